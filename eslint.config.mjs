@@ -1,0 +1,57 @@
+import js from '@eslint/js';
+import jest from 'eslint-plugin-jest';
+import ts from 'typescript-eslint';
+
+/** The folders of `src`. Each imports only from those before it. */
+const LAYERS = [
+  'core',
+  'catalog',
+  'model',
+  'review',
+  'tools',
+  'render',
+  'constructs',
+  'manifests',
+  'fleet',
+  'testing',
+  'cli',
+];
+
+function layerRules(layer, index) {
+  const later = LAYERS.slice(index + 1);
+  const patterns = [];
+  if (later.length > 0) {
+    patterns.push({
+      regex: `^(\\.\\./)+(${later.join('|')})(/|$)`,
+      message: `${layer} imports only from the layers before it.`,
+    });
+  }
+  if (index < LAYERS.indexOf('constructs')) {
+    patterns.push({ regex: '^(cdk8s|constructs)', message: 'Decisions are pure functions: they do not know cdk8s.' });
+  }
+  if (layer !== 'tools') patterns.push({ regex: 'child_process$', message: 'Only src/tools starts processes.' });
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default ts.config(
+  { ignores: ['lib', 'dist', '.tools', 'coverage', 'test/fixtures'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  // jsii has no `unknown` for other languages: free-form values must be `any`.
+  {
+    files: ['src/constructs/**', 'src/fleet/**', 'src/testing/**', 'test/**'],
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  LAYERS.map(layerRules),
+  { files: ['test/**/*.test.ts'], ...jest.configs['flat/recommended'] },
+  {
+    files: ['test/**/*.test.ts'],
+    rules: { 'jest/expect-expect': ['error', { assertFunctionNames: ['expect*', 'fc.assert'] }] },
+  },
+);

@@ -1,0 +1,31 @@
+import { cdk8s } from 'projen';
+
+/** Runs a TypeScript file without checking its types, which the `typecheck` task does for all of them at once. */
+export const RUN_TS = 'ts-node --transpile-only --project tsconfig.check.json';
+
+/** The project's own tasks, each also an npm script. */
+export function defineTasks(project: cdk8s.ConstructLibraryCdk8s): void {
+  project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
+  const task = (name: string, description: string, ...commands: string[]) =>
+    project.addTask(name, {
+      description,
+      steps: commands.map((exec) => ({ exec, receiveArgs: commands.length === 1 })),
+    });
+
+  task('typecheck', 'Check the types of all code', 'tsc --project tsconfig.check.json');
+  task('lint', 'Run eslint and prettier', 'eslint --max-warnings 0 .', 'prettier --check --log-level warn .');
+  task('format', 'Apply what eslint and prettier can mend', 'prettier --write --log-level warn .', 'eslint --fix .');
+  task('generate', 'Rewrite the files that follow from the catalogs and the source', `${RUN_TS} scripts/generate.ts`);
+  task('import-catalog', 'Rewrite a built-in catalog from a Cozystack checkout', `${RUN_TS} scripts/import-catalog.ts`);
+  task('bench', 'Measure speed and memory beside their baselines', `${RUN_TS} bench/main.ts`);
+  task('test:real', 'Run the tests that need real programs', 'jest --ci --config test/real/jest.config.json');
+
+  // Tests run the command line as users do, from the compiled files.
+  project.testTask.reset('tsc');
+  project.testTask.exec('jest --ci', { receiveArgs: true });
+  project.tasks.tryFind('test:update')?.reset('tsc');
+  project.tasks.tryFind('test:update')?.exec('jest --updateSnapshot', { receiveArgs: true });
+  // An install from a Git URL has no `lib`. One that has it must keep jsii's build, which `tsc` would replace.
+  project.package.setScript('prepare', `node -e "process.exit(+!require('fs').existsSync('lib'))" || tsc`);
+  for (const unused of ['clobber', 'eject', 'compat']) project.removeTask(unused);
+}

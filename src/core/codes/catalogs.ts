@@ -1,0 +1,2 @@
+/** Catalogs and typed applications. */
+export const CATALOGS_CODES = {};

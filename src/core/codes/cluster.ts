@@ -1,0 +1,2 @@
+/** Bootstrap and adoption. */
+export const CLUSTER_CODES = {};

@@ -1,0 +1,2 @@
+/** Rendered components. */
+export const COMPONENTS_CODES = {};

@@ -1,0 +1,2 @@
+/** Editing and new projects. */
+export const EXPLORE_CODES = {};

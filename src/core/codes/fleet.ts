@@ -1,0 +1,2 @@
+/** Fleets. */
+export const FLEET_CODES = {};

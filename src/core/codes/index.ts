@@ -1,0 +1,46 @@
+import { APPLICATION_CODES } from './applications';
+import { INPUT_CODES } from './input';
+import { PACKAGE_CODES } from './packages';
+import { PLATFORM_CODES } from './platform';
+import { CATALOGS_CODES } from './catalogs';
+import { REVIEW_CODES } from './review';
+import { EXPLORE_CODES } from './explore';
+import { RENDER_CODES } from './render';
+import { COMPONENTS_CODES } from './components';
+import { CLUSTER_CODES } from './cluster';
+import { FLEET_CODES } from './fleet';
+
+export type { CodeDefinition, Severity } from './definition';
+
+/** Every diagnostic code, under the heading that it has on the reference page. */
+export const CODE_GROUPS = {
+  'Files, objects and stages': INPUT_CODES,
+  Platform: PLATFORM_CODES,
+  Packages: PACKAGE_CODES,
+  'Tenants and applications': APPLICATION_CODES,
+  'Catalogs and typed applications': CATALOGS_CODES,
+  Review: REVIEW_CODES,
+  'Editing and new projects': EXPLORE_CODES,
+  Rendering: RENDER_CODES,
+  'Rendered components': COMPONENTS_CODES,
+  'Bootstrap and adoption': CLUSTER_CODES,
+  Fleets: FLEET_CODES,
+};
+
+/** Every diagnostic code. Codes are public API: one is never renamed or reused. */
+export const CODES = {
+  ...INPUT_CODES,
+  ...PLATFORM_CODES,
+  ...PACKAGE_CODES,
+  ...APPLICATION_CODES,
+  ...CATALOGS_CODES,
+  ...REVIEW_CODES,
+  ...EXPLORE_CODES,
+  ...RENDER_CODES,
+  ...COMPONENTS_CODES,
+  ...CLUSTER_CODES,
+  ...FLEET_CODES,
+};
+
+/** A diagnostic code. */
+export type Code = keyof typeof CODES;

@@ -1,0 +1,2 @@
+/** Rendering. */
+export const RENDER_CODES = {};

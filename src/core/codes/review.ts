@@ -1,0 +1,2 @@
+/** Review. */
+export const REVIEW_CODES = {};

@@ -1,0 +1,107 @@
+/** A map as JSON and YAML have it. */
+export type JsonMap = Record<string, unknown>;
+
+/** The keys and list indexes that lead to a value. */
+export type Path = readonly (string | number)[];
+
+/** Whether a value is a plain map, and so not a list, a cdk8s `Lazy` or another class instance. */
+export function isMap(value: unknown): value is JsonMap {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  // Comparing with Object.prototype would reject maps from another realm, such as a jest sandbox.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** Reads a key that a user chose: `constructor` must not find what every object inherits. */
+export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** Writes a key that a user chose: plain assignment would swallow `__proto__`. */
+export function setOwn(map: JsonMap, key: string, value: unknown): void {
+  if (key === '__proto__') {
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    map[key] = value;
+  }
+}
+
+/** The value at a path, if the path leads anywhere. */
+export function valueAt(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const step of path) {
+    if (!isMap(value) && !Array.isArray(value)) return undefined;
+    value = own(value as JsonMap, String(step));
+  }
+  return value;
+}
+
+/** The map at a path, or an empty one. */
+export function mapAt(root: unknown, path: Path): JsonMap {
+  const value = valueAt(root, path);
+  return isMap(value) ? value : {};
+}
+
+/** The list at a path, or an empty one. */
+export function listAt(root: unknown, path: Path): unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+}
+
+/** Nests a value under a path of map keys. */
+export function nest(path: readonly string[], value: unknown): JsonMap {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value) as JsonMap;
+}
+
+/** A copy with every value transformed. */
+export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T, key: string) => U) {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)])) as Record<string, U>;
+}
+
+/** A copy without the keys whose value is undefined. */
+export function compact<T extends object>(map: T): T {
+  const result: JsonMap = {};
+  for (const key of Object.keys(map)) {
+    const value = (map as JsonMap)[key];
+    if (value !== undefined) setOwn(result, key, value);
+  }
+  return result as T;
+}
+
+/** The list, map or text itself, or undefined where it holds nothing: for fields that are omitted when empty. */
+export function unlessEmpty<T extends object | string>(value: T | undefined | null): T | undefined {
+  if (value === undefined || value === null) return undefined;
+  return Object.keys(value).length > 0 ? value : undefined;
+}
+
+/** Calls back for a value and for everything inside it. The path is reused, so copy it to keep it. */
+export function visit(root: unknown, callback: (value: unknown, path: Path) => void): void {
+  const path: (string | number)[] = [];
+  const walk = (value: unknown): void => {
+    callback(value, path);
+    if (typeof value !== 'object' || value === null) return;
+    for (const step of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      path.push(step);
+      walk((value as JsonMap)[step]);
+      path.pop();
+    }
+  };
+  walk(root);
+}
+
+/** Whether two JSON values are equal, whatever the order of their keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((v, i) => sameJson(v, b[i]));
+  if (!isMap(a) || !isMap(b)) return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], own(b, key)));
+}
+
+/** A path as people write it: `nodeGroups.md0.roles[0]`. */
+export function formatPath(path: Path): string {
+  const format = (step: string | number, index: number) => {
+    if (typeof step === 'number' || !/^[\w-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
+    return index === 0 ? step : `.${step}`;
+  };
+  return path.map(format).join('');
+}

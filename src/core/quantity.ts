@@ -1,0 +1,15 @@
+const QUANTITY = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d{1,3}))?$/;
+const DECIMAL_EXPONENTS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
+const NANO_DIGITS = 9;
+
+/** A Kubernetes quantity in billionths of its unit, rounded away from zero as Kubernetes does. */
+export function parseQuantity(value: unknown): bigint | undefined {
+  const match = typeof value === 'string' || typeof value === 'number' ? QUANTITY.exec(String(value)) : null;
+  if (!match) return undefined;
+  const [, sign, whole, fraction = '', binary, decimal, exponent] = match;
+  const power = NANO_DIGITS - fraction.length + (decimal ? DECIMAL_EXPONENTS[decimal] : Number(exponent ?? 0));
+  const digits = BigInt(whole + fraction) * (binary ? 1024n ** BigInt('KMGTPE'.indexOf(binary[0]) + 1) : 1n);
+  const scale = 10n ** BigInt(Math.abs(power));
+  const nanos = power >= 0 ? digits * scale : (digits + scale - 1n) / scale;
+  return sign === '-' ? -nanos : nanos;
+}

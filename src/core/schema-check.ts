@@ -1,0 +1,142 @@
+import type { Fault } from './diagnostic';
+import { formatPath, isMap, JsonMap, own, Path, setOwn } from './json';
+import { parseQuantity } from './quantity';
+import { Schema } from './schema';
+import { show } from './sensitive';
+import { didYouMean, nearest } from './suggest';
+
+/** How to word the faults of one check. */
+export interface SchemaCheckOptions {
+  /** What the value is, to begin a sentence: `Postgres orders`. */
+  readonly subject: string;
+  /** A better next step for a key or value that earlier releases had. */
+  readonly advise?: (path: Path, value: unknown) => string | undefined;
+  /** The API server drops a `null` field of a custom resource; Helm's schema check refuses it. */
+  readonly nullIsAbsent?: boolean;
+}
+
+/** The faults of a value, and what remains of it without the faulty parts. */
+export interface SchemaCheck {
+  readonly faults: Fault[];
+  readonly sound: unknown;
+}
+
+const EXPECTED = {
+  object: 'a map',
+  array: 'a list',
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  quantity: 'a quantity such as 10Gi, 500m or 2',
+  'int-or-string': 'a whole number or text',
+};
+
+/** Checks a value against a schema. Keys that the schema lacks are faults, although upstream would ignore them. */
+export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCheckOptions): SchemaCheck {
+  const faults: Fault[] = [];
+  const report = (code: Fault['code'], path: Path, value: unknown, message: string, next: string) => {
+    faults.push({ code, path, message: `${options.subject}${message}`, next: options.advise?.(path, value) ?? next });
+  };
+
+  const checkMap = (map: JsonMap, schema: Schema, path: Path): JsonMap => {
+    const sound: JsonMap = {};
+    const isAbsent = (value: unknown) => value === undefined || (value === null && options.nullIsAbsent);
+    for (const [key, value] of Object.entries(map)) {
+      const inner = own(schema.properties, key) ?? schema.entries;
+      const keyPath = [...path, key];
+      if (!inner) {
+        report('unknown-key', keyPath, value, ` has no key ${formatPath(keyPath)}`, keyAdvice(key, schema, rootSchema));
+      } else if (!isAbsent(value)) {
+        const checked = check(value, inner, keyPath);
+        if (checked !== undefined) setOwn(sound, key, checked);
+      }
+    }
+    for (const key of schema.required ?? []) {
+      if (!isAbsent(own(map, key))) continue;
+      const usual = own(schema.properties, key)?.default;
+      const next = usual === undefined ? 'Set it.' : `Set it. Its default, ${show(usual)}, is not filled in here.`;
+      report('missing-value', [...path, key], undefined, ` needs ${formatPath([...path, key])}`, next);
+    }
+    return sound;
+  };
+
+  const check = (value: unknown, schema: Schema, path: Path): unknown => {
+    if (value === null && schema.nullable) return null;
+    const next = objection(value, schema);
+    if (next) {
+      report('invalid-value', path, value, `: ${formatPath(path) || 'the value'} is ${show(value, path)}`, next);
+      return undefined;
+    }
+    if (schema.type === 'object') return checkMap(value as JsonMap, schema, path);
+    if (schema.type !== 'array') return value;
+    const items = (value as unknown[]).map((item, index) => check(item, schema.items ?? {}, [...path, index]));
+    return items.filter((item) => item !== undefined);
+  };
+
+  return { sound: check(root, rootSchema, []), faults };
+}
+
+/** What to do about a value that does not fit, or nothing where it fits. */
+function objection(value: unknown, schema: Schema): string | undefined {
+  if (schema.enum && !schema.enum.includes(value)) {
+    const choices = schema.enum.filter((choice) => choice !== '').map(String);
+    const guess = nearest(String(value), choices);
+    return `${guess ? `Did you mean ${guess}? ` : ''}Use one of ${choices.join(', ')}.`;
+  }
+  if (schema.type && !hasType(value, schema.type)) {
+    const isBareScalar = typeof value === 'number' || typeof value === 'boolean';
+    const quotable = isBareScalar && hasType(String(value), schema.type);
+    return quotable ? 'It must be text: put it in quotes.' : `It must be ${EXPECTED[schema.type]}.`;
+  }
+  if (typeof value === 'number') return beyond(value, schema.minimum, schema.maximum, '');
+  if (Array.isArray(value)) return beyond(value.length, schema.minItems, schema.maxItems, ' items long');
+  if (typeof value !== 'string') return undefined;
+  if (schema.pattern && !matches(value, schema.pattern)) return `It must match ${schema.pattern}.`;
+  return beyond(value.length, schema.minLength, schema.maxLength, ' characters long');
+}
+
+function hasType(value: unknown, type: NonNullable<Schema['type']>): boolean {
+  switch (type) {
+    case 'object':
+      return isMap(value);
+    case 'array':
+      return Array.isArray(value);
+    case 'integer':
+      return Number.isInteger(value);
+    case 'int-or-string':
+      return Number.isInteger(value) || typeof value === 'string';
+    case 'quantity':
+      return hasType(value, 'int-or-string') && parseQuantity(value) !== undefined;
+    default:
+      return typeof value === type;
+  }
+}
+
+function beyond(amount: number, least: number | undefined, most: number | undefined, unit: string) {
+  if (least !== undefined && amount < least) return `It must be at least ${least}${unit}.`;
+  return most !== undefined && amount > most ? `It must be at most ${most}${unit}.` : undefined;
+}
+
+function matches(text: string, pattern: string): boolean {
+  try {
+    return new RegExp(pattern).test(text);
+  } catch {
+    // Go has syntax that JavaScript lacks, such as `(?i)`. The cluster enforces such a pattern; we cannot.
+    return true;
+  }
+}
+
+function keyAdvice(key: string, schema: Schema, rootSchema: Schema): string {
+  const siblings = Object.keys(schema.properties ?? {});
+  const homes = nearest(key, siblings)?.toLowerCase() === key.toLowerCase() ? [] : pathsNamed(key, rootSchema, []);
+  if (homes.length === 0 || homes.length > 6) return didYouMean(key, siblings);
+  return `Did you mean ${homes.map(formatPath).join(' or ')}?`;
+}
+
+/** Where else a schema has a key: a right key at the wrong depth is as common as a misspelt one. */
+function pathsNamed(key: string, schema: Schema, path: Path): Path[] {
+  return Object.entries(schema.properties ?? {}).flatMap(([name, inner]) =>
+    name === key ? [[...path, name]] : pathsNamed(key, inner, [...path, name]),
+  );
+}

@@ -1,0 +1,145 @@
+import { load, YAMLException } from 'js-yaml';
+import { Diagnostic, DiagnosticError, Fault, Location } from './diagnostic';
+import { formatPath, JsonMap, Path, setOwn } from './json';
+import { show } from './sensitive';
+import { GO_SCHEMA, UnsafeNumber } from './yaml-scalars';
+import { YamlSyntax } from './yaml-syntax';
+
+/** How deep maps and lists may nest. */
+export const MAX_NESTING = 200;
+
+/** How much aliases may add to a file, in characters. A map, list or scalar counts as `NODE_WEIGHT` of them. */
+export const MAX_ALIAS_EXPANSION = 16 * 2 ** 20;
+const NODE_WEIGHT = 16;
+
+/** One YAML document that holds something. */
+export interface YamlDocument {
+  readonly value: unknown;
+  /** Where the value at a path is written. */
+  locate(path: Path): Location;
+}
+
+/** The documents that could be read, and what is wrong with the others. */
+export interface YamlFile {
+  readonly documents: YamlDocument[];
+  readonly diagnostics: Diagnostic[];
+}
+
+class SourceDocument implements YamlDocument {
+  public value: unknown;
+  private parsedSyntax?: YamlSyntax;
+
+  constructor(
+    public readonly text: string,
+    private readonly file: string,
+    private readonly linesBefore: number,
+  ) {}
+
+  public get syntax(): YamlSyntax {
+    return (this.parsedSyntax ??= new YamlSyntax(this.text));
+  }
+
+  public at(line: number): Location {
+    return { file: this.file, line: this.linesBefore + line };
+  }
+
+  public locate(path: Path): Location {
+    return this.at(this.syntax.lineOf(path));
+  }
+}
+
+/** Reads YAML or JSON as kubectl does. A faulty document does not hide the faults of the next. */
+export function parseYaml(text: string, file: string): YamlFile {
+  const documents: YamlDocument[] = [];
+  const diagnostics: Diagnostic[] = [];
+  const budget = { left: text.length * NODE_WEIGHT + MAX_ALIAS_EXPANSION };
+  for (const document of splitDocuments(text, file)) {
+    const faults = readDocument(document, budget);
+    for (const fault of faults) diagnostics.push(fault);
+    if (budget.left < 0) break;
+    if (faults.length === 0 && document.value !== null && document.value !== undefined) documents.push(document);
+  }
+  return { documents, diagnostics };
+}
+
+/** The values of every document. Throws a `DiagnosticError` for faulty YAML. */
+export function parseYamlValues(text: string, file: string): unknown[] {
+  const { documents, diagnostics } = parseYaml(text, file);
+  if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
+  return documents.map((document) => document.value);
+}
+
+function* splitDocuments(text: string, file: string): Generator<SourceDocument> {
+  let linesBefore = 0;
+  // A `---` that begins a line ends the document, even inside a block of text. kubectl splits there too.
+  for (const part of text.split(/(?<=\n)(?=---(?:[ \t\r\n]|$))/)) {
+    const onlyDirectives = /^%YAML /m.test(part) && !/^[ \t]*[^%#\s]/m.test(part);
+    if (!onlyDirectives) yield new SourceDocument(part, file, linesBefore);
+    for (let at = part.indexOf('\n'); at >= 0; at = part.indexOf('\n', at + 1)) linesBefore++;
+  }
+}
+
+function readDocument(document: SourceDocument, budget: { left: number }): Diagnostic[] {
+  const faults: Fault[] = [];
+  try {
+    const options = { schema: GO_SCHEMA, maxDepth: MAX_NESTING, maxTotalMergeKeys: MAX_ALIAS_EXPANSION / NODE_WEIGHT };
+    document.value = expandAliases(load(document.text, options), budget, faults);
+  } catch (error) {
+    if (error instanceof RangeError) return [{ ...tooLarge(error.message), ...document.at(1) }];
+    if (!(error instanceof YAMLException)) throw error;
+    return [{ ...syntaxFault(error, document.text), ...document.at((error.mark?.line ?? 0) + 1) }];
+  }
+  const overridden = /<<\s*:/.test(document.text) ? document.syntax.keysOverriddenByMerge() : [];
+  return [
+    ...faults.map((fault) => ({ ...fault, ...document.locate(fault.path ?? []) })),
+    ...overridden.map(({ key, line }): Diagnostic => ({
+      code: 'ambiguous-yaml',
+      message: `${key} is set above a << that sets it too: kubectl takes the merged value, and Flux the first`,
+      next: 'Move the << to the top of its map.',
+      ...document.at(line),
+    })),
+  ];
+}
+
+function tooLarge(message: string): Fault {
+  return { code: 'input-too-large', message, next: 'Flatten the document, or use fewer aliases.' };
+}
+
+/** Uses the parser's reason alone: its full message quotes the lines around the fault, which may hold a password. */
+function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
+  if (reason.includes('maxDepth')) return tooLarge(`the document nests deeper than ${MAX_NESTING} levels`);
+  if (reason.includes('maxTotalMergeKeys')) return tooLarge('merge keys copy more than a million entries');
+  if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: 'Correct the YAML.' };
+  const key = text.split('\n')[mark.line].slice(mark.column).split(':')[0].trim();
+  return { code: 'invalid-yaml', message: `the key ${key} is given twice`, next: 'Join the two, or remove one.' };
+}
+
+/** Copies what aliases share, so that a later change to one place cannot reach another, and enforces the limits. */
+function expandAliases(root: unknown, budget: { left: number }, faults: Fault[]): unknown {
+  const path: (string | number)[] = [];
+  const copyAt = (step: string | number, value: unknown) => {
+    path.push(step);
+    const result = copy(value);
+    path.pop();
+    return result;
+  };
+  const copy = (value: unknown): unknown => {
+    budget.left -= NODE_WEIGHT + (typeof value === 'string' ? value.length : 0);
+    if (budget.left < 0) throw new RangeError(`aliases add more than ${MAX_ALIAS_EXPANSION / 2 ** 20} MiB to the file`);
+    if (path.length > MAX_NESTING) throw new RangeError(`the document nests deeper than ${MAX_NESTING} levels`);
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item, index) => copyAt(index, item));
+    if (value instanceof UnsafeNumber) {
+      const message = `${formatPath(path)} is ${show(value.text, path)}, a number that cannot be carried exactly`;
+      faults.push({ code: 'unsafe-number', path: [...path], message, next: 'Put it in quotes to keep it as text.' });
+      return value.text;
+    }
+    const map: JsonMap = {};
+    for (const key of Object.keys(value)) {
+      budget.left -= key.length;
+      setOwn(map, key, copyAt(key, (value as JsonMap)[key]));
+    }
+    return map;
+  };
+  return copy(root);
+}
