@@ -1,0 +1,83 @@
+import type { PackageSourceSpec } from '../../imports/cozystack.io';
+import { JsonMap } from '../core/json';
+import { Manifest } from '../core/manifest';
+import { Schema } from '../core/schema';
+
+/** The version of the catalog file's format. */
+export const CATALOG_FORMAT_VERSION = 1;
+
+/** The facts of one Cozystack release. */
+export interface CatalogData {
+  readonly formatVersion: number;
+  /** The release, such as `v1.6.2`. */
+  readonly version: string;
+  readonly platform: PlatformFacts;
+  readonly installer: InstallerFacts;
+  /** The PackageSources, by name. */
+  readonly sources: Readonly<Record<string, SourceFacts>>;
+  /** The application kinds, by kind. */
+  readonly kinds: Readonly<Record<string, ApplicationKind>>;
+  /** The CRDs that the operator installs first. */
+  readonly crds: readonly Manifest[];
+  /** The shape of `spec` for Cozystack's and Flux's own kinds, by `<apiVersion>/<kind>`. */
+  readonly schemas: Readonly<Record<string, Schema>>;
+}
+
+/** The facts of the platform chart. */
+export interface PlatformFacts {
+  /** The digest of the chart's templates. */
+  readonly templatesDigest: string;
+  readonly defaults: JsonMap;
+  /** What each variant of the platform Package lays over the defaults. */
+  readonly variants: Readonly<Record<string, JsonMap>>;
+  /** Absent where the templates are not ones whose logic we know. */
+  readonly bundles?: readonly BundleEntry[];
+  /** The host devices that KubeVirt is given by default, for each way of sharing GPUs. */
+  readonly gpuDevices: { readonly passthrough: readonly unknown[]; readonly vgpu: readonly unknown[] };
+}
+
+/** The facts of the installer chart. */
+export interface InstallerFacts {
+  readonly defaults: JsonMap;
+  /** Whether an operator with no environment variables gets `env: []`. */
+  readonly writesEmptyEnv: boolean;
+}
+
+/** The bundles of the platform chart. */
+export const BUNDLES = ['system', 'iaas', 'paas', 'naas'] as const;
+
+/** One way in which a bundle installs a package. Every condition that is given must hold. */
+export interface BundleEntry {
+  readonly package: string;
+  readonly bundle: (typeof BUNDLES)[number];
+  /** Absent where a platform value chooses it. */
+  readonly variant?: string;
+  readonly systemVariant?: string;
+  readonly oidc?: boolean;
+  readonly proxyProtocol?: boolean;
+  /** The name that `enabledPackages` must hold. */
+  readonly listed?: string;
+}
+
+/** One PackageSource. */
+export interface SourceFacts {
+  readonly annotations?: Record<string, string>;
+  readonly spec: PackageSourceSpec;
+}
+
+/** What Cozystack's API needs to turn an application of one kind into a HelmRelease. */
+export interface ApplicationKind {
+  readonly kind: string;
+  readonly plural: string;
+  /** The package that serves the kind, where that is known. */
+  readonly package?: string;
+  readonly prefix: string;
+  readonly chartRef: { readonly kind: string; readonly name: string; readonly namespace?: string };
+  readonly labels?: Record<string, string>;
+  readonly installTimeout?: string;
+  readonly upgradeTimeout?: string;
+  readonly disableWait?: boolean;
+  readonly waitStrategy?: string;
+  readonly healthCheckExprs?: readonly unknown[];
+  readonly schema: Schema;
+}
