@@ -1,0 +1,107 @@
+import { Chart } from 'cdk8s';
+import {
+  Application,
+  GitRepository,
+  Package,
+  Packages,
+  PackageSource,
+  Platform,
+  PlatformMode,
+  PlatformVariant,
+  StagedApp,
+  Tenant,
+} from '../../src';
+
+export interface ExampleOptions {
+  readonly variant: PlatformVariant;
+  readonly mode?: PlatformMode;
+  readonly outdir?: string;
+}
+
+/** A small provider's cloud: two customers, their databases and clusters, and one package of its own. */
+export function createApp({ variant, mode, outdir }: ExampleOptions): StagedApp {
+  const app = new StagedApp({ outdir });
+  const chart = new Chart(app, 'prod');
+  const fleet = new GitRepository(chart, 'Fleet', {
+    name: 'fleet',
+    url: 'https://git.example.com/cloud/fleet.git',
+    ref: { branch: 'main' },
+  });
+  app.deliverFrom({ source: fleet, path: 'clusters/prod' });
+
+  const platform = new Platform(chart, 'Cozystack', {
+    variant,
+    mode,
+    publishing: { host: 'cloud.example.com', apiServerEndpoint: 'https://api.cloud.example.com:443' },
+    migrations: { enabled: true },
+    rootTenant: { etcd: true, ingress: true, monitoring: true, seaweedfs: true },
+  });
+  if (variant === PlatformVariant.DEFAULT) {
+    // This variant installs nothing by itself.
+    const wanted = [
+      Packages.COZYSTACK_BASICS,
+      Packages.FLUX_SHARD_OPERATOR,
+      Packages.ETCD_OPERATOR,
+      Packages.BUCKET_APPLICATION,
+      Packages.POSTGRES_APPLICATION,
+      Packages.REDIS_APPLICATION,
+    ];
+    for (const name of wanted) platform.addPackage(name);
+  }
+  platform.addPackage(Packages.EXTERNAL_SECRETS_OPERATOR);
+  new Application(platform.rootTenant, 'Ingress', { kind: 'Ingress', name: 'ingress', values: { replicas: 3 } });
+
+  const billing = new PackageSource(chart, 'BillingSource', {
+    name: 'example.billing',
+    sourceRef: fleet,
+    variants: [
+      {
+        name: 'default',
+        dependsOn: [Packages.POSTGRES_OPERATOR],
+        components: [
+          { name: 'database', path: 'billing/database', install: { namespace: 'billing' } },
+          { name: 'meter', path: 'billing/meter', install: { namespace: 'billing', dependsOn: ['database'] } },
+        ],
+      },
+    ],
+  });
+  new Package(chart, 'Billing', { source: billing, components: { meter: { values: { currency: 'EUR' } } } });
+
+  addShop(platform.rootTenant);
+  const lab = new Tenant(platform.rootTenant, 'Lab', { name: 'lab' });
+  new Application(lab, 'Datasets', { kind: 'Bucket', name: 'datasets' });
+  if (platform.tryFindPackage(Packages.KUBEVIRT)) addMachines(lab);
+  return app;
+}
+
+function addShop(root: Tenant): void {
+  const shop = new Tenant(root, 'Shop', {
+    name: 'shop',
+    host: 'shop.example.com',
+    ingress: true,
+    resourceQuotas: { cpu: 32, memory: '128Gi' },
+  });
+  new Application(shop, 'Orders', {
+    kind: 'Postgres',
+    name: 'orders',
+    values: { replicas: 3, size: '50Gi', users: { app: {} }, databases: { orders: { roles: { admin: ['app'] } } } },
+  });
+  new Application(shop, 'Carts', { kind: 'Redis', name: 'carts' });
+
+  const staging = new Tenant(shop, 'Staging', { name: 'staging', resourceQuotas: { cpu: 8, memory: '16Gi' } });
+  new Application(staging, 'Orders', { kind: 'Postgres', name: 'orders', values: { replicas: 1 } });
+}
+
+function addMachines(lab: Tenant): void {
+  new Application(lab, 'Cluster', {
+    kind: 'Kubernetes',
+    name: 'compute',
+    values: { nodeGroups: { md0: { minReplicas: 1, maxReplicas: 5, instanceType: 'u1.large', diskSize: '40Gi' } } },
+  });
+  const disk = new Application(lab, 'Disk', {
+    kind: 'VMDisk',
+    name: 'ubuntu',
+    values: { source: { http: { url: 'https://images.example.com/ubuntu.img' } }, storage: '20Gi' },
+  });
+  new Application(lab, 'Builder', { kind: 'VMInstance', name: 'builder', values: { disks: [{ name: disk.name }] } });
+}

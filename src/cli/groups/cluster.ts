@@ -1,0 +1,3 @@
+import { DefineCommand } from '../io';
+
+export const CLUSTER_COMMANDS: DefineCommand[] = [];

@@ -1,0 +1,64 @@
+import { Output } from './io';
+import { Diagnostic, formatDiagnostic, severityOf } from '../core/diagnostic';
+import { compact, formatPath, unlessEmpty } from '../core/json';
+
+/** The version of the JSON that `check --format json` prints. */
+export const FINDINGS_FORMAT_VERSION = 1;
+
+/** A number with its noun. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function totals(diagnostics: readonly Diagnostic[]) {
+  const errors = diagnostics.filter((each) => severityOf(each) === 'error').length;
+  return { errors, warnings: diagnostics.length - errors };
+}
+
+/** Prints diagnostics for people, and then how many there are. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[], output: Output): void {
+  if (diagnostics.length === 0) return;
+  const { errors, warnings } = totals(diagnostics);
+  output.write(
+    `${diagnostics.map(formatDiagnostic).join('\n')}\n${counted(errors, 'error')}, ${counted(warnings, 'warning')}\n`,
+  );
+}
+
+/** Diagnostics as one JSON document. */
+export function diagnosticsAsJson(diagnostics: readonly Diagnostic[]): string {
+  const findings = diagnostics.map((each) => {
+    const { code, message, next, file, line, constructPath, object } = each;
+    const subject =
+      object &&
+      compact({
+        apiVersion: object.apiVersion,
+        kind: object.kind,
+        namespace: object.metadata.namespace,
+        name: object.metadata.name,
+      });
+    const path = unlessEmpty(formatPath(each.path ?? []));
+    return compact({
+      code,
+      severity: severityOf(each),
+      message,
+      next,
+      file,
+      line,
+      constructPath,
+      object: subject,
+      path,
+    });
+  });
+  return `${JSON.stringify({ formatVersion: FINDINGS_FORMAT_VERSION, ...totals(diagnostics), findings }, undefined, 2)}\n`;
+}
+
+/** Diagnostics as workflow commands, which GitHub shows beside the lines of a pull request. */
+export function diagnosticsForGitHub(diagnostics: readonly Diagnostic[]): string {
+  const escape = (text: string, special: RegExp) => text.replace(special, (character) => encodeURIComponent(character));
+  const command = (each: Diagnostic) => {
+    const properties = Object.entries(compact({ file: each.file, line: each.line, title: each.code }));
+    const escaped = properties.map(([key, value]) => `${key}=${escape(String(value), /[%\r\n:,]/g)}`);
+    return `::${severityOf(each)} ${escaped.join(',')}::${escape(`${each.message}\n${each.next}`, /[%\r\n]/g)}\n`;
+  };
+  return diagnostics.map(command).join('');
+}

@@ -1,0 +1,119 @@
+import { Construct } from 'constructs';
+import { AppState } from './app-state';
+import { Resource, ResourceProps } from './resource';
+import { ApplicationKind } from '../catalog/types';
+import { isMap, own } from '../core/json';
+import { APPLICATION_API_VERSION, Kinds } from '../core/kinds';
+import { identity, Identity, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
+import {
+  ApplicationIdentity,
+  applicationObject,
+  applicationRelease,
+  isRootTenant,
+  releaseNameOf,
+} from '../model/applications';
+
+/** How a tenant or an application is written. */
+export enum ApplicationForm {
+  /** The HelmRelease that Cozystack's API would write. Safe under Flux and `kubectl diff`. */
+  HELM_RELEASE = 'helm-release',
+  /**
+   * An `apps.cozystack.io` object, for teams whose role grants only those.
+   *
+   * A server-side dry run really writes it, and a key that is removed from it stays on the cluster.
+   */
+  API_OBJECT = 'api-object',
+}
+
+/** What tenants and applications take. */
+export interface ApplicationResourceProps extends ResourceProps {
+  /**
+   * How it is written. A tenant passes its form on to everything in it.
+   * @default - the form of its tenant, or else `ApplicationForm.HELM_RELEASE`
+   */
+  readonly form?: ApplicationForm;
+
+  /**
+   * The chart's values, laid over any typed props. They are checked against the kind's schema.
+   * @default - none
+   */
+  readonly values?: Record<string, any>;
+}
+
+/** What tenants and applications share: both are releases of a chart that Cozystack's API knows as a kind. */
+export abstract class ApplicationResource extends Resource {
+  /** The kind, such as `Postgres`. */
+  public abstract readonly kind: string;
+
+  /** How it is written. */
+  public abstract readonly form: ApplicationForm;
+
+  private readonly layers: unknown[] = [];
+
+  protected constructor(scope: Construct, id: string, props: ApplicationResourceProps) {
+    super(scope, id, props);
+  }
+
+  /** The name of its HelmRelease, which the names of most of its Services and Secrets begin with. */
+  public get releaseName(): string {
+    const kind = this._kindFacts();
+    return kind ? releaseNameOf(this._application(), kind) : this.name;
+  }
+
+  /** Lays more values over those that it has. */
+  public addValues(values: Record<string, any>): void {
+    this._addLayers(values);
+    this._declare();
+  }
+
+  /** @internal */
+  protected _addLayers(...layers: unknown[]): void {
+    this.layers.push(...layers.filter((layer) => layer !== undefined && layer !== null));
+  }
+
+  /**
+   * What the user set. A layer that is no map is passed on as it is, for the checks to report.
+   * @internal
+   */
+  protected _values(): unknown {
+    return this.layers.find((layer) => !isMap(layer)) ?? overlay(...(this.layers as object[]));
+  }
+
+  /** @internal */
+  protected _kindFacts(): ApplicationKind | undefined {
+    const state = AppState.of(this);
+    return state.kinds.get(this.kind) ?? own(state.catalogOf(this).kinds, this.kind);
+  }
+
+  /** @internal */
+  protected override _identity(): Identity {
+    const { kind, name, namespace } = this._application();
+    return this.releaseKind()
+      ? identity(Kinds.HelmRelease, this.releaseName, namespace)
+      : identity({ apiVersion: APPLICATION_API_VERSION, kind }, name, namespace);
+  }
+
+  /** @internal */
+  protected _manifest(): Manifest {
+    const metadata = this._metadata(this._application().namespace || undefined);
+    const kind = this.releaseKind();
+    return kind
+      ? applicationRelease(kind, metadata, this._values())
+      : applicationObject(this.kind, metadata, this._values());
+  }
+
+  /**
+   * Its kind, its name, and the namespace that it lives in.
+   * @internal
+   */
+  protected abstract _application(): ApplicationIdentity;
+
+  /** The kind's facts, where it is written as a HelmRelease. An unknown kind cannot be; the checks report it. */
+  private releaseKind(): ApplicationKind | undefined {
+    // Updating the root through Cozystack's API strips its deletion guard, so the root is never an API object.
+    return this.form === ApplicationForm.HELM_RELEASE || isRootTenant(this._application())
+      ? this._kindFacts()
+      : undefined;
+  }
+}

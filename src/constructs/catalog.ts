@@ -1,0 +1,58 @@
+import { IConstruct } from 'constructs';
+import { AppState } from './app-state';
+import { BUILT_IN_CATALOGS, builtInCatalog } from '../catalog/built-in';
+import { readCatalogFile } from '../catalog/catalog-file';
+import { CatalogData } from '../catalog/types';
+
+/** The facts of one Cozystack release: its packages, bundles, application schemas and pinned images. */
+export class Catalog {
+  /** The releases whose catalogs ship with the library. */
+  public static versions(): string[] {
+    return BUILT_IN_CATALOGS.map((catalog) => catalog.version);
+  }
+
+  /**
+   * A catalog that ships with the library.
+   * @param version a release such as `v1.6.2`, which is the default
+   */
+  public static builtIn(version?: string): Catalog {
+    return new Catalog(builtInCatalog(version));
+  }
+
+  /** A catalog that was imported from a checkout. */
+  public static fromFile(path: string): Catalog {
+    return new Catalog(readCatalogFile(path));
+  }
+
+  /** @internal */
+  public static _of(data: CatalogData): Catalog {
+    return new Catalog(data);
+  }
+
+  /** @internal */
+  public readonly _data: CatalogData;
+
+  private constructor(data: CatalogData) {
+    this._data = data;
+  }
+
+  /** The release. */
+  public get version(): string {
+    return this._data.version;
+  }
+
+  /** The names of its packages. */
+  public get packages(): string[] {
+    return Object.keys(this._data.sources);
+  }
+
+  /** Its application kinds. */
+  public get kinds(): string[] {
+    return Object.keys(this._data.kinds);
+  }
+
+  /** Makes this the catalog of an app that declares no platform. A platform has a prop for it. */
+  public useIn(app: IConstruct): void {
+    AppState.of(app).catalog = this._data;
+  }
+}

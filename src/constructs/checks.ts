@@ -1,0 +1,46 @@
+import { IConstruct } from 'constructs';
+import { AppState } from './app-state';
+import { diagnosticsOf, inspectApp } from './inspection';
+import { synthesize } from './synthesis';
+import { append } from '../core/collections';
+import { DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
+import { waiverFault } from '../model/waivers';
+
+/** One thing that the checks found. */
+export interface CheckFinding {
+  /** The stable code. */
+  readonly code: string;
+  /** An error stops the synthesis; a warning does not. */
+  readonly severity: 'error' | 'warning';
+  /** The construct's path, or `file:line`. */
+  readonly location: string;
+  /** What is wrong, with the offending value. */
+  readonly message: string;
+  /** What to do about it. */
+  readonly next: string;
+}
+
+/** The checks that run whenever an app with any of these constructs is synthesized. */
+export class Checks {
+  /** Everything that the checks find in the app around a construct, without synthesizing it. */
+  public static run(scope: IConstruct): CheckFinding[] {
+    const { root } = scope.node;
+    const diagnostics = AppState.of(root).isStaged ? synthesize(root).diagnostics : diagnosticsOf(inspectApp(root));
+    return diagnostics.map((each) => ({
+      code: each.code,
+      severity: severityOf(each),
+      location: formatLocation(each),
+      message: each.message,
+      next: each.next,
+    }));
+  }
+
+  /** Accepts the findings with one code, for a construct and everything inside it. */
+  public static waive(scope: IConstruct, code: string, reason: string): void {
+    const fault = waiverFault({ code, reason });
+    if (fault) throw new DiagnosticError({ ...fault, constructPath: scope.node.path });
+    append(AppState.of(scope).waivers, scope, { code, reason });
+  }
+
+  private constructor() {}
+}

@@ -1,0 +1,186 @@
+import { ApiObject, Yaml } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
+import { groupBy, sortedBy } from '../core/collections';
+import { Diagnostic, Finding, formatDiagnostic, inReportOrder, messageOf, severityOf } from '../core/diagnostic';
+import { annotate, Identity, idOf, Manifest } from '../core/manifest';
+import { Annotations } from '../model/annotations';
+import { Cluster, viewCluster } from '../model/cluster';
+import { OPERATOR } from '../model/platform/operator-objects';
+import { PLATFORM } from '../model/platform/settings';
+import { withRetention } from '../model/retention';
+import { checkCluster, checkPlan } from '../model/rules';
+import { misreadValues } from '../model/rules/misread';
+import { waiverFault, waiversOf } from '../model/waivers';
+
+/** One object of an app. */
+export interface Entry {
+  readonly construct: ApiObject;
+  /** A waiver that is used is recorded here, so that a check of the output agrees with this one. */
+  manifest: Manifest;
+}
+
+/** The objects of one cluster, and what the rules make of them. */
+export class Inspection {
+  /** In the order of their ids, so that nothing depends on the order of declaration. */
+  public readonly entries: readonly Entry[];
+  public readonly cluster: Cluster;
+  public readonly diagnostics: Diagnostic[] = [];
+
+  private readonly state: AppState;
+  private readonly byManifest: Map<Identity, Entry>;
+  private readonly byId: Map<string, Entry>;
+
+  constructor(root: IConstruct, entries: readonly Entry[]) {
+    this.state = AppState.of(root);
+    this.entries = sortedBy(entries, (entry) => idOf(entry.manifest));
+    this.byManifest = new Map(entries.map((entry) => [entry.manifest, entry]));
+    this.byId = new Map(entries.map((entry) => [idOf(entry.manifest), entry]));
+    const manifests = this.entries.map((entry) => entry.manifest);
+    this.cluster = viewCluster(manifests, this.state.catalogOf(entries[0]?.construct ?? root));
+    this.report(checkCluster(this.cluster));
+    if (!this.state.isStaged)
+      this.report(manifests.flatMap((each) => misreadValues(each, (value) => Yaml.stringify(value))));
+  }
+
+  /**
+   * Traces findings to their source and keeps those that are not waived.
+   * @param source the construct that they are about, where their object does not tell
+   */
+  public report(findings: Iterable<Finding>, source?: IConstruct): void {
+    for (const finding of findings) {
+      const { object } = finding;
+      const declared = object && (this.byManifest.get(object) ?? this.byId.get(idOf(object)));
+      // What is not declared is something that the platform implies.
+      const entry = declared ?? this.byId.get(idOf(PLATFORM)) ?? this.byId.get(idOf(OPERATOR));
+      const construct = source ?? declared?.construct ?? this.platformAround(entry)?.construct ?? entry?.construct;
+      if (this.isWaived(finding, construct, source ? undefined : entry)) continue;
+      const location = construct && nearestAnswer(construct, (each) => this.state.origins.get(each)?.(finding));
+      this.diagnostics.push({ ...finding, ...(location ?? { constructPath: construct && pathOf(construct) }) });
+    }
+  }
+
+  private platformAround(entry: Entry | undefined): PlatformHandle | undefined {
+    return this.state.platforms.find((platform) => platform.construct === entry?.construct.node.scope);
+  }
+
+  private isWaived(finding: Finding, construct: IConstruct | undefined, entry: Entry | undefined): boolean {
+    const ofScopes =
+      this.state.waivers.size > 0
+        ? (construct?.node.scopes ?? []).flatMap((each) => this.state.waivers.get(each) ?? [])
+        : [];
+    const waiver = [...(entry ? waiversOf(entry.manifest) : []), ...ofScopes].find(
+      (each) => each.code === finding.code && !waiverFault(each),
+    );
+    if (waiver && entry)
+      entry.manifest = annotate(entry.manifest, { [Annotations.waiverPrefix + waiver.code]: waiver.reason });
+    return waiver !== undefined;
+  }
+}
+
+/** The outcome of running every check on an app. */
+export interface AppInspection {
+  readonly constructs: readonly IConstruct[];
+  /** One for each cluster. A `StagedApp` is one cluster. */
+  readonly inspections: readonly Inspection[];
+  /** What is wrong apart from any cluster. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reads every object of an app once and runs the rules. */
+export function inspectApp(root: IConstruct): AppInspection {
+  const state = AppState.of(root);
+  const diagnostics: Diagnostic[] = [];
+  const attempt = <T>(construct: IConstruct, read: () => T): T[] => {
+    try {
+      return [read()];
+    } catch (error) {
+      diagnostics.push({
+        code: 'invalid-object',
+        constructPath: pathOf(construct),
+        message: messageOf(error),
+        next: 'Correct the value, or the JSON patch.',
+      });
+      return [];
+    }
+  };
+
+  const plans = state.platforms.flatMap((platform) =>
+    attempt(platform.construct, () => ({ platform, ...platform.refresh() })),
+  );
+  const constructs = root.node.findAll();
+  const entries = constructs.flatMap((construct) =>
+    ApiObject.isApiObject(construct)
+      ? attempt(construct, () => ({ construct, manifest: readObject(construct, state) }))
+      : [],
+  );
+  const groups = byCluster(entries, state);
+  const inspections = groups.map((group) => new Inspection(root, group));
+  const inspectionOf = (construct: IConstruct) =>
+    inspections.find((each) => topChartOf(each.entries[0]?.construct ?? root) === topChartOf(construct)) ??
+    inspections[0];
+  for (const { platform, plan, findings } of plans) {
+    const inspection = inspectionOf(platform.construct);
+    const rival = state.platforms.find((other) => other !== platform && inspectionOf(other.construct) === inspection);
+    if (rival) {
+      const message = `this cluster has another platform at ${rival.construct.node.path}`;
+      const next = 'Give each cluster its own StagedApp, or its own chart in a plain App.';
+      return {
+        constructs,
+        inspections: [],
+        diagnostics: [{ code: 'multiple-platforms', constructPath: platform.construct.node.path, message, next }],
+      };
+    }
+    inspection.report([...findings, ...checkPlan(plan)], platform.construct);
+  }
+  for (const { construct, finding } of state.inputFindings) inspectionOf(construct).report([finding], construct);
+  return { constructs, inspections, diagnostics };
+}
+
+/** Every diagnostic of an inspection, in the order of a report. */
+export function diagnosticsOf({ inspections, diagnostics }: AppInspection): Diagnostic[] {
+  return inReportOrder([diagnostics, ...inspections.map((inspection) => inspection.diagnostics)].flat());
+}
+
+/** Makes cdk8s's validation of the app run the rules, once, however many of our constructs it has. */
+export function validateWithApp(construct: IConstruct): void {
+  const state = AppState.of(construct);
+  if (state.hasValidation) return;
+  state.hasValidation = true;
+  const { root } = construct.node;
+  root.node.addValidation({
+    validate: () =>
+      state.validates ? errorsAfterWarning(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic) : [],
+  });
+}
+
+/** Prints each warning once for the app, since cdk8s validates again for every chart, and returns the errors. */
+export function errorsAfterWarning(root: IConstruct, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const { reportedWarnings } = AppState.of(root);
+  for (const text of diagnostics.filter((each) => severityOf(each) === 'warning').map(formatDiagnostic)) {
+    if (!reportedWarnings.has(text)) console.warn(text);
+    reportedWarnings.add(text);
+  }
+  return diagnostics.filter((each) => severityOf(each) === 'error');
+}
+
+function readObject(construct: ApiObject, state: AppState): Manifest {
+  const manifest: Manifest = construct.toJson();
+  if (typeof manifest.metadata?.name !== 'string') throw new Error(`the ${construct.kind} has no name`);
+  if (!state.isStaged) return manifest;
+  const placement =
+    state.placements.size > 0 ? nearestAnswer(construct, (each) => state.placements.get(each)) : undefined;
+  return withRetention(placement ? annotate(manifest, placement()) : manifest);
+}
+
+/** A plain App often holds one chart for each environment. Charts that repeat an object cannot be for one cluster. */
+function byCluster(entries: Entry[], state: AppState): Entry[][] {
+  if (state.isStaged) return [entries];
+  const charts = [...groupBy(entries, (entry) => topChartOf(entry.construct)).values()];
+  const idsByChart = charts.flatMap((chart) => [...new Set(chart.map((entry) => idOf(entry.manifest)))]);
+  return new Set(idsByChart).size < idsByChart.length ? charts : [entries];
+}
+
+function pathOf(construct: IConstruct): string {
+  return construct.node.path.replace(/\/Resource$/, '');
+}

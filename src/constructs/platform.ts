@@ -1,0 +1,229 @@
+import { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { AppState } from './app-state';
+import { Catalog } from './catalog';
+import { ManifestObject } from './manifest-object';
+import { Package, PackageOptions } from './package';
+import { PlatformPackage } from './platform-package';
+import { PlatformMode, PlatformProps, PlatformVariant } from './platform-props';
+import { resolveData } from './resolve-data';
+import { misuse, nameOf, sourceReference } from './props';
+import { Tenant } from './tenant';
+import { PACKAGES_SOURCE } from '../catalog/conventions';
+import { Finding } from '../core/diagnostic';
+import { compact, isMap, own, unlessEmpty } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { idOf, isType, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
+import { didYouMean } from '../core/suggest';
+import { OPERATOR } from '../model/platform/operator-objects';
+import { PackageRequest, planPlatform, PlatformPlan } from '../model/platform/plan';
+import { PLATFORM } from '../model/platform/settings';
+
+/** A Cozystack platform: the operator, and either every source and package or the one Package that stands for them. */
+export class Platform extends Construct {
+  /** The preset of bundles. */
+  public readonly variant: PlatformVariant;
+
+  /** Who expands the platform. */
+  public readonly mode: PlatformMode;
+
+  /** The Cozystack release. */
+  public readonly catalog: Catalog;
+
+  /** The tenant that all others live under. */
+  public readonly rootTenant: Tenant;
+
+  private readonly input: { values: unknown; installer: unknown; clusterCa?: string };
+  private readonly requests = new Map<string, PackageRequest>();
+  private readonly objects = new Map<string, ManifestObject>();
+  private readonly installed = new Map<string, PlatformPackage>();
+  private readonly packageScope: Construct;
+  private plan: PlatformPlan;
+  private manifests = new Map<string, Manifest>();
+
+  constructor(scope: Construct, id: string, props: PlatformProps) {
+    super(scope, id);
+    const {
+      variant,
+      mode = PlatformMode.EXPANDED,
+      catalog = Catalog.builtIn(),
+      installer,
+      clusterCa,
+      rootTenant,
+      ...rest
+    } = props;
+    if (!Object.values(PlatformMode).includes(mode)) {
+      throw misuse(this, {
+        code: 'invalid-value',
+        message: `the platform has the mode ${mode}`,
+        next: 'Use expanded or managed.',
+      });
+    }
+    this.variant = variant;
+    this.mode = mode;
+    this.catalog = catalog;
+    const { values: rawInstaller, ...typedInstaller } = installer ?? {};
+    this.input = { values: chartValues(rest), installer: overlay(typedInstaller, rawInstaller), clusterCa };
+
+    this.plan = this.replan(this.input);
+    for (const [key, object] of this.manifests) {
+      const produce = () => this.manifests.get(key) ?? object;
+      this.objects.set(key, new ManifestObject(this, key, object, produce, isType(object, Kinds.Job)));
+    }
+    this.packageScope = new Construct(this, 'Packages');
+    this.syncPackages();
+    AppState.of(this).platforms.push({
+      construct: this,
+      catalog: catalog._data,
+      refresh: () => this.refresh(),
+      host: () => this.plan.settings.values.publishing.host,
+    });
+    this.rootTenant = Tenant._root(this, rootTenant);
+  }
+
+  /** Every package that the platform installs, by name. */
+  public get packages(): Package[] {
+    return [...this.installed.keys()].sort().map((name) => this.findPackage(name));
+  }
+
+  /** The operator's Deployment. */
+  public get operator(): ApiObject {
+    return this.findObject(OPERATOR.kind, OPERATOR.metadata.name);
+  }
+
+  /** A package that the platform installs, to change its settings. Throws where it does not install it. */
+  public findPackage(name: string): Package {
+    const found = this.tryFindPackage(name);
+    if (found) return found;
+    const next = own(this.catalog._data.sources, name)
+      ? 'Install it with addPackage().'
+      : didYouMean(name, this.installed.keys());
+    throw misuse(this, { code: 'unknown-package', message: `the platform does not install ${name}`, next });
+  }
+
+  /** A package that the platform installs, if it does. */
+  public tryFindPackage(name: string): Package | undefined {
+    const found = this.installed.get(name);
+    if (found) found.isHeld = true;
+    return found;
+  }
+
+  /**
+   * Installs a package of the catalog, with every package that it needs.
+   *
+   * Each gets the variant and the values that its bundle would give it. One that is installed already takes the options.
+   */
+  public addPackage(name: string, options: PackageOptions = {}): Package {
+    if (!own(this.catalog._data.sources, name)) {
+      const next = didYouMean(
+        name,
+        this.catalog.packages,
+        'For a package of your own, declare a PackageSource and a Package.',
+      );
+      throw misuse(this, {
+        code: 'unknown-package',
+        message: `Cozystack ${this.catalog.version} has no package ${name}`,
+        next,
+      });
+    }
+    const earlier = this.requests.get(name);
+    const ignored = (options.ignoreDependencies ?? []).map((dependency) => nameOf(dependency));
+    this.requests.set(name, {
+      variant: options.variant ?? earlier?.variant,
+      ignoreDependencies: [...(earlier?.ignoreDependencies ?? []), ...ignored],
+    });
+    this.plan = this.replan(this.input);
+    this.syncPackages();
+    this._mergePackage(name, options);
+    return this.findPackage(name);
+  }
+
+  /**
+   * One of the platform's other objects, for a JSON patch.
+   * @param kind such as `OCIRepository`
+   * @param name such as `cozystack-packages`. The migration Job is `cozystack-migration`.
+   */
+  public findObject(kind: string, name: string): ApiObject {
+    const found = this.objects.get(`${kind}-${name}`);
+    if (found) return found;
+    const next = didYouMean(`${kind}-${name}`, this.objects.keys(), 'Check the kind and the name.');
+    throw misuse(this, { code: 'invalid-name', message: `the platform has no ${kind} ${name}`, next });
+  }
+
+  /**
+   * Lays options over a package that the platform installs. Returns whether it does.
+   * @internal
+   */
+  public _mergePackage(name: string, options: PackageOptions): boolean {
+    this.installed.get(name)?.merge(options);
+    return this.installed.has(name);
+  }
+
+  private replan(input: Platform['input']): PlatformPlan {
+    const state = AppState.of(this);
+    const plan = planPlatform({
+      ...input,
+      catalog: this.catalog._data,
+      variant: this.variant,
+      mode: this.mode,
+      packages: this.requests,
+      // The copy cannot be its own original.
+      findSource: (wanted) =>
+        wanted.metadata.name === PACKAGES_SOURCE ? undefined : state.sources.get(idOf(wanted))?.(),
+    });
+    this.manifests = new Map(plan.objects.map((object) => [constructIdOf(object), object]));
+    return plan;
+  }
+
+  /** A later request can choose another variant of a dependency, and so make that one's dependencies needless. */
+  private syncPackages(): void {
+    for (const name of this.plan.packages.keys()) {
+      if (!this.installed.has(name))
+        this.installed.set(name, new PlatformPackage(this.packageScope, name, () => this.plan));
+    }
+    for (const [name, construct] of this.installed) {
+      if (this.plan.packages.has(name) || construct.isHeld) {
+        construct.sync();
+      } else {
+        this.packageScope.node.tryRemoveChild(name);
+        this.installed.delete(name);
+      }
+    }
+  }
+
+  /** Objects are eager and their fields lazy, so a value that arrives late may change fields, and nothing else. */
+  private refresh(): { plan: PlatformPlan; findings: Finding[] } {
+    const expected = new Set([...this.objects.keys(), ...this.plan.packages.keys()]);
+    const early = this.plan;
+    const plan = (this.plan = this.replan(resolveData(this.input, this.operator) as Platform['input']));
+    const actual = new Set([...this.manifests.keys(), ...plan.packages.keys()]);
+    const changed = [...expected, ...actual].filter((key) => !expected.has(key) || !actual.has(key));
+    if (changed.length === 0) return { plan, findings: [] };
+    this.plan = early;
+    const message = `a lazy value decides whether the platform has ${changed.slice(0, 3).join(', ')}`;
+    return {
+      plan,
+      findings: [{ code: 'late-value', object: PLATFORM, message, next: 'Give that setting as a plain value.' }],
+    };
+  }
+}
+
+function constructIdOf(object: Manifest): string {
+  return `${object.kind}-${isType(object, Kinds.Job) ? 'cozystack-migration' : object.metadata.name}`;
+}
+
+/** The props in the shape of the chart's values. A misspelt prop goes along, so that the checks can report it. */
+function chartValues(props: Omit<PlatformProps, 'variant'>): unknown {
+  const { enabledPackages, disabledPackages, networking, sourceRef, values, ...others } = props;
+  if (values !== undefined && !isMap(values)) return values;
+  const { masterNodes, ...kubeovn } = networking?.kubeovn ?? {};
+  const respelt = compact({
+    bundles: unlessEmpty(compact({ enabledPackages, disabledPackages })),
+    networking: networking?.kubeovn
+      ? { ...networking, kubeovn: { ...kubeovn, MASTER_NODES: masterNodes?.join(',') } }
+      : networking,
+    sourceRef: sourceReference(sourceRef),
+  });
+  return overlay(others, respelt, values);
+}

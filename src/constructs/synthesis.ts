@@ -1,0 +1,67 @@
+import { IConstruct } from 'constructs';
+import { AppState } from './app-state';
+import { orderConstructs } from './dependencies';
+import { diagnosticsOf, inspectApp, Inspection } from './inspection';
+import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
+import { formatChain } from '../core/graph';
+import { Manifest } from '../core/manifest';
+import { Cluster } from '../model/cluster';
+import { planStages, Stage, stageOf } from '../model/stages';
+
+/** A staged app, checked and sorted, with nothing written yet. */
+export interface Synthesis {
+  /** Absent where the app is not one cluster. The diagnostics then say so. */
+  readonly cluster?: Cluster;
+  readonly stages: readonly Stage[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/**
+ * Runs every check on an app and sorts its objects into stages.
+ * @param moreRules further rules, whose findings are traced and waived like the others
+ */
+export function synthesize(root: IConstruct, moreRules?: (cluster: Cluster) => Iterable<Finding>): Synthesis {
+  const result = inspectApp(root);
+  const [inspection] = result.inspections;
+  if (inspection && moreRules) inspection.report(moreRules(inspection.cluster));
+  const stages = inspection ? sortIntoStages(inspection, result.constructs) : [];
+  const diagnostics = inReportOrder([...diagnosticsOf(result), ...otherValidations(root, result.constructs)]);
+  return { cluster: inspection?.cluster, stages, diagnostics };
+}
+
+function sortIntoStages(inspection: Inspection, constructs: readonly IConstruct[]): Stage[] {
+  const manifestOf = new Map<IConstruct, Manifest>(
+    inspection.entries.map((entry) => [entry.construct, entry.manifest]),
+  );
+  const order = orderConstructs(constructs, (construct) => {
+    const manifest = manifestOf.get(construct);
+    return manifest && stageOf(manifest);
+  });
+  for (const cycle of order.cycles) {
+    const message = `constructs depend on each other: ${formatChain(cycle.map((construct) => construct.node.path))}`;
+    inspection.report([{ code: 'stage-cycle', message, next: 'Remove one of these dependencies.' }], cycle[0]);
+  }
+  const { stages, findings } = planStages([...manifestOf.values()], order.stagesAfter);
+  inspection.report(findings);
+  const depths = new Map(Array.from(manifestOf, ([construct, manifest]) => [manifest, order.depthOf(construct)]));
+  const byDepth = (a: Manifest, b: Manifest) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0);
+  return stages.map((stage) => ({ ...stage, objects: [...stage.objects].sort(byDepth) }));
+}
+
+/** The validations of the user and of other libraries. */
+function otherValidations(root: IConstruct, constructs: readonly IConstruct[]): Diagnostic[] {
+  const state = AppState.of(root);
+  state.validates = false;
+  try {
+    return constructs.flatMap((construct) =>
+      construct.node.validate().map((message): Diagnostic => ({
+        code: 'validation-failed',
+        constructPath: construct.node.path,
+        message,
+        next: 'Correct the construct.',
+      })),
+    );
+  } finally {
+    state.validates = true;
+  }
+}

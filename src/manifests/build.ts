@@ -1,0 +1,58 @@
+import { Chart } from 'cdk8s';
+import { lift, LiftOptions } from './lift';
+import { Input } from './read';
+import { loadCatalog } from '../catalog/catalog-file';
+import { CatalogData } from '../catalog/types';
+import { Checks } from '../constructs/checks';
+import { StagedApp } from '../constructs/staged-app';
+import { Synthesis, synthesize } from '../constructs/synthesis';
+import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
+import { Cluster, versionOf } from '../model/cluster';
+import { Waiver } from '../model/waivers';
+
+/** How to build an input. */
+export interface BuildOptions extends Omit<LiftOptions, 'catalog'> {
+  /** By default, the release that the input was synthesized for, or else the default one. */
+  readonly catalog?: CatalogData;
+  /** Waivers for the whole input. */
+  readonly waivers?: readonly Waiver[];
+  /** Further rules, whose findings are traced and waived like the others. */
+  readonly moreRules?: (cluster: Cluster) => Iterable<Finding>;
+}
+
+/** Lifts an input into constructs, checks it, and sorts it into stages. Nothing is written. */
+export function build(input: Input, options: BuildOptions = {}): Synthesis {
+  const catalog = options.catalog ?? loadCatalog(versionOf(input.objects.map(({ manifest }) => manifest)));
+  const app = new StagedApp();
+  for (const { code, reason } of options.waivers ?? []) Checks.waive(app, code, reason);
+  const platform = lift(new Chart(app, 'Input'), input.objects, { ...options, catalog });
+  const synthesis = synthesize(app, options.moreRules);
+
+  const diagnostics: Diagnostic[] = [...input.diagnostics, ...synthesis.diagnostics];
+  if (input.objects.length === 0 && input.diagnostics.length === 0) {
+    diagnostics.push({
+      code: 'no-input',
+      message: 'the input holds no object',
+      next: 'Name files or folders with manifests.',
+    });
+  }
+  const changesMode =
+    options.mode !== undefined && synthesis.cluster?.mode !== undefined && options.mode !== synthesis.cluster.mode;
+  if (!platform && changesMode) {
+    const message = `the input holds an operator, and so is a finished platform in ${synthesis.cluster?.mode} mode`;
+    diagnostics.push({
+      code: 'multiple-platforms',
+      message,
+      next: 'To change the mode, give the platform Package without the operator.',
+    });
+  } else if (!platform && (options.installer || options.clusterCa)) {
+    const message =
+      'the installer values and the cluster CA reach nothing, because the input has no platform to synthesize';
+    diagnostics.push({
+      code: 'no-effect',
+      message,
+      next: 'Add the platform Package, without the operator, or leave them out.',
+    });
+  }
+  return { ...synthesis, diagnostics: inReportOrder(diagnostics) };
+}

@@ -1,0 +1,155 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import * as path from 'node:path';
+import { Diagnostic, DiagnosticError, Location, messageOf } from '../core/diagnostic';
+import { compact, formatPath, isMap, JsonMap, mapValues, Path, unlessEmpty, valueAt } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { isType, Manifest } from '../core/manifest';
+import { show } from '../core/sensitive';
+import { fileLabel, readText, STDIN } from '../core/text-file';
+import { parseYaml } from '../core/yaml-reader';
+import { Annotations } from '../model/annotations';
+
+/** An object from a file. */
+export interface SourcedManifest {
+  readonly manifest: Manifest;
+  /** Where the value at a path is written. */
+  locate(path: Path): Location;
+}
+
+/** The objects that could be read, and what is wrong with the rest. */
+export interface Input {
+  readonly objects: SourcedManifest[];
+  readonly diagnostics: Diagnostic[];
+}
+
+const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
+const SERVER_METADATA = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'managedFields',
+  'selfLink',
+];
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const CLUSTER_SCOPED = [
+  Kinds.Package,
+  Kinds.PackageSource,
+  Kinds.ApplicationDefinition,
+  Kinds.Namespace,
+  Kinds.CustomResourceDefinition,
+];
+
+/** Whether a file of this name is read when its folder is. */
+export function isManifestFile(name: string): boolean {
+  return MANIFEST_FILE.test(name) && !name.startsWith('.') && !/^kustomization\.ya?ml$/.test(name);
+}
+
+/** Reads files, folders and `-`. A file that is named twice is read once. */
+export function readInput(paths: readonly string[]): Input {
+  const input: Input = { objects: [], diagnostics: [] };
+  const seen = new Set<string>();
+  const read = (file: string, isNamed: boolean): void => {
+    try {
+      if (file !== STDIN && statSync(file).isDirectory()) {
+        if (!isFirstVisit(realpathSync(file))) return;
+        const entries = readdirSync(file, { withFileTypes: true }).filter(
+          ({ name }) => !name.startsWith('.') && name !== 'node_modules',
+        );
+        const worthALook = entries
+          .filter((entry) => !entry.isFile() || isManifestFile(entry.name))
+          .map((entry) => entry.name);
+        for (const name of worthALook.sort()) read(path.join(file, name), false);
+      } else if ((isNamed || isManifestFile(path.basename(file))) && isFirstVisit(path.resolve(file))) {
+        parseManifests(readText(file), fileLabel(file), input);
+      }
+    } catch (error) {
+      if (error instanceof DiagnosticError) input.diagnostics.push(...error.diagnostics);
+      else
+        input.diagnostics.push({ code: 'unreadable-file', file, message: messageOf(error), next: 'Check the path.' });
+    }
+  };
+  const isFirstVisit = (key: string) => !seen.has(key) && Boolean(seen.add(key));
+  for (const each of paths) read(each, true);
+  return input;
+}
+
+/** The objects in a text, added to an input. Lists are opened, and what a server adds to an object is dropped. */
+export function parseManifests(text: string, file: string, input: Input = { objects: [], diagnostics: [] }): Input {
+  const { documents, diagnostics } = parseYaml(text, file);
+  for (const diagnostic of diagnostics) input.diagnostics.push(diagnostic);
+  const take = (value: unknown, locate: SourcedManifest['locate'], listType?: JsonMap): void => {
+    if (isMap(value) && String(value.kind).endsWith('List') && (Array.isArray(value.items) || value.items === null)) {
+      // The API server leaves the type off the items of a list of one kind.
+      const itemType =
+        value.kind === 'List' ? undefined : { apiVersion: value.apiVersion, kind: String(value.kind).slice(0, -4) };
+      (value.items ?? []).forEach((item: unknown, index: number) =>
+        take(item, (at) => locate(['items', index, ...at]), itemType),
+      );
+      return;
+    }
+    const object = listType && isMap(value) ? { ...listType, ...value } : value;
+    if (isDeliveryPlumbing(object)) return;
+    const fault = envelopeFault(object);
+    if (fault)
+      input.diagnostics.push({
+        code: 'invalid-object',
+        message: fault.message,
+        next: fault.next,
+        ...locate(fault.path),
+      });
+    else input.objects.push({ manifest: asDeclared(object as Manifest), locate });
+  };
+  for (const document of documents) take(document.value, (at) => document.locate(at));
+  return input;
+}
+
+/** What `synth` writes around the objects, and would write again. */
+function isDeliveryPlumbing(value: unknown): boolean {
+  const isKustomizeFile = String(valueAt(value, ['apiVersion'])).startsWith('kustomize.config.k8s.io/');
+  return isKustomizeFile || valueAt(value, ['metadata', 'annotations', Annotations.appliesStage]) !== undefined;
+}
+
+function envelopeFault(value: unknown): { path: Path; message: string; next: string } | undefined {
+  const next = 'Every document needs apiVersion, kind and metadata.name.';
+  if (!isMap(value))
+    return {
+      path: [],
+      message: `the document is ${typeof value === 'string' ? 'text' : show(value)}, not a Kubernetes object`,
+      next,
+    };
+  const wrong = (at: Path, remedy: string) => ({
+    path: at,
+    message: `${formatPath(at)} is ${show(valueAt(value, at))}`,
+    next: remedy,
+  });
+  for (const at of [['apiVersion'], ['kind'], ['metadata', 'name']]) {
+    const field = valueAt(value, at);
+    if (field === undefined || field === null || field === '')
+      return { path: at, message: `the document has no ${formatPath(at)}`, next };
+    if (typeof field !== 'string') return wrong(at, 'It must be text: put it in quotes.');
+  }
+  if (!/^[^/\s]+(?:\/[^/\s]+)?$/.test(String(value.apiVersion)))
+    return wrong(['apiVersion'], 'It must be GROUP/VERSION, or v1.');
+  const metadata = value.metadata as JsonMap;
+  if (typeof (metadata.namespace ?? '') !== 'string')
+    return wrong(['metadata', 'namespace'], 'It must be text: put it in quotes.');
+  const notAMap = ['labels', 'annotations'].find((key) => !isMap(metadata[key] ?? {}));
+  return notAMap ? wrong(['metadata', notAMap], 'It must be a map.') : undefined;
+}
+
+function asDeclared({ status: _status, ...object }: Manifest): Manifest {
+  const { namespace, labels, annotations } = object.metadata;
+  const metadata = {
+    ...mapValues(object.metadata as unknown as JsonMap, (value, key) =>
+      SERVER_METADATA.includes(key) ? undefined : (value ?? undefined),
+    ),
+    // kubectl ignores the namespace of a cluster-scoped object.
+    namespace: (!CLUSTER_SCOPED.some((type) => isType(object, type)) && namespace) || undefined,
+    labels: unlessEmpty(labels),
+    annotations: unlessEmpty(compact({ ...annotations, [LAST_APPLIED]: undefined })),
+  };
+  return { ...object, metadata: compact(metadata) } as unknown as Manifest;
+}

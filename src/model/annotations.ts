@@ -1,0 +1,27 @@
+/**
+ * The annotations by which a manifest carries what the user decided about it. They keep everything that follows
+ * from a declaration a pure function of the manifests, and give YAML input the same powers as constructs.
+ */
+export const Annotations = {
+  /** On the operator's Deployment: the catalog that the platform was synthesized from. */
+  cozystackVersion: 'cozy8s/cozystack-version',
+  /** `retain` or `destroy`. */
+  removalPolicy: 'cozy8s/removal-policy',
+  /** The stage that holds the object. */
+  stage: 'cozy8s/stage',
+  /** The stages that the object's stage follows, joined by commas. */
+  stageAfter: 'cozy8s/stage-after',
+  /** `true` where the object's stage is ready only once its objects are healthy. */
+  stageWait: 'cozy8s/stage-wait',
+  /** On a Flux Kustomization that was generated for a stage: that stage. */
+  appliesStage: 'cozy8s/applies-stage',
+  /** Followed by a diagnostic code; the value is the reason. */
+  waiverPrefix: 'waive.cozy8s/',
+  fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',
+  fluxApply: 'kustomize.toolkit.fluxcd.io/ssa',
+} as const;
+
+/** Whether an annotation speaks to us or to Flux, and so belongs on the applied object as it is. */
+export function isDeliveryAnnotation(key: string): boolean {
+  return /^(?:cozy8s|waive\.cozy8s|kustomize\.toolkit\.fluxcd\.io)\//.test(key);
+}

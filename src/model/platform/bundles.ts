@@ -1,0 +1,60 @@
+import { componentValues, GPU_OPERATOR } from './component-values';
+import { PlatformSettings } from './settings';
+import { PlatformValues } from './values';
+import type { PackageSpec } from '../../../imports/cozystack.io';
+import { DEFAULT_VARIANT } from '../../catalog/conventions';
+import { BundleEntry } from '../../catalog/types';
+import { compact, mapValues, unlessEmpty } from '../../core/json';
+
+/** Whether an entry is the one for this system and this choice of OIDC. */
+export function fitsSystem(entry: BundleEntry, values: PlatformValues): boolean {
+  return (
+    (entry.systemVariant === undefined || entry.systemVariant === values.bundles.system.variant) &&
+    (entry.oidc === undefined || entry.oidc === values.authentication.oidc.enabled)
+  );
+}
+
+/** Whether the chart reaches an entry, given what `enabledPackages` lists. */
+export function isSelected(entry: BundleEntry, values: PlatformValues): boolean {
+  return (
+    Boolean(values.bundles[entry.bundle].enabled) &&
+    fitsSystem(entry, values) &&
+    (!entry.proxyProtocol || Boolean(values.publishing.proxyProtocol)) &&
+    (entry.listed === undefined || Boolean(values.bundles.enabledPackages?.includes(entry.listed)))
+  );
+}
+
+/** Whether `disabledPackages` keeps a package out. */
+export function isDisabled(name: string, values: PlatformValues): boolean {
+  return Boolean(values.bundles.disabledPackages?.includes(name));
+}
+
+/** The variant in which an entry installs its package. */
+export function variantOfEntry(entry: BundleEntry, values: PlatformValues): string {
+  return entry.variant ?? (values.bundles.iaas.gpuOperatorVariant || DEFAULT_VARIANT);
+}
+
+/** The variant of each package that the chart installs, by name. Mirrors packages/core/platform/templates/bundles. */
+export function bundleVariants({ catalog, values }: PlatformSettings): Map<string, string> {
+  const entries = (catalog.platform.bundles ?? []).filter(
+    (entry) => isSelected(entry, values) && !isDisabled(entry.package, values),
+  );
+  return new Map(entries.map((entry) => [entry.package, variantOfEntry(entry, values)]));
+}
+
+/** The spec of each package, with the values that the chart passes to it. */
+export function packageSpecs(
+  variants: ReadonlyMap<string, string>,
+  settings: PlatformSettings,
+): Map<string, PackageSpec> {
+  const specOf = (name: string, variant: string): PackageSpec => {
+    const passed = componentValues(name, { settings, variant, gpuVariant: variants.get(GPU_OPERATOR) });
+    return compact({ variant, components: unlessEmpty(mapValues(passed, (values) => ({ values }))) });
+  };
+  return new Map(Array.from(variants, ([name, variant]) => [name, specOf(name, variant)]));
+}
+
+/** The Packages that the chart emits, by name. */
+export function bundlePackages(settings: PlatformSettings): Map<string, PackageSpec> {
+  return packageSpecs(bundleVariants(settings), settings);
+}

@@ -1,0 +1,39 @@
+import { Annotations } from './annotations';
+import { Labels, VALUES_SECRET } from '../catalog/conventions';
+import { APPLICATION_GROUP, isFluxSource, Kinds } from '../core/kinds';
+import { annotate, groupOf, isType, Manifest } from '../core/manifest';
+
+const RETAINED_KINDS = [
+  Kinds.HelmRelease,
+  Kinds.Package,
+  Kinds.PackageSource,
+  Kinds.ApplicationDefinition,
+  Kinds.CustomResourceDefinition,
+  Kinds.Kustomization,
+  Kinds.Namespace,
+];
+
+/** Whether deleting an object would take running software or data with it. */
+function retainsByDefault(object: Manifest): boolean {
+  return (
+    RETAINED_KINDS.some((kind) => isType(object, kind)) ||
+    isFluxSource(object) ||
+    groupOf(object) === APPLICATION_GROUP ||
+    (isType(object, Kinds.Secret) && object.metadata.name === VALUES_SECRET) ||
+    // The deletion guard would refuse, and Flux would report the stage as failed.
+    object.metadata.labels?.[Labels.noDelete] === 'true'
+  );
+}
+
+/** Exempts an object from Flux's pruning, or not, as its removal policy or else its kind says. */
+export function withRetention<T extends Manifest>(object: T): T {
+  const { [Annotations.removalPolicy]: policy, [Annotations.fluxPrune]: prune } = object.metadata.annotations ?? {};
+  if (policy === 'destroy') return annotate(object, { [Annotations.fluxPrune]: undefined });
+  const retain = policy === 'retain' || (prune === undefined && retainsByDefault(object));
+  return retain ? annotate(object, { [Annotations.fluxPrune]: 'disabled' }) : object;
+}
+
+/** Whether Flux leaves the object running when it goes from the manifests. It reads the key as a label too. */
+export function isRetained({ metadata }: Manifest): boolean {
+  return [metadata.annotations, metadata.labels].some((map) => map?.[Annotations.fluxPrune] === 'disabled');
+}

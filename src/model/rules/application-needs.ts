@@ -1,0 +1,78 @@
+import { ApplicationKind } from '../../catalog/types';
+import { Fault } from '../../core/diagnostic';
+import { JsonMap, own, valueAt } from '../../core/json';
+import { Application, describeApplication, isModule } from '../applications';
+import { Cluster, hasPackage } from '../cluster';
+import { isTenantNamespace, lineage, tenantName, TenantService } from '../tenants';
+
+/** Operators that a kind needs although its package does not declare them. */
+const UNDECLARED_PACKAGES: Readonly<Record<string, readonly string[]>> = {
+  Etcd: ['cozystack.etcd-operator'],
+  MongoDB: ['cozystack.mongodb-operator'],
+};
+
+const PUBLISHING: readonly TenantService[] = ['ingress', 'gateway'];
+
+/** For each need of a kind, the services of which any one will do. */
+function servicesNeeded(kind: string, values: JsonMap): (readonly TenantService[])[] {
+  switch (kind) {
+    case 'Bucket':
+      return [['seaweedfs']];
+    case 'Harbor':
+      return [['seaweedfs'], PUBLISHING];
+    case 'Monitoring':
+      return [PUBLISHING];
+    case 'Kubernetes':
+      return [
+        ['etcd'],
+        ['ingress'],
+        ...(valueAt(values, ['addons', 'monitoringAgents', 'enabled']) ? [['monitoring'] as const] : []),
+      ];
+    default:
+      return [];
+  }
+}
+
+/** The packages and the tenant services that an application needs, where the manifests show that they are missing. */
+export function* needsOf(
+  application: Application,
+  kind: ApplicationKind,
+  values: JsonMap,
+  cluster: Cluster,
+): Iterable<Fault> {
+  const { namespace } = application;
+  const subject = describeApplication(application);
+  const packages = cluster.complete ? [kind.package ?? [], own(UNDECLARED_PACKAGES, kind.kind) ?? []].flat() : [];
+  for (const name of packages.filter((each) => !hasPackage(cluster, each))) {
+    const next = 'Switch on its bundle, or install it with platform.addPackage() or a Package of that name.';
+    yield {
+      code: 'kind-not-installed',
+      path: ['kind'],
+      message: `${subject} needs the package ${name}, which is not installed`,
+      next,
+    };
+  }
+  if (!isTenantNamespace(namespace)) return;
+
+  if (
+    isModule(application) &&
+    application.name !== 'info' &&
+    cluster.tenants.runs(namespace, application.name) === false
+  ) {
+    const message = `${subject} tunes a module that the tenant ${tenantName(namespace)} does not switch on`;
+    yield {
+      code: 'module-off',
+      message,
+      next: `Set ${application.name}: true on that tenant, or remove these values.`,
+    };
+  }
+  for (const choices of servicesNeeded(kind.kind, values)) {
+    if (!choices.every((service) => cluster.tenants.inherits(namespace, service) === false)) continue;
+    const message = `${subject} needs ${choices.join(' or ')}, and no tenant at or above it runs that`;
+    yield {
+      code: 'missing-service',
+      message,
+      next: `Set ${choices[0]}: true on one of the tenants ${lineage(namespace).map(tenantName).join(', ')}.`,
+    };
+  }
+}

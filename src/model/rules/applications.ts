@@ -1,0 +1,207 @@
+import { needsOf } from './application-needs';
+import { adviceOnRetired, replacementOfKind } from './retired';
+import { ROOT_NAMESPACE } from '../../catalog/conventions';
+import { ApplicationKind } from '../../catalog/types';
+import { groupBy } from '../../core/collections';
+import { Fault, Finding, findingsOf } from '../../core/diagnostic';
+import { formatPath, isMap, JsonMap, own, Path, visit } from '../../core/json';
+import { APPLICATION_API_VERSION } from '../../core/kinds';
+import { MAX_RELEASE_NAME_LENGTH } from '../../core/names';
+import { schemaAt } from '../../core/schema';
+import { checkSchema } from '../../core/schema-check';
+import { didYouMean } from '../../core/suggest';
+import { Application, describeApplication, effectiveValues, releaseNameOf, TENANT_KIND } from '../applications';
+import { Cluster } from '../cluster';
+import { isTenantNamespace } from '../tenants';
+
+/** Kinds whose charts refuse every name but one. */
+const FIXED_NAMES: Readonly<Record<string, string>> = {
+  BootBox: 'bootbox',
+  Etcd: 'etcd',
+  Ingress: 'ingress',
+  Monitoring: 'monitoring',
+};
+
+/** Kinds whose chart creates a second release, named as their own with `-system`. */
+const NESTING_KINDS = ['Bucket', 'Harbor', 'NATS', 'OpenBAO', 'Qdrant'];
+
+const API_OBJECT_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'appVersion'];
+
+/** Every tenant and application has a good name, fits its schema, and has what it needs. */
+export function* applicationRules(cluster: Cluster): Iterable<Finding> {
+  for (const application of cluster.applications) {
+    const kind = cluster.kinds.get(application.kind);
+    if (!kind) {
+      yield unknownKind(application, cluster);
+      continue;
+    }
+    yield* findingsOf(application.manifest, [...nameFaults(application, kind), ...envelopeFaults(application)]);
+    const { faults, values } = checkValues(application, kind);
+    yield* findingsOf(application.manifest, faults, application.valuesPath);
+    yield* findingsOf(application.manifest, needsOf(application, kind, values, cluster));
+  }
+  yield* releaseClashes(cluster);
+  yield* apiObjects(cluster);
+}
+
+function unknownKind(application: Application, { kinds, catalog }: Cluster): Finding {
+  return {
+    code: 'unknown-kind',
+    object: application.manifest,
+    path: ['kind'],
+    message: `Cozystack ${catalog.version} has no application kind ${application.kind}`,
+    next:
+      replacementOfKind(application.kind) ??
+      didYouMean(application.kind, kinds.keys(), 'Declare its ApplicationDefinition.'),
+  };
+}
+
+/** Mirrors pkg/apis/apps/validation. */
+function* nameFaults(application: Application, kind: ApplicationKind): Iterable<Fault> {
+  const { name, namespace } = application;
+  const refuse = (problem: string, next: string): Fault => ({
+    code: 'invalid-name',
+    path: ['metadata', 'name'],
+    message: `${kind.kind} ${name} ${problem}`,
+    next,
+  });
+  const longest = MAX_RELEASE_NAME_LENGTH - kind.prefix.length;
+  const fixed = own(FIXED_NAMES, kind.kind);
+  if (kind.kind === TENANT_KIND && !/^[a-z][a-z0-9]*$/.test(name)) {
+    yield refuse(
+      'has a name that Cozystack refuses',
+      'Use a lowercase letter, then lowercase letters and digits. Dashes separate the tenants in a namespace.',
+    );
+  } else if (!/^[a-z](?:[-a-z0-9]*[a-z0-9])?$/.test(name)) {
+    yield refuse(
+      'has a name that Cozystack refuses',
+      'Begin with a lowercase letter, and go on with lowercase letters, digits and inner dashes.',
+    );
+  } else if (fixed && name !== fixed) {
+    yield refuse('has a name that its chart refuses', `Name it ${fixed}.`);
+  }
+  if (name.length > longest) {
+    yield refuse(
+      `has a name of ${name.length} characters`,
+      `Use at most ${longest}: Helm allows ${MAX_RELEASE_NAME_LENGTH}, with the prefix "${kind.prefix}".`,
+    );
+  }
+  if (!isTenantNamespace(namespace) || (kind.kind === 'BootBox' && namespace !== ROOT_NAMESPACE)) {
+    yield {
+      code: 'not-a-tenant-namespace',
+      path: ['metadata', 'namespace'],
+      message: `${kind.kind} ${name} ${namespace ? `is in the namespace ${namespace}` : 'has no namespace'}`,
+      next:
+        kind.kind === 'BootBox'
+          ? `Its chart insists on ${ROOT_NAMESPACE}.`
+          : `Put it in a tenant's namespace, such as ${ROOT_NAMESPACE}.`,
+    };
+  }
+}
+
+/** What is wrong around the `spec` of an `apps.cozystack.io` object, and would be lost in converting it. */
+export function* envelopeFaults(application: Application): Iterable<Fault> {
+  const { manifest } = application;
+  if (application.form !== 'api-object') return;
+  if (manifest.apiVersion !== APPLICATION_API_VERSION) {
+    const message = `the cluster does not serve ${manifest.kind} in ${manifest.apiVersion}`;
+    yield { code: 'unknown-kind', path: ['apiVersion'], message, next: `Use ${APPLICATION_API_VERSION}.` };
+  }
+  // A slip of indentation would otherwise leave the application at its defaults.
+  for (const key of Object.keys(manifest).filter((each) => !API_OBJECT_KEYS.includes(each))) {
+    const message = `${describeApplication(application)} has no top-level key ${key}`;
+    yield { code: 'unknown-key', path: [key], message, next: 'Put its settings under spec.' };
+  }
+}
+
+/** Checks what Helm will check: the user's values laid over the chart's defaults. Returns those, less what is faulty. */
+function checkValues(application: Application, kind: ApplicationKind): { faults: Fault[]; values: JsonMap } {
+  const subject = describeApplication(application);
+  const options = { subject, advise: (path: Path, value: unknown) => adviceOnRetired(kind.kind, path, value) };
+  if (!isMap(application.values))
+    return { faults: checkSchema(application.values, kind.schema, options).faults, values: effectiveValues({}, kind) };
+
+  const faults: Fault[] = [];
+  const entries = Object.entries(application.values);
+  for (const [key] of entries.filter(([each]) => each.startsWith('_'))) {
+    faults.push({
+      code: 'reserved-key',
+      path: [key],
+      message: `${subject} sets ${key}, which belongs to the platform`,
+      next: 'Remove it.',
+    });
+  }
+  const given = Object.fromEntries(entries.filter(([key]) => !key.startsWith('_')));
+  const { faults: ofSchema, sound } = checkSchema(effectiveValues(given, kind), kind.schema, options);
+  return { faults: [...faults, ...ofSchema, ...emptyEntries(given, kind, subject)], values: sound as JsonMap };
+}
+
+/** In YAML, `app:` with nothing after it is null, and Helm then drops the user or the database. */
+function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): Fault[] {
+  const faults: Fault[] = [];
+  visit(values, (value, path) => {
+    if (value !== null || path.length < 2) return;
+    const outer = schemaAt(kind.schema, path.slice(0, -1));
+    const key = String(path.at(-1));
+    if (outer?.entries?.type === 'object') {
+      faults.push({
+        code: 'empty-entry',
+        path: [...path],
+        message: `${subject}: ${formatPath(path)} is empty, so Helm drops it`,
+        next: 'Write {} to keep it with its defaults.',
+      });
+    } else if (outer?.properties && !outer.entries && !own(outer.properties, key)) {
+      faults.push({
+        code: 'unknown-key',
+        path: [...path],
+        message: `${subject} has no key ${formatPath(path)}`,
+        next: didYouMean(key, Object.keys(outer.properties)),
+      });
+    }
+  });
+  return faults;
+}
+
+function* releaseClashes({ applications, kinds }: Cluster): Iterable<Finding> {
+  const claims = applications.flatMap((application) => {
+    const kind = kinds.get(application.kind);
+    if (!kind) return [];
+    const release = `${application.namespace}/${releaseNameOf(application, kind)}`;
+    const nested = NESTING_KINDS.includes(kind.kind) ? [`${release}-system`] : [];
+    return [release, ...nested].map((name) => ({ application, release: name }));
+  });
+  for (const [release, rivals] of groupBy(claims, (claim) => claim.release)) {
+    if (rivals.length === 1) continue;
+    // The same application twice, in one form, is a duplicate object and is reported as that.
+    if (
+      new Set(rivals.map(({ application }) => `${describeApplication(application)} ${application.manifest.kind}`))
+        .size === 1
+    )
+      continue;
+    const names = rivals.map(({ application }) => describeApplication(application)).sort();
+    for (const { application } of rivals) {
+      const message = `${names.join(' and ')} would both write the HelmRelease ${release}`;
+      yield {
+        code: 'release-collision',
+        object: application.manifest,
+        path: ['metadata', 'name'],
+        message,
+        next: 'Rename one.',
+      };
+    }
+  }
+}
+
+/** One warning for all of them: it is about the form, not about any one object. */
+function* apiObjects({ applications, kinds }: Cluster): Iterable<Finding> {
+  const objects = applications.filter(
+    (application) => application.form === 'api-object' && kinds.has(application.kind),
+  );
+  if (objects.length === 0) return;
+  yield {
+    code: 'api-objects',
+    object: objects[0].manifest,
+    message: `${objects.length === 1 ? 'this application is' : `${objects.length} applications are`} emitted as apps.cozystack.io objects: a server-side dry run really writes them, and a key that you remove stays on the cluster`,
+    next: 'Never run kubectl diff on them. Emit HelmReleases where your role allows it.',
+  };
+}

@@ -1,0 +1,36 @@
+import { applicationRules } from './applications';
+import { fluxRules } from './flux';
+import { installerRules } from './installer';
+import { objectRules } from './objects';
+import { ownershipRules } from './ownership';
+import { packageSourceRules } from './package-sources';
+import { packageRules } from './packages';
+import { platformRules } from './platform';
+import { platformValueRules } from './platform-values';
+import { tenantRules } from './tenants';
+import { Finding } from '../../core/diagnostic';
+import { Cluster } from '../cluster';
+import { PlatformPlan } from '../platform/plan';
+
+const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
+  objectRules,
+  ownershipRules,
+  fluxRules,
+  packageSourceRules,
+  packageRules,
+  platformRules,
+  applicationRules,
+  tenantRules,
+];
+
+/** Runs every rule that can be judged from manifests. */
+export function checkCluster(cluster: Cluster): Finding[] {
+  return [...cluster.shapeFindings, ...RULES.flatMap((rule) => [...rule(cluster)])];
+}
+
+/** Runs the rules about a platform's settings that its manifests no longer show. */
+export function checkPlan(plan: PlatformPlan): Finding[] {
+  // In managed mode the values are in the platform Package, where `checkCluster` reads them.
+  const ofValues = plan.mode === 'expanded' ? platformValueRules(plan.settings, plan.packages) : [];
+  return [...plan.settings.findings, ...plan.installer.findings, ...ofValues, ...installerRules(plan)];
+}

@@ -1,0 +1,201 @@
+import { addressFaults } from './platform-addresses';
+import { mirrorFaults } from './platform-mirrors';
+import type { PackageSpec } from '../../../imports/cozystack.io';
+import { BundleEntry, BUNDLES } from '../../catalog/types';
+import { Fault, Finding, findingsOf } from '../../core/diagnostic';
+import { mapAt, own, Path, valueAt } from '../../core/json';
+import { show } from '../../core/sensitive';
+import { didYouMean } from '../../core/suggest';
+import { parseYaml } from '../../core/yaml-reader';
+import { bundleVariants, isDisabled, isSelected } from '../platform/bundles';
+import { issuesWildcard } from '../platform/cluster-values';
+import { GPU_OPERATOR } from '../platform/component-values';
+import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
+
+const EXPOSABLE_SERVICES = ['api', 'dashboard', 'vm-exportproxy', 'cdi-uploadproxy', 'linstor-gui'];
+
+/** The platform's values mean what the user will expect them to mean. */
+export function platformValueRules(
+  settings: PlatformSettings,
+  packages: ReadonlyMap<string, PackageSpec>,
+  mode: 'expanded' | 'managed' = 'expanded',
+): Finding[] {
+  // These rules know upstream's templates, and would only guess about a fork's.
+  if (!settings.catalog.platform.bundles) return [];
+  const faults = [
+    ...bundleFaults(settings),
+    ...selectionFaults(settings),
+    ...addressFaults(settings, packages),
+    ...certificateFaults(settings),
+    ...mirrorFaults(settings.values.registries),
+    ...otherFaults(settings, packages),
+    ...(mode === 'expanded' ? clusterCaFaults(settings) : []),
+  ];
+  return findingsOf(PLATFORM, faults, VALUES_PATH);
+}
+
+function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<Fault> {
+  const { bundles } = values;
+  if (bundles.iaas.enabled && bundles.system.variant === 'isp-hosted') {
+    const message = 'the iaas bundle cannot run on the system variant isp-hosted';
+    yield {
+      code: 'bundle-conflict',
+      path: ['bundles', 'iaas', 'enabled'],
+      message,
+      next: 'Switch it off, or use isp-full or isp-full-generic.',
+    };
+  }
+  const off = BUNDLES.filter((bundle) => !bundles[bundle].enabled && valueAt(preset, ['bundles', bundle, 'enabled']));
+  const left = [...off.map((bundle) => `the ${bundle} bundle`), ...(bundles.disabledPackages ?? [])];
+  if (left.length > 0) {
+    yield {
+      code: 'packages-stay-installed',
+      path: off.length > 0 ? ['bundles', off[0], 'enabled'] : ['bundles', 'disabledPackages'],
+      message: `a cluster that already runs ${left.join(', ')} keeps running ${left.length > 1 ? 'them' : 'it'}`,
+      next: 'On a live cluster, delete those Packages afterwards. A new cluster needs nothing.',
+    };
+  }
+  if (!values.migrations.enabled) {
+    const message = `migrations are off (variant ${variant}), so an upgrade of Cozystack would skip them`;
+    yield {
+      code: 'migrations-off',
+      path: ['migrations', 'enabled'],
+      message,
+      next: 'Set migrations.enabled before you upgrade.',
+    };
+  }
+}
+
+function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
+  const { catalog, values, given } = settings;
+  const installed = bundleVariants(settings);
+  for (const list of ['enabledPackages', 'disabledPackages'] as const) {
+    // What a preset lists is upstream's affair.
+    for (const [index, name] of ((mapAt(given, ['bundles'])[list] ?? []) as string[]).entries()) {
+      const fault = (code: Fault['code'], message: string, next: string): Fault => ({
+        code,
+        path: ['bundles', list, index],
+        message: `${list} lists ${name}, ${message}`,
+        next,
+      });
+      const entries = (catalog.platform.bundles ?? []).filter((entry) => entry.package === name);
+      if (!own(catalog.sources, name)) {
+        yield fault(
+          'unknown-package',
+          `which Cozystack ${catalog.version} does not have`,
+          didYouMean(name, Object.keys(catalog.sources)),
+        );
+      } else if (list === 'disabledPackages' || installed.has(name)) {
+        continue;
+      } else if (entries.length === 0) {
+        yield fault(
+          'package-not-optional',
+          'which no bundle installs',
+          'Use platform.addPackage(), or declare a Package of that name.',
+        );
+      } else {
+        yield fault(
+          'no-effect',
+          'but it is not installed',
+          isDisabled(name, values) ? 'disabledPackages lists it too, and wins.' : whatItNeeds(entries, settings),
+        );
+      }
+    }
+  }
+}
+
+function whatItNeeds(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
+  const [entry] = entries;
+  if (!values.bundles[entry.bundle].enabled) return `It needs the ${entry.bundle} bundle.`;
+  if (entry.oidc) return 'It comes with authentication.oidc.enabled.';
+  if (entry.proxyProtocol) return 'It comes with publishing.proxyProtocol.';
+  if (entry.listed && isSelected({ ...entry, listed: undefined }, values)) return `List ${entry.listed} instead.`;
+  return `It is not part of the system variant ${values.bundles.system.variant}.`;
+}
+
+function* certificateFaults(settings: PlatformSettings): Iterable<Fault> {
+  const { solver, dns01, wildcard, wildcardSecretName } = settings.values.publishing.certificates;
+  const at = (...path: Path) => ['publishing', 'certificates', ...path];
+  const provider = String(dns01?.provider);
+  const needed = own({ route53: 'region', rfc2136: 'nameserver' }, provider);
+  if (solver === 'dns01' && needed && !valueAt(dns01, [provider, needed])) {
+    const message = `the dns01 provider ${provider} has no ${needed}`;
+    yield {
+      code: 'certificate-settings',
+      path: at('dns01', provider, needed),
+      message,
+      next: `Set publishing.certificates.dns01.${provider}.${needed}.`,
+    };
+  }
+  if (wildcard && !issuesWildcard(settings)) {
+    const reason = wildcardSecretName
+      ? 'wildcardSecretName is given'
+      : solver === 'dns01'
+        ? 'the gateway is on'
+        : `the solver is ${solver}, not dns01`;
+    yield {
+      code: 'no-effect',
+      path: at('wildcard'),
+      message: `publishing.certificates.wildcard issues nothing, because ${reason}`,
+      next: 'Remove it.',
+    };
+  }
+}
+
+function* otherFaults(
+  { values, given }: PlatformSettings,
+  packages: ReadonlyMap<string, PackageSpec>,
+): Iterable<Fault> {
+  for (const [key, ratio] of Object.entries(values.resources)) {
+    if (!key.endsWith('Ratio') || (/^(?:number|string)$/.test(typeof ratio) && Number(ratio) > 0)) continue;
+    yield {
+      code: 'invalid-value',
+      path: ['resources', key],
+      message: `resources.${key} is ${show(ratio)}`,
+      next: 'It must be a number above zero: limits are divided by it.',
+    };
+  }
+  for (const [index, service] of (values.publishing.exposedServices ?? []).entries()) {
+    if (EXPOSABLE_SERVICES.includes(service)) continue;
+    const message = `none of Cozystack's charts exposes a service named ${service}`;
+    yield {
+      code: 'no-effect',
+      path: ['publishing', 'exposedServices', index],
+      message,
+      next: didYouMean(service, EXPOSABLE_SERVICES),
+    };
+  }
+  const constraints = values.scheduling.globalAppTopologySpreadConstraints;
+  const parsed = typeof constraints === 'string' ? parseYaml(constraints, '').documents[0]?.value : undefined;
+  if (constraints && !Array.isArray(valueAt(parsed, ['topologySpreadConstraints']))) {
+    yield {
+      code: 'no-effect',
+      path: ['scheduling', 'globalAppTopologySpreadConstraints'],
+      message: `scheduling.globalAppTopologySpreadConstraints is ${show(constraints)}, which the application charts cannot use`,
+      next: 'Give it as text: YAML with a list under the top-level key topologySpreadConstraints.',
+    };
+  }
+  if (Object.keys(mapAt(given, ['gpu'])).length > 0 && !packages.has(GPU_OPERATOR)) {
+    yield {
+      code: 'no-effect',
+      path: ['gpu'],
+      message: 'the gpu settings reach nothing, because the GPU operator is off',
+      next: `List ${GPU_OPERATOR} in enabledPackages.`,
+    };
+  }
+}
+
+function* clusterCaFaults({ values, clusterCa }: PlatformSettings): Iterable<Fault> {
+  const fault = (message: string): Fault => ({
+    code: 'cluster-ca-required',
+    path: ['authentication', 'oidc', 'enabled'],
+    message,
+    next: 'Pass ca.crt of the ConfigMap kube-system/kube-root-ca.crt with --cluster-ca, or as the prop clusterCa.',
+  });
+  if (clusterCa === undefined) {
+    if (values.authentication.oidc.enabled)
+      yield fault("OIDC is on, and tenants' kubeconfigs need the cluster's CA, which cannot be looked up offline");
+  } else if (clusterCa.includes('PRIVATE KEY'))
+    yield fault('the cluster CA holds a private key, which every tenant could then read');
+  else if (!clusterCa.includes('-----BEGIN CERTIFICATE-----')) yield fault('the cluster CA is not a PEM certificate');
+}

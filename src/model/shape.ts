@@ -1,0 +1,40 @@
+import { isValuesOnly } from './applications';
+import { kindFromDefinition } from '../catalog/application-kind';
+import { CatalogData } from '../catalog/types';
+import { Fault, Finding, findingsOf, messageOf } from '../core/diagnostic';
+import { own } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { describe, isType, Manifest } from '../core/manifest';
+import { checkSchema } from '../core/schema-check';
+
+const ENVELOPE = { apiVersion: {}, kind: {}, metadata: {}, status: {} };
+
+/**
+ * Checks an object of Cozystack's or Flux's own kinds against its CRD.
+ * `sound` is the object as the API server would store it, or absent where other rules cannot safely read it.
+ */
+export function checkShape(object: Manifest, catalog: CatalogData): { findings: Finding[]; sound?: Manifest } {
+  const spec = own(catalog.schemas, `${object.apiVersion}/${object.kind}`);
+  if (!spec) return { findings: [], sound: object };
+  const required = isValuesOnly(object) ? undefined : spec.required;
+  const schema = {
+    type: 'object',
+    properties: { ...ENVELOPE, spec: { ...spec, required } },
+    required: required && ['spec'],
+  } as const;
+  const { faults, sound } = checkSchema(object, schema, { subject: describe(object), nullIsAbsent: true });
+  if (faults.length === 0 && isType(object, Kinds.ApplicationDefinition)) faults.push(...definitionFaults(object));
+  const readable = faults.every((fault) => fault.code === 'unknown-key');
+  return { findings: findingsOf(object, faults), sound: readable ? (sound as Manifest) : undefined };
+}
+
+function definitionFaults(definition: Manifest): Fault[] {
+  try {
+    kindFromDefinition(definition);
+    return [];
+  } catch (error) {
+    const message = `${describe(definition)}: openAPISchema is not JSON: ${messageOf(error)}`;
+    const next = "Correct it: Cozystack's API could not serve the kind.";
+    return [{ code: 'invalid-value', path: ['spec', 'application', 'openAPISchema'], message, next }];
+  }
+}
