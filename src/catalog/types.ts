@@ -21,6 +21,16 @@ export interface CatalogData {
   readonly crds: readonly Manifest[];
   /** The shape of `spec` for Cozystack's and Flux's own kinds, by `<apiVersion>/<kind>`. */
   readonly schemas: Readonly<Record<string, Schema>>;
+  /** Absent where the checkout lacks the charts that ship them. */
+  readonly stock?: StockFacts;
+}
+
+/** The objects that a release ships for applications to name. A cluster may have more. */
+export interface StockFacts {
+  readonly instanceTypes: readonly string[];
+  readonly instanceProfiles: readonly string[];
+  /** The kinds that each BackupClass has a strategy for. */
+  readonly backupClasses: Readonly<Record<string, readonly string[]>>;
 }
 
 /** The facts of the platform chart. */

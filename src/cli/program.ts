@@ -43,8 +43,17 @@ export function createProgram(invocation: Invocation): Command {
 }
 
 /** Runs one command line and returns its exit code. It never throws. */
-export async function run(args: readonly string[], { stdout, stderr }: Io): Promise<number> {
-  const invocation: Invocation = { stdout, stderr, exitCode: Exit.ok };
+export async function run(args: readonly string[], io: Io): Promise<number> {
+  const { stdout, stderr } = io;
+  const invocation: Invocation = {
+    stdout,
+    stderr,
+    // Opening `process.stdin` makes the descriptor non-blocking, which would break `-f -`.
+    get stdin() {
+      return io.stdin;
+    },
+    exitCode: Exit.ok,
+  };
   try {
     await createProgram(invocation).parseAsync(args, { from: 'user' });
     return invocation.exitCode;

@@ -37,7 +37,7 @@ export class AppState {
   public readonly platforms: PlatformHandle[] = [];
   /** The declared Flux sources, by id. */
   public readonly sources = new Map<string, () => Manifest>();
-  /** The kinds that declared ApplicationDefinitions add, by kind. */
+  /** The kinds that declared ApplicationDefinitions and imported classes add, by kind. */
   public readonly kinds = new Map<string, ApplicationKind>();
   public readonly waivers = new Map<IConstruct, Waiver[]>();
   public readonly placements = new Map<IConstruct, Placement>();
@@ -45,6 +45,8 @@ export class AppState {
   public readonly origins = new Map<IConstruct, (finding: Finding) => Location | undefined>();
   /** Findings from the lifting of files, about what the constructs no longer show. */
   public readonly inputFindings: { readonly construct: IConstruct; readonly finding: Finding }[] = [];
+  /** Constructs that finish their objects, and say what is wrong with them, just before the objects are read. */
+  public readonly lateChecks = new Map<IConstruct, () => readonly Finding[]>();
   public readonly reportedWarnings = new Set<string>();
   /** For an app without a platform. */
   public catalog?: CatalogData;

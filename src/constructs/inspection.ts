@@ -37,7 +37,9 @@ export class Inspection {
     this.byManifest = new Map(entries.map((entry) => [entry.manifest, entry]));
     this.byId = new Map(entries.map((entry) => [idOf(entry.manifest), entry]));
     const manifests = this.entries.map((entry) => entry.manifest);
-    this.cluster = viewCluster(manifests, this.state.catalogOf(entries[0]?.construct ?? root));
+    const catalog = this.state.catalogOf(entries[0]?.construct ?? root);
+    const kinds = { ...catalog.kinds, ...Object.fromEntries(this.state.kinds) };
+    this.cluster = viewCluster(manifests, this.state.kinds.size > 0 ? { ...catalog, kinds } : catalog);
     this.report(checkCluster(this.cluster));
     if (!this.state.isStaged)
       this.report(manifests.flatMap((each) => misreadValues(each, (value) => Yaml.stringify(value))));
@@ -108,6 +110,9 @@ export function inspectApp(root: IConstruct): AppInspection {
   const plans = state.platforms.flatMap((platform) =>
     attempt(platform.construct, () => ({ platform, ...platform.refresh() })),
   );
+  const late = [...state.lateChecks].flatMap(([construct, check]) =>
+    attempt(construct, () => ({ construct, findings: check() })),
+  );
   const constructs = root.node.findAll();
   const entries = constructs.flatMap((construct) =>
     ApiObject.isApiObject(construct)
@@ -133,6 +138,7 @@ export function inspectApp(root: IConstruct): AppInspection {
     }
     inspection.report([...findings, ...checkPlan(plan)], platform.construct);
   }
+  for (const { construct, findings } of late) inspectionOf(construct).report(findings, construct);
   for (const { construct, finding } of state.inputFindings) inspectionOf(construct).report([finding], construct);
   return { constructs, inspections, diagnostics };
 }

@@ -14,6 +14,8 @@ export interface Synthesis {
   readonly cluster?: Cluster;
   readonly stages: readonly Stage[];
   readonly diagnostics: readonly Diagnostic[];
+  /** Traces and waives findings that were made later, such as by running a program. Absent without a cluster. */
+  readonly trace?: (findings: Iterable<Finding>) => Diagnostic[];
 }
 
 /**
@@ -26,7 +28,13 @@ export function synthesize(root: IConstruct, moreRules?: (cluster: Cluster) => I
   if (inspection && moreRules) inspection.report(moreRules(inspection.cluster));
   const stages = inspection ? sortIntoStages(inspection, result.constructs) : [];
   const diagnostics = inReportOrder([...diagnosticsOf(result), ...otherValidations(root, result.constructs)]);
-  return { cluster: inspection?.cluster, stages, diagnostics };
+  if (!inspection) return { stages, diagnostics };
+  const trace = (findings: Iterable<Finding>) => {
+    const known = inspection.diagnostics.length;
+    inspection.report(findings);
+    return inspection.diagnostics.slice(known);
+  };
+  return { cluster: inspection.cluster, stages, diagnostics, trace };
 }
 
 function sortIntoStages(inspection: Inspection, constructs: readonly IConstruct[]): Stage[] {

@@ -1,8 +1,9 @@
-import * as fs from 'node:fs';
+import fs from 'node:fs';
 import * as path from 'node:path';
 import { compareText } from './collections';
 import { DiagnosticError, messageOf } from './diagnostic';
 import { isMap } from './json';
+import { readText } from './text-file';
 
 /** Lists the files that we wrote in a folder. Nothing else there is ever changed or removed. */
 export const RECORD_FILE = '.cozy8s.json';
@@ -24,7 +25,7 @@ export function ownedFiles(folder: string): string[] {
     new DiagnosticError({ code: 'output-conflict', file, message, next });
   let record: unknown;
   try {
-    record = JSON.parse(fs.readFileSync(file, 'utf8'));
+    record = JSON.parse(readText(file));
   } catch (error) {
     throw refuse(`the list of generated files is damaged: ${messageOf(error)}`, 'Restore it from Git.');
   }

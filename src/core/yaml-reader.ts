@@ -69,10 +69,16 @@ export function parseYamlValues(text: string, file: string): unknown[] {
   return documents.map((document) => document.value);
 }
 
+/** A file cut where kubectl cuts it: at each `---` that begins a line, even inside a block of text. Joined, they are the file. */
+export function documentTexts(text: string): string[] {
+  return text.split(/(?<=\n)(?=\ufeff?---(?:[ \t\r\n]|$))/);
+}
+
 function* splitDocuments(text: string, file: string): Generator<SourceDocument> {
   let linesBefore = 0;
-  // A `---` that begins a line ends the document, even inside a block of text. kubectl splits there too.
-  for (const part of text.split(/(?<=\n)(?=---(?:[ \t\r\n]|$))/)) {
+  for (const written of documentTexts(text)) {
+    // Files that were joined keep their byte order marks.
+    const part = written.replace(/^\ufeff/gm, '');
     const onlyDirectives = /^%YAML /m.test(part) && !/^[ \t]*[^%#\s]/m.test(part);
     if (!onlyDirectives) yield new SourceDocument(part, file, linesBefore);
     for (let at = part.indexOf('\n'); at >= 0; at = part.indexOf('\n', at + 1)) linesBefore++;

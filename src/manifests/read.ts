@@ -1,17 +1,21 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Diagnostic, DiagnosticError, Location, messageOf } from '../core/diagnostic';
-import { compact, formatPath, isMap, JsonMap, mapValues, Path, unlessEmpty, valueAt } from '../core/json';
+import { compact, formatPath, isMap, JsonMap, mapAt, mapValues, Path, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { isType, Manifest } from '../core/manifest';
 import { show } from '../core/sensitive';
 import { fileLabel, readText, STDIN } from '../core/text-file';
 import { parseYaml } from '../core/yaml-reader';
-import { Annotations } from '../model/annotations';
+import { Annotations, RENDERED_INPUT } from '../model/annotations';
 
 /** An object from a file. */
 export interface SourcedManifest {
   readonly manifest: Manifest;
+  /** Set where the object was read from a cluster. `deleting` is one that only waits for its finalizers. */
+  readonly served?: 'present' | 'deleting';
+  /** Whether `served` is set. */
+  readonly fromServer?: boolean;
   /** Where the value at a path is written. */
   locate(path: Path): Location;
 }
@@ -44,11 +48,14 @@ const CLUSTER_SCOPED = [
 
 /** Whether a file of this name is read when its folder is. */
 export function isManifestFile(name: string): boolean {
-  return MANIFEST_FILE.test(name) && !name.startsWith('.') && !/^kustomization\.ya?ml$/.test(name);
+  return MANIFEST_FILE.test(name) && !name.startsWith('.');
 }
 
-/** Reads files, folders and `-`. A file that is named twice is read once. */
-export function readInput(paths: readonly string[]): Input {
+/**
+ * Reads files, folders and `-`. A file that is named twice is read once.
+ * @param textOf stands in for the disk, to check an edit before it is saved
+ */
+export function readInput(paths: readonly string[], textOf: (file: string) => string = readText): Input {
   const input: Input = { objects: [], diagnostics: [] };
   const seen = new Set<string>();
   const read = (file: string, isNamed: boolean): void => {
@@ -63,7 +70,7 @@ export function readInput(paths: readonly string[]): Input {
           .map((entry) => entry.name);
         for (const name of worthALook.sort()) read(path.join(file, name), false);
       } else if ((isNamed || isManifestFile(path.basename(file))) && isFirstVisit(path.resolve(file))) {
-        parseManifests(readText(file), fileLabel(file), input);
+        parseManifests(textOf(file), fileLabel(file), input);
       }
     } catch (error) {
       if (error instanceof DiagnosticError) input.diagnostics.push(...error.diagnostics);
@@ -80,6 +87,7 @@ export function readInput(paths: readonly string[]): Input {
 export function parseManifests(text: string, file: string, input: Input = { objects: [], diagnostics: [] }): Input {
   const { documents, diagnostics } = parseYaml(text, file);
   for (const diagnostic of diagnostics) input.diagnostics.push(diagnostic);
+  let isRendered = false;
   const take = (value: unknown, locate: SourcedManifest['locate'], listType?: JsonMap): void => {
     if (isMap(value) && String(value.kind).endsWith('List') && (Array.isArray(value.items) || value.items === null)) {
       // The API server leaves the type off the items of a list of one kind.
@@ -91,25 +99,59 @@ export function parseManifests(text: string, file: string, input: Input = { obje
       return;
     }
     const object = listType && isMap(value) ? { ...listType, ...value } : value;
-    if (isDeliveryPlumbing(object)) return;
-    const fault = envelopeFault(object);
-    if (fault)
+    const annotations = mapAt(object, ['metadata', 'annotations']);
+    // `synth` writes these around the objects, and would write them again.
+    if (annotations[Annotations.appliesStage] !== undefined) return;
+    if (annotations[Annotations.reviewOnly] !== undefined) {
+      if (!isRendered) input.diagnostics.push({ ...RENDERED_INPUT, ...locate([]) });
+      isRendered = true;
+      return;
+    }
+    const kustomize = isKustomizeFile(object, file);
+    const fault = kustomize ? overlayFault(object as JsonMap) : envelopeFault(object);
+    if (fault) {
       input.diagnostics.push({
         code: 'invalid-object',
         message: fault.message,
         next: fault.next,
         ...locate(fault.path),
       });
-    else input.objects.push({ manifest: asDeclared(object as Manifest), locate });
+    } else if (!kustomize) {
+      const served = servedState(object as Manifest);
+      input.objects.push({
+        manifest: asDeclared(object as Manifest),
+        locate,
+        served,
+        fromServer: served !== undefined,
+      });
+    }
   };
   for (const document of documents) take(document.value, (at) => document.locate(at));
   return input;
 }
 
-/** What `synth` writes around the objects, and would write again. */
-function isDeliveryPlumbing(value: unknown): boolean {
-  const isKustomizeFile = String(valueAt(value, ['apiVersion'])).startsWith('kustomize.config.k8s.io/');
-  return isKustomizeFile || valueAt(value, ['metadata', 'annotations', Annotations.appliesStage]) !== undefined;
+function isKustomizeFile(value: unknown, file: string): boolean {
+  if (!isMap(value)) return false;
+  if (value.apiVersion === undefined) return /^kustomization\.ya?ml$/.test(path.basename(file));
+  return String(value.apiVersion).startsWith('kustomize.config.k8s.io/');
+}
+
+/** A list of files can be passed over. Anything more changes the objects, and we would not. */
+function overlayFault(kustomization: JsonMap): { path: Path; message: string; next: string } | undefined {
+  const key = Object.keys(kustomization).find(
+    (each) => !['apiVersion', 'kind', 'metadata', 'resources'].includes(each),
+  );
+  if (key === undefined) return undefined;
+  return {
+    path: [key],
+    message: `this kustomization sets ${key}, which cozy8s does not apply`,
+    next: 'Pipe the output of kustomize build into -f -.',
+  };
+}
+
+function servedState(object: Manifest): SourcedManifest['served'] {
+  const { deletionTimestamp, uid, resourceVersion } = mapAt(object, ['metadata']);
+  return deletionTimestamp ? 'deleting' : uid || resourceVersion ? 'present' : undefined;
 }
 
 function envelopeFault(value: unknown): { path: Path; message: string; next: string } | undefined {

@@ -15,6 +15,10 @@ export const Annotations = {
   stageWait: 'cozy8s/stage-wait',
   /** On a Flux Kustomization that was generated for a stage: that stage. */
   appliesStage: 'cozy8s/applies-stage',
+  /** On the output of `render`, which is never applied: the release that the object is from. */
+  reviewOnly: 'cozy8s/review-only',
+  /** On the output of `render`: the guest cluster that the object is for. */
+  guestCluster: 'cozy8s/guest-cluster',
   /** Followed by a diagnostic code; the value is the reason. */
   waiverPrefix: 'waive.cozy8s/',
   fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',
@@ -25,3 +29,10 @@ export const Annotations = {
 export function isDeliveryAnnotation(key: string): boolean {
   return /^(?:cozy8s|waive\.cozy8s|kustomize\.toolkit\.fluxcd\.io)\//.test(key);
 }
+
+/** The fault of applying an object that has `Annotations.reviewOnly`. */
+export const RENDERED_INPUT = {
+  code: 'rendered-input',
+  message: 'this is the output of render, which is for review only',
+  next: 'Take it out of the input: Flux installs these objects from their charts.',
+} as const;

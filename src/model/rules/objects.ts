@@ -6,7 +6,7 @@ import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from '../../core/names';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
-import { Annotations } from '../annotations';
+import { Annotations, RENDERED_INPUT } from '../annotations';
 import { applicationOf, METADATA_PREFIX } from '../applications';
 import { Cluster } from '../cluster';
 import { waiverFault, waiversOf } from '../waivers';
@@ -16,6 +16,10 @@ const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers
 /** What holds for any object, whatever its kind. */
 export function* objectRules(cluster: Cluster): Iterable<Finding> {
   yield* duplicates(cluster);
+  const rendered = cluster.declared.find(
+    (object) => object.metadata.annotations?.[Annotations.reviewOnly] !== undefined,
+  );
+  if (rendered) yield { ...RENDERED_INPUT, object: rendered };
   const servedTypes = groupBy(Object.keys(cluster.catalog.schemas), (type) => type.slice(0, type.indexOf('/')));
   for (const object of cluster.declared) {
     const served = servedTypes.get(groupOf(object));

@@ -104,7 +104,8 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
   }
 }
 
-function whatItNeeds(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
+/** Why the bundles that offer a package do not install it, as a sentence. */
+export function whatItNeeds(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
   const [entry] = entries;
   if (!values.bundles[entry.bundle].enabled) return `It needs the ${entry.bundle} bundle.`;
   if (entry.oidc) return 'It comes with authentication.oidc.enabled.';

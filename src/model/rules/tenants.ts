@@ -5,7 +5,7 @@ import { mapAt, own, unlessEmpty, valueAt } from '../../core/json';
 import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../core/names';
 import { parseQuantity } from '../../core/quantity';
 import { show } from '../../core/sensitive';
-import { Application, isRootTenant, ROOT_TENANT, TENANT_KIND } from '../applications';
+import { Application, isRootTenant, TENANT_KIND } from '../applications';
 import { Cluster } from '../cluster';
 import { lineage, TenantTree } from '../tenants';
 
@@ -18,7 +18,7 @@ export function* tenantRules({ tenants, applications }: Cluster): Iterable<Findi
     const faults = isRootTenant(tenant) ? rootFaults(tenant) : childFaults(tenant, namespace, tenants);
     yield* findingsOf(tenant.manifest, faults);
   }
-  const children = applications.filter((each) => each.kind === TENANT_KIND && each.name !== ROOT_TENANT);
+  const children = applications.filter((each) => each.kind === TENANT_KIND && !isRootTenant(each));
   for (const [namespace, siblings] of groupBy(children, (child) => child.namespace)) {
     const parent = tenants.all.get(namespace);
     if (parent) yield* findingsOf(parent.manifest, quotaFaults(parent, siblings));
