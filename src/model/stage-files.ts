@@ -14,6 +14,9 @@ const KUSTOMIZE_FILE = 'kustomization.yaml';
 // Well under the 255 bytes that file systems allow.
 const LONGEST_FILE_NAME = 180;
 
+/** The Secret that holds a cluster's SOPS key, unless another is named. */
+export const DEFAULT_DECRYPTION_SECRET = 'sops-age';
+
 /** Where Flux finds the output folder. */
 export interface Delivery {
   readonly source: { readonly kind: string; readonly name: string; readonly namespace?: string };

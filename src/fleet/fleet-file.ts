@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import { valueAt } from '../core/json';
+import { readText } from '../core/text-file';
+import { parseYaml } from '../core/yaml-reader';
+
+/** What a fleet file begins with. The API version is the version of its format. */
+export const FLEET_TYPE = { apiVersion: 'cozy8s/v1', kind: 'Fleet' } as const;
+
+/** Whether a path names a program that defines a fleet. */
+export function isFleetProgram(path: string): boolean {
+  return /\.[cm]?[jt]s$/.test(path);
+}
+
+/** Whether a path names a fleet: a fleet file, or a program. Every input is asked, so a no must be cheap. */
+export function isFleet(path: string): boolean {
+  if (isFleetProgram(path)) return true;
+  let text: string;
+  try {
+    // A pipe can be read only once.
+    text = statSync(path).isFile() ? readText(path) : '';
+  } catch {
+    // Whoever reads the file next says what is wrong with it.
+    return false;
+  }
+  if (!/kind["']?\s*:\s*["']?Fleet\b/.test(text)) return false;
+  return parseYaml(text, path).documents.some(({ value }) => {
+    // Other projects have Kubernetes objects of this kind, which have metadata.
+    const isOurs = /^cozy8s\b/.test(String(valueAt(value, ['apiVersion']))) || !valueAt(value, ['metadata']);
+    return isOurs && valueAt(value, ['kind']) === FLEET_TYPE.kind;
+  });
+}

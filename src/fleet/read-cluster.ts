@@ -1,0 +1,146 @@
+import * as path from 'node:path';
+import {
+  asFluxUrl,
+  innerPath,
+  isAgeRecipient,
+  isBranchName,
+  isGitRemote,
+  isLocalRepository,
+  isOciUrl,
+  isUrl,
+} from './addresses';
+import { ClusterDefinition, GitDefinition, Located, MirrorDefinition, SopsDefinition } from './definition';
+import { Layers, mergeLocated, withLocation } from './layers';
+import { readReleases, readRepositories } from './read-releases';
+import { SettingReader } from './setting-reader';
+import { unique } from '../core/collections';
+import { isMap } from '../core/json';
+import { isDnsLabel } from '../core/names';
+import { show } from '../core/sensitive';
+import { DEFAULT_DECRYPTION_SECRET } from '../model/stage-files';
+import { waiverFault } from '../model/waivers';
+
+const NO_PASSWORD = 'It can hold no password: use a credential helper or an SSH key.';
+
+/** One cluster, from the shared settings with its own laid over them. */
+export function readCluster(name: string, settings: Layers, reader: SettingReader): ClusterDefinition {
+  if (!isDnsLabel(name)) {
+    const next = 'Use lowercase letters, digits and inner dashes.';
+    reader.refuse(settings, 'invalid-name', `a cluster has the name ${show(name)}`, next);
+  }
+  const filesOrInline = (items: Layers[], key: string) =>
+    items.flatMap((item) => (isFileOrInline(item, key, reader) ? item : []));
+  const objects = (key: string) =>
+    filesOrInline(settings.at(key).items(), key).map((item) =>
+      isMap(item.value()) ? item.merged() : item.reference(),
+    );
+  const installerValues = filesOrInline(settings.at('installerValues').each(), 'installerValues').flatMap(
+    (item): Located | [] => (isMap(item.value()) ? item.merged() : (reader.mapFile(item) ?? [])),
+  );
+  const [cozystack, platformValues, clusterCa] = ['cozystack', 'platformValues', 'clusterCa'].map((key) =>
+    settings.at(key),
+  );
+  const repositories = readRepositories(settings.at('repositories'), reader);
+  return {
+    name,
+    cozystack: cozystack.value()?.endsWith('.json') ? cozystack.reference().path : cozystack.value(),
+    mode: settings.at('mode').value<ClusterDefinition['mode']>(),
+    variant: settings.at('variant').value(),
+    applicationForm: settings.at('applicationForm').value<ClusterDefinition['applicationForm']>(),
+    inputs: objects('inputs'),
+    overrides: objects('overrides'),
+    platformValues: platformValues.isSet ? platformValues.merged() : undefined,
+    installerValues: installerValues.length > 0 ? mergeLocated(installerValues) : undefined,
+    clusterCa: clusterCa.isSet ? clusterCa.reference() : undefined,
+    waivers: readWaivers(settings.at('waive'), reader),
+    git: readGit(name, settings.at('git'), reader),
+    sops: readSops(settings.at('sops'), reader),
+    mirror: readMirror(settings.at('mirror'), reader),
+    repositories: [...repositories.values()].flatMap((each) => each ?? []),
+    releases: readReleases(settings.at('releases'), repositories, reader),
+    locate: (at) => settings.locate(at),
+  };
+}
+
+function isFileOrInline(item: Layers, key: string, reader: SettingReader): boolean {
+  const value = item.value<unknown>();
+  if (isMap(value) || (typeof value === 'string' && value !== '')) return true;
+  return reader.refuse(item, 'invalid-value', `${key} holds ${show(value)}`, 'Give a path, or a map.') ?? false;
+}
+
+function readWaivers(setting: Layers, reader: SettingReader) {
+  return setting.keys().flatMap((code) => {
+    const waiver = { code, reason: setting.at(code).value() ?? '' };
+    const fault = waiverFault(waiver);
+    return fault ? (reader.refuse(setting.at(code), fault.code, fault.message, fault.next) ?? []) : waiver;
+  });
+}
+
+function readGit(cluster: string, setting: Layers, reader: SettingReader): GitDefinition | undefined {
+  if (!setting.isSet || !reader.require(setting, `git of the cluster ${cluster}`, 'url')) return undefined;
+  const given = reader.checked(
+    setting.at('url'),
+    'git.url',
+    (text) => isGitRemote(text) || isLocalRepository(text),
+    `Use https://, ssh://, user@host:path or a folder. ${NO_PASSWORD}`,
+  );
+  const fluxUrl = reader.checked(
+    setting.at('fluxUrl'),
+    'git.fluxUrl',
+    (text) => isUrl(text, 'https', 'http', 'ssh'),
+    'Use https:// or ssh://. Credentials go in the Secret that secretName names.',
+  );
+  const branch = reader.checked(setting.at('branch'), 'git.branch', isBranchName, "Use a branch's name, such as main.");
+  const folder = reader.checked(
+    setting.at('path'),
+    'git.path',
+    (text) => innerPath(text) !== undefined,
+    'Give a folder inside the repository, with / between its parts.',
+  );
+  if (!given) return undefined;
+  const url = isGitRemote(given) ? given : path.resolve(setting.at('url').reference().path);
+  return {
+    url,
+    fluxUrl: fluxUrl ?? asFluxUrl(url),
+    branch: branch ?? 'main',
+    path: innerPath(folder ?? `clusters/${cluster}`) ?? '',
+    sourceName: reader.objectName(setting.at('sourceName'), 'git.sourceName') ?? 'fleet',
+    secretName: reader.objectName(setting.at('secretName'), 'git.secretName'),
+  };
+}
+
+function readSops(setting: Layers, reader: SettingReader): SopsDefinition {
+  const recipients = setting
+    .at('recipients')
+    .items()
+    .flatMap((item) => {
+      const text = item.value() as string;
+      // Not shown: the likeliest mistake is the private key.
+      const [message, next] = [
+        'a recipient is not a public age key',
+        'Give the age1... line that age-keygen -y prints.',
+      ];
+      return isAgeRecipient(text) ? text : (reader.refuse(item, 'invalid-value', message, next) ?? []);
+    });
+  return {
+    recipients: unique(recipients).sort(),
+    secretName: reader.objectName(setting.at('secretName'), 'sops.secretName') ?? DEFAULT_DECRYPTION_SECRET,
+  };
+}
+
+function readMirror(setting: Layers, reader: SettingReader): MirrorDefinition | undefined {
+  if (!setting.isSet || !reader.require(setting, 'mirror', 'url')) return undefined;
+  const url = reader.checked(
+    setting.at('url'),
+    'mirror.url',
+    isOciUrl,
+    'Write it as oci://host/path, with no password.',
+  );
+  if (!url) return undefined;
+  const mirror = {
+    url: url.replace(/\/$/, ''),
+    insecure: setting.at('insecure').value<boolean>() ?? false,
+    secretName: reader.objectName(setting.at('secretName'), 'mirror.secretName'),
+  };
+  return withLocation(mirror, () => setting.locate(['url']));
+}
