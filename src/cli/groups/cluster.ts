@@ -1,3 +1,4 @@
+import { adoptCommand } from '../commands/adopt';
 import { DefineCommand } from '../io';
 
-export const CLUSTER_COMMANDS: DefineCommand[] = [];
+export const CLUSTER_COMMANDS: DefineCommand[] = [adoptCommand];

@@ -1,0 +1,82 @@
+import * as path from 'node:path';
+import { openCluster } from './cluster-options';
+import { Exit, Invocation } from './io';
+import { counted, printDiagnostics } from './report';
+import { findBuiltInCatalog } from '../catalog/built-in';
+import { loadCatalog } from '../catalog/catalog-file';
+import { CatalogData } from '../catalog/types';
+import { Diagnostic, DiagnosticError, hasErrors, inReportOrder, printable } from '../core/diagnostic';
+import { describe, Manifest } from '../core/manifest';
+import { AdoptedFile, credentialsIn, writeNewFiles } from '../manifests/adopt/adopted-files';
+import { adopt } from '../manifests/adopt/adoption';
+import { asTypeScript } from '../manifests/adopt/as-typescript';
+import { asYaml, INSTALLER_FILE, synthCommandLine } from '../manifests/adopt/as-yaml';
+import { readCluster } from '../manifests/adopt/read-cluster';
+import { readInput } from '../manifests/read';
+import { releaseOfDump } from '../model/live';
+import { KubeTarget } from '../tools/kubectl';
+
+/** The flags of `cozy8s adopt`. */
+export interface AdoptFlags extends KubeTarget {
+  readonly file?: string[];
+  readonly output?: string;
+  readonly stdout?: boolean;
+  readonly format: 'yaml' | 'typescript';
+  readonly cozystack?: string;
+}
+
+/** The work of `cozy8s adopt`, apart from its definition so that other commands do not load it. */
+export async function runAdopt(flags: AdoptFlags, invocation: Invocation): Promise<void> {
+  const { output, format } = flags;
+  const input = flags.file ? readInput(flags.file) : await readCluster(await openCluster(flags, invocation));
+  if (hasErrors(input.diagnostics)) throw new DiagnosticError(input.diagnostics);
+  const dump = input.objects.filter(({ served }) => served !== 'deleting').map(({ manifest }) => manifest);
+  const leaving = input.objects
+    .filter(({ served }) => served === 'deleting')
+    .map(({ manifest }) => beingDeleted(manifest));
+
+  const adoption = adopt(dump, catalogOf(dump, flags.cozystack));
+  const findings: Diagnostic[] = [...input.diagnostics, ...leaving, ...adoption.findings];
+  if (adoption.objects.length === 0) {
+    const message = `none of the ${counted(input.objects.length, 'object')} that were read is a platform, a Package, an application or a Flux object of your own`;
+    throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the context, or the dump.' });
+  }
+  // What is written is run from its own folder.
+  const release = flags.cozystack?.endsWith('.json')
+    ? path.relative(output ?? '.', flags.cozystack)
+    : adoption.catalog.version;
+  const files = (format === 'yaml' ? asYaml : asTypeScript)(adoption, release);
+  if (output) writeNewFiles(output, files);
+  else invocation.stdout.write(asOneText(files));
+
+  const credentials = files.flatMap((file) => credentialsIn(file, output ? path.join(output, file.name) : '<stdout>'));
+  printDiagnostics(inReportOrder([...findings, ...credentials]), invocation.stderr);
+  const next = format === 'yaml' ? synthCommandLine(adoption, release) : 'npx ts-node main.ts';
+  invocation.stderr.write(
+    `Adopted ${counted(adoption.objects.length, 'object')} of Cozystack ${printable(adoption.catalog.version)}\n` +
+      (output ? `To synthesize them, run in ${printable(output)}:\n  ${next}\n` : ''),
+  );
+  if (hasErrors(findings)) invocation.exitCode = Exit.wrongInput;
+}
+
+function catalogOf(dump: readonly Manifest[], chosen: string | undefined): CatalogData {
+  const release = releaseOfDump(dump);
+  if (chosen !== undefined || release === undefined || findBuiltInCatalog(release))
+    return loadCatalog(chosen ?? release);
+  throw new DiagnosticError({
+    code: 'invalid-catalog',
+    message: `the cluster runs Cozystack ${release}, of which there is no catalog`,
+    next: 'Import one with cozy8s import, or name the nearest release with --cozystack: the operator keeps its image and its packages.',
+  });
+}
+
+function beingDeleted(object: Manifest): Diagnostic {
+  const message = `${describe(object)} is left out: it is being deleted`;
+  return { code: 'not-adopted', object, message, next: 'Declaring it would create it again.' };
+}
+
+function asOneText(files: readonly AdoptedFile[]): string {
+  if (!files.some((file) => file.name === INSTALLER_FILE)) return files.map((file) => file.text).join('');
+  const message = 'the operator has settings of its own, which go into a file beside the manifests';
+  throw new DiagnosticError({ code: 'output-failed', message, next: 'Give -o <dir>, or --format typescript.' });
+}

@@ -1,0 +1,178 @@
+import { CatalogData } from '../../catalog/types';
+import { PlatformMode } from '../../constructs/platform-props';
+import { groupBy, unique } from '../../core/collections';
+import { Diagnostic, Finding, severityOf } from '../../core/diagnostic';
+import {
+  compact,
+  formatPath,
+  isMap,
+  JsonMap,
+  mapValues,
+  own,
+  Path,
+  sameJson,
+  unlessEmpty,
+  valueAt,
+} from '../../core/json';
+import { annotate, describe, idOf, Manifest } from '../../core/manifest';
+import { Annotations } from '../../model/annotations';
+import { applicationOf, describeApplication } from '../../model/applications';
+import { liveSide, LiveState, liveState } from '../../model/live';
+import { asApiObject, asRelease } from '../../model/live-object';
+import { chosenVariant, PackageManifest } from '../../model/packages';
+import { installerFromLegacy } from '../../model/platform/legacy-settings';
+import { installerValuesOf } from '../../model/platform/live-operator';
+import { OPERATOR } from '../../model/platform/operator-objects';
+import { PLATFORM, resolveSettings, VALUES_PATH } from '../../model/platform/settings';
+import { waiverFault } from '../../model/waivers';
+import { build } from '../build';
+
+const WAIVER_REASON = 'The cluster had it so when it was adopted.';
+const MOST_LISTED = 5;
+
+/** A cluster as input. */
+export interface Adoption {
+  readonly catalog: CatalogData;
+  /** As users write them: the platform as its Package, applications as objects of Cozystack's API. */
+  readonly objects: readonly Manifest[];
+  /** The values of upstream's installer chart that differ from those that the platform implies. */
+  readonly installer: JsonMap;
+  /** What is left out or would change. An error here is one that `synth` will report too. */
+  readonly findings: readonly Finding[];
+}
+
+/** Turns the objects of a cluster into input, and then synthesizes that to learn what it failed to capture. */
+export function adopt(dump: readonly Manifest[], catalog: CatalogData): Adoption {
+  const state = liveState(dump, catalog);
+  const find = (id: string) => state.declared.find((object) => idOf(object) === id);
+  const [platform, operator] = [find(idOf(PLATFORM)) as PackageManifest | undefined, find(idOf(OPERATOR))];
+  const findings = [...state.findings, ...unmappedFindings(state.unmapped), ...otherWriters(dump, state)];
+  const found = state.declared
+    .filter((object) => object !== operator)
+    .map((each) => asInput(each, state, catalog, findings));
+
+  let installer: JsonMap = {};
+  if (platform && operator) {
+    const values = valueAt(platform, VALUES_PATH) ?? {};
+    installer = installerValuesOf(operator, resolveSettings({ catalog, variant: chosenVariant(platform), values }));
+  } else if (platform) {
+    installer = installerFromLegacy((wanted) => dump.find((object) => idOf(object) === idOf(wanted)));
+    findings.push({
+      code: 'adoption-changes',
+      object: OPERATOR,
+      message: `${describe(OPERATOR)} was not seen, so the operator is that of ${catalog.version} with its default settings`,
+      next: 'On another release that is an upgrade or a downgrade. Add the Deployment to the dump, and adopt again.',
+    });
+  } else if (operator) {
+    findings.push({
+      code: 'not-adopted',
+      object: OPERATOR,
+      message: `${describe(OPERATOR)} is left out, because there is no ${describe(PLATFORM)}`,
+      next: 'A cluster in expanded mode has none: keep the input that it was synthesized from.',
+    });
+  }
+
+  const first = synthesized(found, installer, catalog);
+  const waivable = first.errors.filter(({ code, file }) => file && !waiverFault({ code, reason: WAIVER_REASON }));
+  const byObject = groupBy(waivable, (error) => error.file);
+  const objects = found.map((object) => {
+    const codes = (byObject.get(idOf(object)) ?? []).map(({ code }) => Annotations.waiverPrefix + code);
+    return annotate(object, Object.fromEntries(codes.map((key) => [key, WAIVER_REASON])));
+  });
+  for (const { code, message, next, object } of waivable) {
+    const advice = `${next} Then remove the annotation ${Annotations.waiverPrefix}${code}.`;
+    findings.push({ code: 'adopted-as-found', object, message: `${code} is waived: ${message}`, next: advice });
+  }
+  const final = waivable.length > 0 ? synthesized(objects, installer, catalog) : first;
+  const errors = final.errors.map(({ file: _id, ...finding }) => finding);
+  return { catalog, objects, installer, findings: [...findings, ...changes(dump, final.objects, catalog), ...errors] };
+}
+
+function asInput(object: Manifest, state: LiveState, catalog: CatalogData, findings: Finding[]): Manifest {
+  const ofChart = state.fromChart.get(idOf(object));
+  if (ofChart) return { ...object, spec: uncontested(object.spec, ofChart.spec) ?? {} };
+  const application = applicationOf(object);
+  if (!application || application.form === 'api-object' || !own(catalog.kinds, application.kind)) return object;
+  const input = asApiObject(application);
+  const differing = differences(asRelease(input, catalog), object);
+  if (differing.length === 0) return input;
+  findings.push({
+    code: 'adopted-as-found',
+    object,
+    message: `${describeApplication(application)} is adopted as its HelmRelease, which is not what Cozystack's API would write: ${listed(differing.map(formatPath))}`,
+    next: `It works as it is. To give it the usual settings, declare it as a ${application.kind} with the same values.`,
+  });
+  return object;
+}
+
+/** The chart would put its own value back at its next upgrade, and the two would then overwrite each other. */
+function uncontested(value: unknown, ofChart: unknown): unknown {
+  if (!isMap(value) || !isMap(ofChart)) return ofChart === undefined ? value : undefined;
+  return unlessEmpty(compact(mapValues(value, (inner, key) => uncontested(inner, own(ofChart, key)))));
+}
+
+/** What `synth` makes of an input. In place of a file, an error names the id of the input that it comes from. */
+function synthesized(objects: readonly Manifest[], installer: JsonMap, catalog: CatalogData) {
+  const at = (id: string) => () => ({ file: id });
+  const { stages, diagnostics } = build(
+    { objects: objects.map((manifest) => ({ manifest, locate: at(idOf(manifest)) })), diagnostics: [] },
+    {
+      catalog,
+      mode: PlatformMode.MANAGED,
+      installer: unlessEmpty(installer) && { value: installer, locate: at(idOf(PLATFORM)) },
+    },
+  );
+  const errors: Diagnostic[] = diagnostics.filter((each) => severityOf(each) === 'error' && each.code !== 'no-input');
+  return { objects: stages.flatMap((stage) => stage.objects), errors };
+}
+
+function changes(dump: readonly Manifest[], output: readonly Manifest[], catalog: CatalogData): Finding[] {
+  const live = new Map(liveSide(dump, { declared: output, catalog }).objects.map((each) => [idOf(each), each]));
+  return output.flatMap((object): Finding[] => {
+    const before = live.get(idOf(object));
+    const paths = before && differences(before, object).map(formatPath);
+    if (paths?.length === 0) return [];
+    const message = paths
+      ? `${describe(object)} is adopted otherwise than the cluster has it: ${listed(paths)}`
+      : `${describe(object)} is not on the cluster, and would be created`;
+    const next = 'Run cozy8s diff between the dump and the output, and mend the one or the other before you apply it.';
+    return [{ code: 'adoption-changes', object, message, next }];
+  });
+}
+
+function unmappedFindings(unmapped: readonly Manifest[]): Finding[] {
+  return unmapped.map((object) => {
+    const reason = applicationOf(object)
+      ? "Cozystack's API has no kind for this module's values"
+      : 'it is no part of the platform, a package, an application or Flux';
+    const next = 'It stays on the cluster as it is. To manage it too, add its manifest to the input.';
+    return { code: 'not-adopted', object, message: `${describe(object)} is left out: ${reason}`, next };
+  });
+}
+
+/** Kustomizations that apply adopted objects today. Ours are not in a dump, which is read without them. */
+function otherWriters(dump: readonly Manifest[], state: LiveState): Finding[] {
+  const adopted = new Set(state.declared.map(idOf));
+  const label = (object: Manifest, key: string) => object.metadata.labels?.[`kustomize.toolkit.fluxcd.io/${key}`];
+  const applied = dump.filter((object) => label(object, 'name') !== undefined && adopted.has(idOf(object)));
+  const writers = groupBy(applied, (object) => `${label(object, 'namespace')}/${label(object, 'name')}`);
+  return Array.from(writers, ([writer, objects]) => ({
+    code: 'adoption-has-rival',
+    message: `the Flux Kustomization ${writer} applies ${listed(objects.map(describe))}`,
+    next: 'Unless the output is to take its place, switch off its pruning and take these out of its source first.',
+  }));
+}
+
+function differences(a: unknown, b: unknown, path: Path = []): Path[] {
+  if (sameJson(a, b)) return [];
+  if (Array.isArray(a) && Array.isArray(b) && a.length === b.length)
+    return a.flatMap((item, index) => differences(item, b[index], [...path, index]));
+  if (!isMap(a) || !isMap(b)) return [path];
+  const keys = unique([...Object.keys(a), ...Object.keys(b)]).sort();
+  return keys.flatMap((key) => differences(own(a, key), own(b, key), [...path, key]));
+}
+
+function listed(items: readonly string[]): string {
+  const rest = items.length - MOST_LISTED;
+  return items.slice(0, MOST_LISTED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
