@@ -95,14 +95,16 @@ describe.each(PLATFORMS)('the example platform as %s in %s mode', (variant, mode
 
     expect(stages).toEqual(expect.arrayContaining(['operator', 'packages', 'root', 'tenant-shop-staging']));
     const everything = [...built.values()].join('---\n');
-    const versions = async () =>
-      (
-        await server.kubectl(['get', '-f', '-', '-o', 'jsonpath={.items[*].metadata.resourceVersion}'], everything)
-      ).split(' ');
-    const before = await versions();
+    const live = async () => {
+      const { items } = JSON.parse(await server.kubectl(['get', '-f', '-', '-o', 'json'], everything));
+      // The first write after its creation stores a Flux object's default status, which moves the resource version alone.
+      for (const item of items) if (item.apiVersion.includes('fluxcd.io')) delete item.metadata.resourceVersion;
+      return items;
+    };
+    const before = await live();
     await apply(everything);
     expect(before).toHaveLength(objectsIn(everything).length);
-    expect(await versions()).toEqual(before);
+    expect(await live()).toEqual(before);
   });
 
   test("a module's values merge into its owner's release", async () => {

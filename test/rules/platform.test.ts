@@ -34,6 +34,13 @@ const CASES: RuleCase[] = [
   ],
   ['a flag in quotes', [platform({ gateway: { enabled: 'false' } })], 'invalid-value', 'true or false'],
   ['an emptied block', [platform({ networking: null })], 'invalid-value', 'networking is empty'],
+  ['a fraction in quotes', [platform({ resources: { cpuAllocationRatio: '2.5' } })], 'invalid-value', 'without quotes'],
+  [
+    'a null that fails the chart',
+    [platform({ authentication: { oidc: { keycloakExtraRedirectUri: null } } })],
+    'invalid-value',
+    'is empty',
+  ],
   ['a ratio of zero', [platform({ resources: { cpuAllocationRatio: 0 } })], 'invalid-value', 'above zero'],
   [
     'a system variant that has no packages',

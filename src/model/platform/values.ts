@@ -90,6 +90,8 @@ const object = (properties: Record<string, Schema>, required?: string[]): Schema
   properties,
   required,
 });
+const removable = (properties: Record<string, Schema>) =>
+  mapValues(properties, (each) => ({ ...each, nullable: true }));
 const mapOf = (entries: Schema): Schema => ({ type: 'object', entries });
 const devices = (selector: string): Schema => ({
   type: 'array',
@@ -117,18 +119,21 @@ const REFINEMENTS: Readonly<Record<string, Schema>> = {
   'resources.ephemeralStorageAllocationRatio': {},
   'gpu.permittedHostDevices.pciHostDevices': devices('pciVendorSelector'),
   'gpu.permittedHostDevices.mediatedDevices': devices('mdevNameSelector'),
-  backupStorage: object({
-    provisionBucket: flag,
-    namespace: text,
-    bucketName: text,
-    bucketNameOverride: text,
-    endpoint: text,
-    region: text,
-    forcePathStyle: flag,
-    systemSecretName: text,
-    systemNamespaces: texts,
-    reconcileDefaultObjects: flag,
-  }),
+  // These are passed on to another chart, where a `null` removes a default.
+  backupStorage: object(
+    removable({
+      provisionBucket: flag,
+      namespace: text,
+      bucketName: text,
+      bucketNameOverride: text,
+      endpoint: text,
+      region: text,
+      forcePathStyle: flag,
+      systemSecretName: text,
+      systemNamespaces: texts,
+      reconcileDefaultObjects: flag,
+    }),
+  ),
   registries: object({
     mirrors: { ...mapOf(object({ endpoints: { ...texts, nullable: true } })), nullable: true },
     config: {
@@ -149,7 +154,7 @@ const REMOVABLE_MAPS = /^(?:branding|backupStorage|monitoring|gpu(?:\..*)?|publi
 
 /** Scalars that the templates write out unchecked, where an empty one would break the cluster. */
 const NEEDED_SCALARS =
-  /^(?:sourceRef\..*|migrations\.(?:image|targetVersion)|bundles\.system\.variant|networking\.\w+|resources\..*|authentication\.oidc\.enabled|publishing\.(?:host|ingressName|certificates\.(?:solver|issuerName)))$/;
+  /^(?:sourceRef\..*|migrations\.(?:image|targetVersion)|bundles\.system\.variant|networking\.\w+|resources\..*|authentication\.oidc\.(?:enabled|keycloakExtraRedirectUri)|publishing\.(?:host|ingressName|certificates\.(?:solver|issuerName)))$/;
 
 /** The shape of the platform's values in one release: the keys of its defaults, and no others. */
 export function platformSchema(catalog: CatalogData): Schema {

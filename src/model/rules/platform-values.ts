@@ -148,12 +148,14 @@ function* otherFaults(
   packages: ReadonlyMap<string, PackageSpec>,
 ): Iterable<Fault> {
   for (const [key, ratio] of Object.entries(values.resources)) {
-    if (!key.endsWith('Ratio') || (/^(?:number|string)$/.test(typeof ratio) && Number(ratio) > 0)) continue;
+    // The chart turns a fraction in quotes into 0 for KubeVirt.
+    const isUsable = typeof ratio === 'number' || (typeof ratio === 'string' && /^\d+$/.test(ratio));
+    if (!key.endsWith('Ratio') || (isUsable && Number(ratio) > 0)) continue;
     yield {
       code: 'invalid-value',
       path: ['resources', key],
       message: `resources.${key} is ${show(ratio)}`,
-      next: 'It must be a number above zero: limits are divided by it.',
+      next: 'It must be a number above zero, without quotes: limits are divided by it.',
     };
   }
   for (const [index, service] of (values.publishing.exposedServices ?? []).entries()) {
