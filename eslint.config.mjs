@@ -48,6 +48,12 @@ export default ts.config(
     files: ['src/constructs/**', 'src/fleet/**', 'src/testing/**', 'test/**'],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
+  // Measured programs are plain CommonJS, so that no compiler is in the measurement.
+  {
+    files: ['bench/**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   LAYERS.map(layerRules),
   { files: ['test/**/*.test.ts'], ...jest.configs['flat/recommended'] },
   {

@@ -1,0 +1,13 @@
+// `node provider.js staged|plain TENANTS OUTDIR`: a platform whose tenants have ten applications each.
+const { App, Chart } = require('cdk8s');
+const { Application, Platform, StagedApp, Tenant } = require('../..');
+const { APPLICATIONS } = require('./applications');
+
+const [kind, tenants, outdir] = process.argv.slice(2);
+const app = kind === 'staged' ? new StagedApp({ outdir }) : new App({ outdir });
+const platform = new Platform(new Chart(app, 'prod'), 'Cozystack', { variant: 'isp-full' });
+for (let n = 0; n < Number(tenants); n++) {
+  const tenant = new Tenant(platform.rootTenant, `t${n}`, { name: `t${n}`, resourceQuotas: { cpu: 16 } });
+  for (const props of APPLICATIONS) new Application(tenant, props.name, props);
+}
+app.synth();

@@ -1,0 +1,107 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import * as path from 'node:path';
+import { atMost, Benchmark, CLI, Cost, medians, Row, runNode } from './measure';
+import { toYamlStream } from '../src/core/yaml-writer';
+
+const ROUNDS = 3;
+const MEMORY_LIMIT = 400;
+const program = (name: string) => path.join(__dirname, 'programs', name);
+const APPLICATIONS: { kind: string; name: string; values: object }[] =
+  createRequire(__filename)('./programs/applications').APPLICATIONS;
+
+const cozystack = (kind: string, name: string, spec: object) => ({
+  apiVersion: 'cozystack.io/v1alpha1',
+  kind,
+  metadata: { name },
+  spec,
+});
+const application = (kind: string, name: string, namespace: string, spec: object) => ({
+  apiVersion: 'apps.cozystack.io/v1alpha1',
+  kind,
+  metadata: { name, namespace },
+  spec,
+});
+
+function provider(tenants: number, cpu: number): object[] {
+  const ofTenant = (n: number) => [
+    application('Tenant', `t${n}`, 'tenant-root', { resourceQuotas: { cpu } }),
+    ...APPLICATIONS.map(({ kind, name, values }) => application(kind, name, `tenant-t${n}`, values)),
+  ];
+  return [
+    cozystack('Package', 'cozystack.cozystack-platform', { variant: 'isp-full' }),
+    ...Array.from({ length: tenants }, (_, n) => ofTenant(n)).flat(),
+  ];
+}
+
+/** Packages that each depend on the `width` before them. */
+function packages(count: number, width: number): object[] {
+  return Array.from({ length: count }, (_, n) => {
+    const dependsOn = Array.from({ length: Math.min(n, width) }, (__, back) => `acme.p${n - back - 1}`);
+    const variants = [
+      { name: 'default', dependsOn, components: [{ name: `p${n}`, path: 'chart', install: { namespace: 'acme' } }] },
+    ];
+    const sourceRef = { kind: 'GitRepository', name: 'acme', namespace: 'cozy-system' };
+    return [cozystack('PackageSource', `acme.p${n}`, { sourceRef, variants }), cozystack('Package', `acme.p${n}`, {})];
+  }).flat();
+}
+
+export const benchmark: Benchmark = (scratch) => {
+  const out = path.join(scratch, 'out');
+  const file = (name: string, objects: object[]) => {
+    writeFileSync(path.join(scratch, name), toYamlStream(objects));
+    return path.join(scratch, name);
+  };
+  const fresh =
+    (...args: string[]) =>
+    (): Cost => {
+      rmSync(out, { recursive: true, force: true });
+      return runNode(args);
+    };
+
+  const [staged, plain] = medians(
+    ROUNDS,
+    ...['staged', 'plain'].map((kind) => fresh(program('provider.js'), kind, '1000', out)),
+  );
+  const rows: Row[] = [
+    atMost(
+      0.25,
+      '1,000 tenants with 10 applications each: `StagedApp`, against a plain App',
+      staged.seconds,
+      plain.seconds,
+    ),
+    atMost(1, 'The same: peak memory, against its limit', staged.megabytes, MEMORY_LIMIT, 'MB'),
+  ];
+
+  const sizes = [5000, 500].map((tenants) =>
+    [16, 32].map((cpu) => file(`${tenants}-${cpu}.yaml`, provider(tenants, cpu))),
+  );
+  const commands: Record<string, (sides: string[]) => string[]> = {
+    synth: ([input]) => ['synth', '-f', input, '-o', out],
+    check: ([input]) => ['check', '-f', input],
+    diff: (sides) => ['diff', ...sides],
+  };
+  for (const [name, args] of Object.entries(commands)) {
+    const [large, small] = medians(ROUNDS, ...sizes.map((sides) => fresh(CLI, ...args(sides))));
+    rows.push(atMost(12, `\`${name}\` of 5,000 tenants, against 500`, large.seconds, small.seconds));
+    rows.push(atMost(12, 'The same: peak memory', large.megabytes, small.megabytes, 'MB'));
+  }
+
+  for (const [shape, width] of [
+    ['chain', 1],
+    ['lattice', 3],
+  ] as const) {
+    const counts = [10_000, 1000];
+    const [large, small] = medians(
+      ROUNDS,
+      ...counts.map((count) => fresh(CLI, 'expand', '-f', file(`${shape}-${count}.yaml`, packages(count, width)))),
+    );
+    rows.push(atMost(12, `\`expand\` of a ${shape} of 10,000 packages, against 1,000`, large.seconds, small.seconds));
+    const [many, few] = medians(
+      ROUNDS,
+      ...counts.map((count) => fresh(program('dependencies.js'), String(count), String(width))),
+    );
+    rows.push(atMost(12, `A ${shape} of 10,000 by \`addDependency\`, against 1,000`, many.seconds, few.seconds));
+  }
+  return rows;
+};
