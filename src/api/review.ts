@@ -1,1 +1,2 @@
-export {};
+export * from '../testing/cozystack-testing';
+export * from '../testing/options';

@@ -1,7 +1,158 @@
+import { append } from '../core/collections';
+import { isMap, JsonMap, mapAt, own } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { isType, Manifest } from '../core/manifest';
+import { isSensitiveKey } from '../core/sensitive';
+
 /** What stands in for a secret. It is the same for every secret, so that it tells nothing about one. */
 export const MASK = '(hidden)';
 
+// A report is read by more people than the repository, so these rules would rather hide too much.
+const SECRET_WORD =
+  'passw(?:or)?d|passphrase|secret|token|credential|(?:api|access|private|license|encryption|signing|master|shared)[-_ ]?key';
+const SECRET_KEY = new RegExp(
+  `${SECRET_WORD}|cloud-?(?:init|config)|user-?data|kubeconfig|dockerc(?:onfigjson|fg)|connection-?string|webhook-?url`,
+  'i',
+);
+// These are judged word by word, so that `bypass` and `topologyKey` stay readable.
+const SECRET_LAST_WORD = /(?:^|[-_.])(?:pass|pwd?|psk|dsn|jwt|seed|salt|creds|cookie|authorization|n?key(?:s|-data)?)$/;
+const HARMLESS_KEY = /^(?:key|(?:.*[-_.])?(?:topology|label|public|ssh|match-label)[-_.]keys?)$/;
+const REFERENCE_KEY =
+  /secret(?:name|ref|keyref|namespace)s?$|^existing.*secret$|pullsecrets?$|(?:key|password|token)(?:key|file|path|ref)$|^secrets$/i;
+const ASSIGNMENT = new RegExp(
+  `((?:${SECRET_WORD}|authorization|(?<![a-z])(?:pass|pwd|psk|auth)(?![a-z]))[\\w.-]{0,40}\\\\?["']?\\s{0,8}[=:]|` +
+    `--?[\\w-]{0,40}(?:pass|secret|token)[\\w-]{0,40} |\\bbearer |(?:^|\\s)(?:-u|--user) )(.+)`,
+  'is',
+);
+const SECRET_TEXT = new RegExp(
+  `${SECRET_WORD}|(?<![a-z])(?:pass|pwd|psk|auth|authorization|(?:require|user)pass|key-data)(?![a-z])|^#cloud-config`,
+  'i',
+);
+const KEY_MATERIAL =
+  /ENC\[|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
+// Shorter text turns up by chance.
+const SHORTEST_TRACED = 6;
+
 /** Text without the user and password of any URL in it. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/:\/\/[^/\s]*@/g, '://***@');
+  if (!text.includes('@')) return text;
+  // People write passwords into URLs unescaped, so everything up to the last `@` goes, unless that begins a digest.
+  return text.replace(/\S+/g, (word) => {
+    const end = word.replaceAll('@sha256:', '.sha256:').lastIndexOf('@');
+    const start = word.indexOf('://') + 3;
+    if (start > 2 && end > start) return `${word.slice(0, start)}***${word.slice(end)}`;
+    return end > 0 && word.lastIndexOf(':', end) > 0 ? `***${word.slice(end)}` : word;
+  });
+}
+
+function namesSecret(key: string): boolean {
+  const words = key.replace(/(?<=[a-z0-9])(?=[A-Z])/g, '-').toLowerCase();
+  if (REFERENCE_KEY.test(key.replace(/[-_]/g, ''))) return false;
+  return isSensitiveKey(key) || SECRET_KEY.test(key) || (SECRET_LAST_WORD.test(words) && !HARMLESS_KEY.test(words));
+}
+
+/** Whether a map keeps a secret under a key. Everything below that key is then one too. */
+export function holdsSecret(map: JsonMap, key: string): boolean {
+  if (key === 'sops' || namesSecret(key)) return true;
+  if (key === 'data' || key === 'stringData') return map.kind === Kinds.Secret.kind;
+  // An environment variable, or a parameter in the same style.
+  if (key === 'value') return [map.name, map.key].some((name) => typeof name === 'string' && namesSecret(name));
+  // Elsewhere `key` names a label or an entry of a Secret.
+  return key === 'key' && !['name', 'operator', 'value', 'values', 'path', 'effect'].some((other) => other in map);
+}
+
+/** Whether an item of a list is the value of the flag before it, as in `--password`, `hunter2`. */
+export function followsSecretFlag(list: readonly unknown[], index: number): boolean {
+  const flag = list[index - 1];
+  return typeof flag === 'string' && /^--?[\w.-]+$/.test(flag) && namesSecret(flag);
+}
+
+/** Hides secrets: by where they are, by what they look like, and wherever a known one turns up again. */
+export class Masker {
+  private readonly knownByStart = new Map<string, string[]>();
+  private readonly known = new Set<string>();
+  private readonly secretKeys = new Map<string, boolean>();
+
+  /** @param objects those whose secrets are to be hidden in every other place too */
+  constructor(objects: Iterable<Manifest> = []) {
+    for (const object of objects) this.learn(isType(object, Kinds.Secret) ? secretEntries(object) : object, false);
+  }
+
+  /** Text that is safe to show. Of several lines nothing is shown if any hints at a secret: its syntax is unknown. */
+  public text(text: string): string {
+    if (KEY_MATERIAL.test(text) || (text.includes('\n') && SECRET_TEXT.test(text))) return MASK;
+    return this.name(text).replace(ASSIGNMENT, `$1${MASK}`);
+  }
+
+  /** A key or a sentence, in which a word such as `password` announces nothing. */
+  public name(text: string): string {
+    return withoutCredentials(this.withoutKnown(text)).replace(/:\/\/\S+/g, (url) =>
+      url.replace(/\?.+/, '?***').replace(/(hooks?\.[^/]+\/|\/(?:web)?hooks?\w*\/|\/bot(?=\d)).+/i, '$1***'),
+    );
+  }
+
+  /** A value that is safe to show. Switches and the keys of maps stay, even inside a secret. */
+  public value(value: unknown, isSecret = false): unknown {
+    if (Array.isArray(value)) {
+      return value.map((item, index) => this.value(item, isSecret || followsSecretFlag(value, index)));
+    }
+    if (isMap(value)) {
+      const entries = Object.entries(value);
+      return Object.fromEntries(
+        entries.map(([key, inner]) => [this.name(key), this.value(inner, isSecret || holdsSecret(value, key))]),
+      );
+    }
+    if (typeof value !== 'string' && typeof value !== 'number') return value;
+    if (isSecret) return value === '' ? value : MASK;
+    return typeof value === 'string' ? this.text(value) : value;
+  }
+
+  private learn(value: unknown, isSecret: boolean): void {
+    if (typeof value === 'string' && isSecret) this.remember(value);
+    if (typeof value !== 'object' || value === null) return;
+    for (const [key, inner] of Object.entries(value)) {
+      if (!this.secretKeys.has(key)) this.secretKeys.set(key, isSensitiveKey(key) && !/secret(?:-?key)?$/i.test(key));
+      const isEntry = key === 'value' && holdsSecret(value as JsonMap, key);
+      this.learn(inner, isEntry || Boolean(this.secretKeys.get(key)) || /client[-_]?secret$|\dsecretkey$/i.test(key));
+    }
+  }
+
+  private remember(secret: string): void {
+    if (secret.length < SHORTEST_TRACED || this.known.has(secret) || secret === MASK) return;
+    this.known.add(secret);
+    for (const form of [secret, Buffer.from(secret).toString('base64')]) {
+      append(this.knownByStart, form.slice(0, SHORTEST_TRACED), form);
+    }
+  }
+
+  private withoutKnown(text: string): string {
+    if (this.known.size === 0) return text;
+    let result = '';
+    for (let at = 0; at < text.length;) {
+      const candidates = this.knownByStart.get(text.slice(at, at + SHORTEST_TRACED)) ?? [];
+      const length = candidates.reduce(
+        (most, each) => (text.startsWith(each, at) ? Math.max(most, each.length) : most),
+        0,
+      );
+      result += length > 0 ? MASK : text[at];
+      at += Math.max(length, 1);
+    }
+    return result;
+  }
+}
+
+/** A Secret's entries as text, whether they were given as `data` or as `stringData`. */
+export function secretEntries(secret: Manifest): JsonMap {
+  const decoded = Object.entries(mapAt(secret, ['data'])).map(([key, value]) => {
+    const bytes = Buffer.from(String(value), 'base64');
+    // Ciphertext and binary data would lose bits as text, and two that differ could then seem equal.
+    const isText = Buffer.from(bytes.toString()).toString('base64') === value;
+    return [key, isText ? bytes.toString() : value];
+  });
+  return { ...Object.fromEntries(decoded), ...mapAt(secret, ['stringData']) };
+}
+
+/** Whether SOPS has encrypted an object. */
+export function isEncrypted(object: Manifest): boolean {
+  return isMap(own(object, 'sops'));
 }

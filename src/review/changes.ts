@@ -1,0 +1,150 @@
+import { CLUSTER_VALUES_ID, comparable } from './effective';
+import { changedFields } from './fields';
+import { isTuningOnly, Item, packageOf, subjectOf } from './inventory';
+import { readersOf } from './readers';
+import { isEncrypted, Masker } from './secrets';
+import { Outcome, Transition } from './transition';
+import { Action, Change, FieldChange } from './types';
+import { Labels, PLATFORM_PACKAGE } from '../catalog/conventions';
+import { compact, JsonMap, nest, sameJson, unlessEmpty } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
+import { Schema } from '../core/schema';
+import { isRetained } from '../model/retention';
+
+/** A change, before it is known which of it is destructive. */
+export type PlainChange = Omit<Change, 'risks'>;
+
+const RELEASE_VALUES = ['spec', 'values'];
+const CLUSTER_KEYS = /^data\["values\.yaml"\]\.(?=_cluster)/;
+const SHARED_NAMESPACE = /^(?:default$|kube-|tenant-|cozy-(?:system|fluxcd|public)$)/;
+
+/** The kind and the names of a change. */
+export function naming({ apiVersion, kind, metadata }: Identity) {
+  return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
+}
+
+/**
+ * What a reader is told about an object, or nothing where it stays as it is.
+ * @param successor the object that seems to take its place
+ */
+export function changeOf(
+  outcome: Outcome,
+  transition: Transition,
+  masker: Masker,
+  successor?: Item,
+): PlainChange | undefined {
+  const item = (outcome.after ?? outcome.before) as Item;
+  const fields = fieldsOf(outcome, transition, masker);
+  const notes = [...notesOn(outcome, fields, transition)];
+  if (outcome.action === 'kept' && fields.length === 0 && notes.length === 0) return undefined;
+  if (successor) notes.push(`It seems to become ${describe(subjectOf(successor))}.`);
+  const action: Action = outcome.action === 'kept' ? 'changed' : outcome.action;
+  const reachesReaders = action === 'changed' && fields.some(({ path }) => !path.startsWith('metadata'));
+  return compact({
+    action,
+    ...naming(subjectOf(item)),
+    writer: item.writer,
+    package: packageOf(item),
+    fields,
+    notes,
+    readers: reachesReaders ? unlessEmpty(readersOf(item.object, transition)) : undefined,
+    command: outcome.action === 'orphaned' ? removalCommand(outcome.before, transition) : undefined,
+  });
+}
+
+function fieldsOf({ action, before, after }: Outcome, transition: Transition, masker: Masker): FieldChange[] {
+  if (!after) return [];
+  // Where both sides are API objects, paths are given as those have them.
+  const isApiObject = [before ?? after, after].every((item) => item.application?.form === 'api-object');
+  const path = isApiObject ? ['spec'] : RELEASE_VALUES;
+  const schema =
+    after.kind && path.reduceRight((inner: Schema, key) => ({ properties: { [key]: inner } }), after.kind.schema);
+  if (action === 'added') {
+    const given = after.application?.values as JsonMap | undefined;
+    return given ? changedFields(nest(path, {}), nest(path, given), masker) : [];
+  }
+  const isSame = before.kind === after.kind && sameJson(before.object, after.object);
+  if (isSame && transition.before.catalog === transition.after.catalog) return [];
+  const [old, now] = [comparable(before, transition.before, path), comparable(after, transition.after, path)];
+  const fields = changedFields(old, now, masker, schema);
+  return after.id === CLUSTER_VALUES_ID
+    ? fields.map((field) => ({ ...field, path: field.path.replace(CLUSTER_KEYS, '') }))
+    : fields;
+}
+
+function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: Transition): Iterable<string> {
+  if (outcome.action === 'added') return;
+  if (outcome.action === 'kept') return yield* notesOnKept(outcome.before, outcome.after, fields);
+  const { before: item, action, cause } = outcome;
+  if (cause === 'module-off') yield 'Its tenant switches the module off.';
+  if (cause === 'container-deleted') yield `It goes with ${outcome.container}.`;
+  if (action === 'removed') return;
+  const owner = item.origin?.package;
+  if (owner)
+    yield cause === 'source-left'
+      ? `The PackageSource or the variant of ${owner} has left the manifests.`
+      : `It keeps running with the Package ${owner}.`;
+  else if (isTuningOnly(item))
+    yield "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it: to reset it, declare it with empty values.";
+  else if (item.writer === 'operator')
+    yield cause === 'unused' ? 'The operator never deletes a namespace.' : 'Orphaned releases still run in it.';
+  else if (item.id === idOf(identity(Kinds.Package, PLATFORM_PACKAGE)))
+    yield 'Deleting it deletes every PackageSource and the cluster values too.';
+  else if (isType(item.object, Kinds.PackageSource) && transition.future.packages.has(item.object.metadata.name))
+    yield 'Its Package still needs it.';
+}
+
+function* notesOnKept(before: Item, after: Item, fields: readonly FieldChange[]): Iterable<string> {
+  const [old, now] = [before.declared, after.declared];
+  if (old && now && idOf(old) !== idOf(now)) yield `It is now written as ${describe(now)}.`;
+  if (old && !now && isTuningOnly(before) && isRetained(old)) {
+    yield 'Its tuning leaves the manifests, but stays on the cluster. To undo it, declare the Package with an empty spec first.';
+  } else if (before.writer !== after.writer && !isType(after.object, Kinds.Namespace)) {
+    yield `It is now written by ${WRITERS[after.writer]}, and no longer by ${WRITERS[before.writer]}.`;
+  }
+  if (fields.length === 0) return;
+  if (old && now && isRetained(old) && !isRetained(now))
+    yield 'It is no longer retained: once it leaves the manifests, Flux deletes it.';
+  if (now && isEncrypted(now)) yield 'It is encrypted, so only its ciphertext is compared.';
+  if (old && now && after.application?.form === 'api-object' && dropsKey(old.spec, now.spec)) {
+    yield "Under server-side apply, Cozystack's API keeps a key that is removed from the manifest.";
+  }
+}
+
+const WRITERS = { manifests: 'the manifests', 'platform-chart': 'the platform chart', operator: 'the operator' };
+
+function dropsKey(before: unknown, after: unknown): boolean {
+  if (typeof before !== 'object' || before === null || Array.isArray(before)) return false;
+  const later = Object(after) as JsonMap;
+  return Object.entries(before).some(([key, value]) => !Object.hasOwn(later, key) || dropsKey(value, later[key]));
+}
+
+/** Never for an object of which we own only the values: deleting it would delete its owner's release. */
+function removalCommand(item: Item, { outcomes }: Transition): string | undefined {
+  if (isTuningOnly(item) && item.writer !== 'platform-chart') return undefined;
+  if (item.origin) {
+    const owner = outcomes.get(idOf(identity(Kinds.Package, item.origin.package)));
+    return owner?.action === 'orphaned' ? deleteCommand(owner.before.object) : undefined;
+  }
+  const isShared = item.writer === 'operator' && SHARED_NAMESPACE.test(item.object.metadata.name);
+  return isShared ? undefined : deleteCommand(item.declared ?? item.object);
+}
+
+function deleteCommand(object: Manifest): string {
+  const { name, namespace, labels } = object.metadata;
+  const resource = [object.kind.toLowerCase(), groupOf(object)].filter(Boolean).join('.');
+  const target = [
+    ...(namespace ? ['-n', namespace] : []),
+    ...(resource.startsWith('-') ? ['--'] : []),
+    `${resource}/${name}`,
+  ]
+    .map(shellWord)
+    .join(' ');
+  const unguard = labels?.[Labels.noDelete] === 'true' ? `kubectl label ${target} ${Labels.noDelete}- && ` : '';
+  return `${unguard}kubectl delete ${target}`;
+}
+
+function shellWord(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,88 @@
+import { schemaUnder } from './fields';
+import { Item } from './inventory';
+import { isEncrypted, secretEntries } from './secrets';
+import { DEFAULT_VARIANT, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
+import { compact, isMap, JsonMap, mapAt, mapValues, nest, unlessEmpty } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { identity, idOf, isType, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
+import { defaultsOf, Schema } from '../core/schema';
+import { parseYaml } from '../core/yaml-reader';
+import { effectiveValues } from '../model/applications';
+import { Cluster } from '../model/cluster';
+import { PLATFORM } from '../model/platform/settings';
+
+/** The id of the Secret with the cluster values. */
+export const CLUSTER_VALUES_ID = idOf(identity(Kinds.Secret, VALUES_SECRET, SYSTEM_NAMESPACE));
+
+/** What a Kubernetes cluster gets when it lists no node group. Mirrors packages/apps/kubernetes/templates/_helpers.tpl. */
+const DEFAULT_NODE_GROUPS = { md0: { roles: ['ingress-nginx'] } };
+
+/** The values that an application's chart works with: a key that is left out counts as its default. */
+export function valuesOf({ application, kind }: Pick<Item, 'application' | 'kind'>): JsonMap {
+  const given = (application?.values ?? {}) as JsonMap;
+  if (!kind) return given;
+  const values = effectiveValues(given, kind);
+  if (kind.kind === 'Kubernetes' && !unlessEmpty(mapAt(values, ['nodeGroups'])))
+    values.nodeGroups = DEFAULT_NODE_GROUPS;
+  return withEntryDefaults(values, kind.schema, false) as JsonMap;
+}
+
+/** A chart's values file cannot reach into the entries of a map or a list, but its schema has defaults for them. */
+function withEntryDefaults(value: unknown, schema: Schema | undefined, inEntry: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item) => withEntryDefaults(item, schema?.items, true));
+  if (!isMap(value) || !schema) return value;
+  return mapValues(inEntry ? { ...defaultsOf(schema), ...value } : value, (inner, key) =>
+    withEntryDefaults(inner, schemaUnder(schema, key), inEntry || !schema.properties),
+  );
+}
+
+/** An item as it is compared: without its identity, and with one spelling for things that mean the same. */
+export function comparable(item: Item, cluster: Cluster, valuesPath: readonly string[]): JsonMap {
+  const fields = comparableObject(item.object);
+  if (item.application) {
+    const { values: _values, ...settings } = item.object.kind === Kinds.HelmRelease.kind ? mapAt(fields, ['spec']) : {};
+    return overlay({ ...fields, spec: settings }, nest(valuesPath, valuesOf(item)));
+  }
+  if (isType(item.object, Kinds.Package)) {
+    const preset = item.id === idOf(PLATFORM) ? cluster.settings?.preset : undefined;
+    return { ...fields, spec: packageSpec(mapAt(fields, ['spec']), preset) };
+  }
+  return item.id === CLUSTER_VALUES_ID ? { ...fields, data: parsedEntries(item.object) } : fields;
+}
+
+/** The same for an object of which nothing else is known. */
+export function comparableObject(object: Manifest): JsonMap {
+  const { name: _name, namespace: _namespace, labels = {}, annotations = {}, ...rest } = object.metadata;
+  const fields = { ...object, metadata: { ...rest, labels, annotations } };
+  if (!isType(object, Kinds.Secret)) return fields;
+  // SOPS writes a new date and checksum whenever it runs. Who can decrypt is the part that matters.
+  const sops = isEncrypted(object)
+    ? { ...mapAt(object, ['sops']), lastmodified: undefined, mac: undefined }
+    : undefined;
+  const entries = { data: secretEntries(object), stringData: undefined, sops: sops && compact(sops) };
+  return compact({ ...fields, type: object.type ?? 'Opaque', ...entries });
+}
+
+/** The entries of the cluster values, opened so that a change can be named by key. */
+export function parsedEntries(secret: Manifest): JsonMap {
+  return mapValues(secretEntries(secret), (text) => {
+    const [document] = parseYaml(String(text), VALUES_SECRET).documents;
+    return isMap(document?.value) ? document.value : text;
+  });
+}
+
+function packageSpec(spec: JsonMap, preset: JsonMap | undefined): JsonMap {
+  const given = mapAt(spec, ['components']);
+  const components = mapValues(preset ? { platform: {}, ...given } : given, (component) => {
+    const { enabled, values, ...rest } = mapAt(component, []);
+    const effective = unlessEmpty(overlay(preset, mapAt(values, [])));
+    return unlessEmpty(compact({ ...rest, enabled: enabled === false ? false : undefined, values: effective }));
+  });
+  return {
+    ...spec,
+    variant: spec.variant || DEFAULT_VARIANT,
+    ignoreDependencies: spec.ignoreDependencies ?? [],
+    components: compact(components),
+  };
+}

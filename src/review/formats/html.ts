@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import { SCRIPT, STYLE } from './html-assets';
+import {
+  byAction,
+  HEADINGS,
+  originOf,
+  remarks,
+  shown,
+  summary,
+  titleOf,
+  upgradeLines,
+  upgradeTitle,
+  verdict,
+} from './wording';
+import { printable } from '../../core/diagnostic';
+import { escapeMarkup, graphSvg } from '../graph/svg';
+import { hasChanges, unacceptedRisks } from '../verdict';
+import { ACTIONS, Change, FieldChange, Review, Risk } from '../types';
+
+// More would bury the list; the reader can open each one.
+const MOST_OPEN = 30;
+
+/** Reviews as one page that needs no network. */
+export function reviewsAsHtml(reviews: readonly Review[]): string {
+  const digest = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+  const policy = `default-src 'none'; style-src ${digest(STYLE)}; script-src ${digest(SCRIPT)}`;
+  const mood = reviews.flatMap(unacceptedRisks).length > 0 ? 'stop' : 'go';
+  const changes = reviews.flatMap((review) => [...review.changes, ...(review.rendered ?? [])]);
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Cozystack review: ${verdict(reviews)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header><h1>Cozystack review</h1><p id="verdict" class="${mood}">${verdict(reviews)}</p></header>
+${changes.length > 0 ? filterBar(changes) : ''}
+<main>
+${reviews.map(reviewSection).join('\n')}
+</main>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+}
+
+function text(value: string): string {
+  return escapeMarkup(printable(value));
+}
+
+function filterBar(changes: readonly Change[]): string {
+  const switches = byAction(changes).map(
+    ([action, members]) =>
+      `<label class="${action}"><input type="checkbox" value="${action}" checked> ${members.length} ${action}</label>`,
+  );
+  const search = '<input id="search" type="search" placeholder="Filter by name, package or field" aria-label="Filter">';
+  return `<div id="filter">${search}${switches.join('')}<output id="count" aria-live="polite"></output></div>`;
+}
+
+function reviewSection(review: Review): string {
+  const { cluster, risks, upgrade, changes, rendered = [], notes } = review;
+  const part = (heading: string, content: string, name = '') =>
+    content && `<section class="${name}"><h3>${text(heading)}</h3>${content}</section>`;
+  const list = (lines: readonly string[]) =>
+    lines.length > 0 ? `<ul>${lines.map((line) => `<li>${text(line)}</li>`).join('')}</ul>` : '';
+  const listing = (members: readonly Change[]) =>
+    members.map((change) => changeElement(change, members.length <= MOST_OPEN)).join('\n');
+  return [
+    '<article>',
+    cluster === undefined ? '' : `<h2>Cluster ${text(cluster)}</h2>`,
+    `<p class="summary">${text(summary(review))}</p>`,
+    part('Destructive', risks.map(riskElement).join('\n')),
+    upgrade ? part(upgradeTitle(upgrade), list(upgradeLines(upgrade))) : '',
+    part('Not seen', list(notes)),
+    ...byAction(changes).map(([action, members]) => part(HEADINGS[action], listing(members), 'listing')),
+    part('Rendered objects', listing(rendered), 'listing'),
+    part('Packages', graphElement(review)),
+    '</article>',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function riskElement({ id, subject, message, accepted }: Risk): string {
+  const action = accepted ? `Accepted: <code>${id}</code>` : `<code>--accept ${id}</code>`;
+  return `<div class="risk${accepted ? ' accepted' : ''}"><strong>${text(subject)}</strong><p>${text(message)}</p>${action}</div>`;
+}
+
+function changeElement(change: Change, isOpen: boolean): string {
+  const { action, fields, command, risks } = change;
+  const head = [
+    `<span class="badge ${action}">${action}</span> <span class="name">${text(titleOf(change))}</span>`,
+    `<span class="origin">${text(originOf(change) ?? '')}</span>`,
+    risks.length > 0 ? '<span class="badge destructive">destructive</span>' : '',
+  ].join(' ');
+  const body = [
+    fields.length > 0
+      ? `<table><tr><th>Field</th><th>Before</th><th>After</th></tr>${fields.map(fieldRow).join('')}</table>`
+      : '',
+    ...remarks(change, Infinity).map((line) => `<p>${text(line)}</p>`),
+    command ? `<p>To remove it: <code>${text(command)}</code></p>` : '',
+  ].join('');
+  const data = `class="change" data-action="${action}" data-package="${text(change.package ?? '')}"`;
+  if (!body) return `<div ${data}><div class="head">${head}</div></div>`;
+  return `<details ${data}${isOpen || risks.length > 0 ? ' open' : ''}><summary class="head">${head}</summary>${body}</details>`;
+}
+
+function fieldRow({ path, before, after, lines }: FieldChange): string {
+  const side = (sign: string, value: unknown) => {
+    if (!lines) return value === undefined ? '' : text(shown(value, Infinity));
+    return lines.flatMap((line) => (line[0] === sign ? text(line.slice(2)) : [])).join('\n');
+  };
+  return `<tr><td>${text(path)}</td> <td class="before">${side('-', before)}</td> <td class="after">${side('+', after)}</td></tr>`;
+}
+
+function graphElement(review: Review): string {
+  if (review.graph.nodes.length === 0 || !hasChanges(review)) return '';
+  const marks = new Map<string | undefined, string>();
+  for (const { package: name, kind, action, risks } of review.changes) {
+    const mark = risks.length > 0 ? 'destructive' : kind === 'Package' ? action : (marks.get(name) ?? 'changed');
+    if (marks.get(name) !== 'destructive') marks.set(name, mark);
+  }
+  const legend = ['destructive', ...ACTIONS].map((mark) => `<span class="badge ${mark}">${mark}</span>`).join(' ');
+  const picture = graphSvg(review.graph, { classOf: (node) => marks.get(node.package) });
+  return `<p class="legend">${legend} Arrows point at what a package needs. Click a package to filter by it.</p><div class="graph">${picture}</div>`;
+}

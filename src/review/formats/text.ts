@@ -1,0 +1,77 @@
+import picocolors from 'picocolors';
+import {
+  byAction,
+  fieldLines,
+  HEADINGS,
+  originOf,
+  remarks,
+  SIGNS,
+  summary,
+  titleOf,
+  upgradeLines,
+  upgradeTitle,
+  verdict,
+} from './wording';
+import { printable } from '../../core/diagnostic';
+import { Change, Review, Risk } from '../types';
+
+type Colors = ReturnType<typeof picocolors.createColors>;
+
+// Enough for every release of a platform, and short of a provider's thousands.
+const MOST_READERS = 150;
+
+/** Reviews for a terminal. */
+export function reviewsAsText(reviews: readonly Review[], color: boolean): string {
+  const colors = picocolors.createColors(color);
+  const blocks = reviews.flatMap((review) => blocksOf(review, colors));
+  if (reviews.length !== 1) blocks.push([colors.bold(`All clusters: ${verdict(reviews)}`)]);
+  return `${blocks.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+function blocksOf(review: Review, colors: Colors): string[][] {
+  const { cluster, risks, upgrade, changes, rendered = [], notes } = review;
+  const block = (heading: string, lines: string[]) =>
+    lines.length > 0 ? [[colors.bold(printable(heading)), ...lines]] : [];
+  const indented = (lines: readonly string[]) => lines.map((line) => `  ${printable(line)}`);
+  const listing = (members: readonly Change[]) => members.flatMap((change) => changeLines(change, colors));
+  return [
+    ...(cluster === undefined ? [] : [[colors.bold(colors.underline(`Cluster ${printable(cluster)}`))]]),
+    ...block(
+      'Destructive',
+      risks.flatMap((risk) => riskLines(risk, colors)),
+    ),
+    ...(upgrade ? [[colors.bold(printable(upgradeTitle(upgrade))), ...indented(upgradeLines(upgrade))]] : []),
+    ...byAction(changes).flatMap(([action, members]) => block(HEADINGS[action], listing(members))),
+    ...block('Rendered objects', listing(rendered)),
+    ...block('Not seen', indented(notes)),
+    [colors.bold(summary(review))],
+  ];
+}
+
+function riskLines({ id, subject, message, accepted }: Risk, colors: Colors): string[] {
+  return [
+    `  ${(accepted ? colors.yellow : colors.red)(`x ${printable(subject)}`)}`,
+    `      ${printable(message)}`,
+    `      ${accepted ? colors.dim(`accepted: ${id}`) : colors.cyan(`--accept ${id}`)}`,
+  ];
+}
+
+function changeLines(change: Change, colors: Colors): string[] {
+  const paints: Record<string, (text: string) => string> = {
+    '+': colors.green,
+    '-': colors.red,
+    '~': colors.yellow,
+    '!': colors.magenta,
+  };
+  const painted = (line: string) => paints[line[0]](printable(line));
+  const origin = originOf(change);
+  const details = [
+    ...change.fields.flatMap(fieldLines).map(painted),
+    ...remarks(change, MOST_READERS).map(printable),
+    ...(change.command ? [`To remove it: ${colors.cyan(printable(change.command))}`] : []),
+  ];
+  return [
+    `  ${painted(`${SIGNS[change.action]} ${titleOf(change)}`)}${origin ? colors.dim(` (${printable(origin)})`) : ''}`,
+    ...details.map((line) => `      ${line}`),
+  ];
+}

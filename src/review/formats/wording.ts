@@ -1,0 +1,104 @@
+import { describe } from '../../core/manifest';
+import { counted, listed } from '../../core/wording';
+import { hasChanges, unacceptedRisks } from '../verdict';
+import { MASK } from '../secrets';
+import { Action, ACTIONS, Change, FieldChange, Review, Upgrade } from '../types';
+
+/** The sign of each action. */
+export const SIGNS: Readonly<Record<Action, string>> = { added: '+', changed: '~', orphaned: '!', removed: '-' };
+
+/** The heading of each action. */
+export const HEADINGS: Readonly<Record<Action, string>> = {
+  removed: 'Removed',
+  orphaned: 'Orphaned (still running)',
+  changed: 'Changed',
+  added: 'Added',
+};
+
+const LONGEST_VALUE = 400;
+
+/** The changes of each action that has any, worst first. */
+export function byAction(changes: readonly Change[]): [Action, Change[]][] {
+  const groups = ACTIONS.map((action): [Action, Change[]] => [
+    action,
+    changes.filter((each) => each.action === action),
+  ]);
+  return groups.filter(([, members]) => members.length > 0);
+}
+
+/** `1 removed, 2 added` */
+export function tally(changes: readonly Change[]): string {
+  return byAction(changes)
+    .map(([action, members]) => `${members.length} ${action}`)
+    .join(', ');
+}
+
+/** Whether the change may go ahead, in a sentence. */
+export function verdict(reviews: readonly Review[]): string {
+  if (!reviews.some(hasChanges)) return 'No changes.';
+  const all = reviews.flatMap((review) => review.risks).length;
+  const open = reviews.flatMap(unacceptedRisks).length;
+  if (all === 0) return 'Nothing destructive.';
+  return `${counted(all, 'destructive change')}, ${open === 0 ? 'accepted' : open === all ? 'not accepted' : `${open} not accepted`}.`;
+}
+
+/** The counts and the verdict of one review. */
+export function summary(review: Review): string {
+  const rendered = review.rendered?.length ? `Rendered objects: ${tally(review.rendered)}` : '';
+  return [tally(review.changes), rendered, verdict([review])].filter(Boolean).join('. ');
+}
+
+/** `Postgres tenant-shop/orders` */
+export function titleOf({ apiVersion, kind, namespace, name }: Change): string {
+  return describe({ apiVersion, kind, metadata: { name, namespace } });
+}
+
+/** Who writes an object, where the manifests do not. */
+export function originOf({ writer, kind, package: name, release, guestCluster }: Change): string | undefined {
+  if (writer === 'helm') return `from ${release}${guestCluster ? `, in the guest cluster ${guestCluster}` : ''}`;
+  if (writer === 'platform-chart') return 'from the platform chart';
+  return writer === 'operator' ? (kind === 'HelmRelease' ? `from ${name}` : 'from the operator') : undefined;
+}
+
+/** A value on one line. */
+export function shown(value: unknown, longest = LONGEST_VALUE): string {
+  const text = value === undefined ? '(none)' : value === MASK ? MASK : JSON.stringify(value);
+  return text.length > longest ? `${text.slice(0, longest).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** A field's change as lines, each of which begins with a sign. */
+export function fieldLines({ path, before, after, lines }: FieldChange): string[] {
+  if (lines) return [`~ ${path}:`, ...lines.map((line) => `${line[0]}  ${line.slice(1)}`)];
+  if (before === undefined) return [`+ ${path}: ${shown(after)}`];
+  if (after === undefined) return [`- ${path}: ${shown(before)}`];
+  return [
+    `~ ${path}: ${before === MASK && after === MASK ? `changed ${MASK}` : `${shown(before)} -> ${shown(after)}`}`,
+  ];
+}
+
+/** What is said about a change beside its fields. */
+export function remarks({ notes, readers }: Change, mostReaders: number): string[] {
+  return [
+    ...notes,
+    ...(readers ? [`Read by ${counted(readers.length, 'release')}: ${listed(readers, mostReaders)}`] : []),
+  ];
+}
+
+/** The heading of an upgrade. */
+export function upgradeTitle({ from, to }: Upgrade): string {
+  return from === to ? `Migrations of Cozystack ${to}` : `Cozystack ${from} to ${to}`;
+}
+
+/** What an upgrade brings, a line for each thing. */
+export function upgradeLines({ migrations, packages, images }: Upgrade): string[] {
+  const { first, last, run } = migrations ?? {};
+  const numbers = first === last ? `Migration ${first}` : `Migrations ${first} to ${last}`;
+  const short = (version = '(none)') => version.replace(/(sha256:[0-9a-f]{12})[0-9a-f]+/g, '$1');
+  return [
+    ...(migrations ? [run ? `${numbers} will run.` : `${numbers} will NOT run, because migrations are off.`] : []),
+    ...Object.entries(packages).flatMap(([what, names]) =>
+      names.length > 0 ? `Packages ${what}: ${listed(names)}` : [],
+    ),
+    ...images.map(({ name, before, after }) => `Image ${name}: ${short(before)} -> ${short(after)}`),
+  ];
+}

@@ -1,0 +1,126 @@
+import { changeOf, naming, PlainChange } from './changes';
+import { joinGraphs, packageGraph } from './graph/package-graph';
+import { Item, subjectOf } from './inventory';
+import { renderedChanges } from './rendered';
+import { asRisks, Hazard } from './risks/hazard';
+import { changeHazards } from './risks/objects';
+import { platformHazards, refusalHazards } from './risks/platform';
+import { removalHazards } from './risks/removals';
+import { likelyRenames, renameHazard } from './risks/renames';
+import { Masker } from './secrets';
+import { Transition, transitionOf } from './transition';
+import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
+import { upgradeOf } from './upgrade';
+import { builtInCatalog } from '../catalog/built-in';
+import { groupBy, sortedBy, unique } from '../core/collections';
+import { compact } from '../core/json';
+import { listed } from '../core/wording';
+import { versionOf, viewCluster } from '../model/cluster';
+
+export * from './format';
+export * from './types';
+export * from './verdict';
+
+/**
+ * What applying one set of manifests after another does to a cluster.
+ * Throws a `DiagnosticError` where a side is too broken to judge.
+ */
+export function reviewChange(before: Side, after: Side, options: ReviewOptions = {}): Review {
+  const [older, newer] = [before, after].map(({ catalog, manifests }) => {
+    const version = versionOf(manifests);
+    return catalog ?? (version === undefined ? undefined : builtInCatalog(version));
+  });
+  const transition = transitionOf(
+    viewCluster(before.manifests, older ?? newer),
+    viewCluster(after.manifests, newer ?? older),
+  );
+  const renderedObjects = Object.values(options.rendered ?? {}).flatMap((side) => side.flatMap((each) => each.objects));
+  const masker = new Masker([...before.manifests, ...after.manifests, ...renderedObjects]);
+
+  const own = objectChanges(transition, masker);
+  const rendered = options.rendered && renderedChanges(options.rendered, transition, masker);
+  const hazards = [
+    ...own.hazards,
+    ...platformHazards(transition),
+    ...refusalHazards(transition, after.findings),
+    ...(rendered?.hazards ?? []),
+  ];
+  const risks = asRisks(hazards, masker, options);
+  const changes = inReportOrder(own.changes, risks);
+  return compact({
+    cluster: options.cluster,
+    risks: [...risks.values()],
+    changes,
+    rendered: rendered && inReportOrder(rendered.changes, risks),
+    upgrade: upgradeOf(transition, changes, masker, options.rendered),
+    notes: blindSpots(transition, changes),
+    graph: joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
+  });
+}
+
+function objectChanges(transition: Transition, masker: Masker) {
+  const renames = likelyRenames(transition);
+  const changes = new Map<string, PlainChange>();
+  const hazards: Hazard[] = [];
+  for (const [id, outcome] of transition.outcomes) {
+    const item = (outcome.after ?? outcome.before) as Item;
+    const successor = outcome.before && renames.get(outcome.before);
+    const found = [
+      ...removalHazards(outcome, transition),
+      ...changeHazards(outcome, transition, masker),
+      ...(successor && outcome.action === 'orphaned' ? [renameHazard(successor)] : []),
+    ];
+    for (const hazard of found) hazards.push({ ...hazard, subject: subjectOf(item), changeKey: id });
+    const change = changeOf(outcome, transition, masker, outcome.action === 'removed' ? successor : undefined);
+    if (change) changes.set(id, change);
+    else if (found.length > 0) {
+      changes.set(
+        id,
+        compact({ action: 'changed', ...naming(subjectOf(item)), writer: item.writer, fields: [], notes: [] }),
+      );
+    }
+  }
+  return { changes, hazards };
+}
+
+/** The destructive ones first, then by action, then by name. */
+function inReportOrder(changes: ReadonlyMap<string, PlainChange>, risks: ReadonlyMap<Hazard, Risk>): Change[] {
+  const byKey = groupBy(risks, ([hazard]) => hazard.changeKey);
+  const marked = Array.from(changes, ([key, change]) => ({
+    ...change,
+    risks: (byKey.get(key) ?? []).map(([, risk]) => risk.id),
+  }));
+  return sortedBy(marked, (each) =>
+    [
+      each.risks.length > 0 ? 0 : 1,
+      ACTIONS.indexOf(each.action),
+      each.release,
+      each.guestCluster,
+      each.kind,
+      each.namespace,
+      each.name,
+      each.apiVersion,
+    ].join(' '),
+  );
+}
+
+function blindSpots({ before, after }: Transition, changes: readonly Change[]): string[] {
+  const knows = (name: string) => [before, after].some((cluster) => cluster.installations.has(name));
+  const packages = changes.filter((each) => each.kind === 'Package' && each.package && !knows(each.name));
+  const isUnknownKind = ({ apiVersion, kind }: Change) =>
+    apiVersion.startsWith('apps.cozystack.io/') && !before.kinds.has(kind) && !after.kinds.has(kind);
+  const kinds = unique(changes.filter(isUnknownKind).map((each) => each.kind));
+  return [
+    packages.length > 0 &&
+      `The releases of ${listed(
+        packages.map((each) => each.name),
+        5,
+      )} are not shown: no PackageSource here has the variant.`,
+    kinds.length > 0 &&
+      `The defaults and the immutable fields of ${listed(kinds, 5)} are not known. Add the ApplicationDefinition to both sides.`,
+    changes.length > 0 &&
+      after.mode === 'managed' &&
+      !after.complete &&
+      "The Packages of this catalog's platform chart are not known, so what it installs is not compared.",
+  ].filter((note) => typeof note === 'string');
+}

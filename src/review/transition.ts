@@ -1,0 +1,187 @@
+import { derivedItems, Inventory, inventoryOf, isTuningOnly, Item, steersControllers } from './inventory';
+import { CLUSTER_VALUES_ID } from './effective';
+import { HELM_KEEP, PLATFORM_PACKAGE } from '../catalog/conventions';
+import { valueAt } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { describe, groupOf, identity, idOf, isType, Manifest } from '../core/manifest';
+import { isModule, isRootTenant, TENANT_KIND } from '../model/applications';
+import { Cluster, viewCluster } from '../model/cluster';
+import { chosenVariant } from '../model/packages';
+import { OPERATOR } from '../model/platform/operator-objects';
+import { PLATFORM } from '../model/platform/settings';
+import { isRetained } from '../model/retention';
+import { isTenantNamespace, lineage, tenantNamespace } from '../model/tenants';
+import { ROOT_NAMESPACE } from '../catalog/conventions';
+
+/** Why an object goes, or stays although nothing asks for it any more. */
+export type Cause =
+  /** It left the manifests: Flux prunes it, or it is retained. */
+  | 'left-manifests'
+  /** The platform chart no longer renders it, or that chart's own Package left. */
+  | 'left-chart'
+  /** Its Package left. */
+  | 'package-left'
+  /** Its Package no longer has it among its active components. */
+  | 'left-package'
+  /** Its Package is still declared, without the PackageSource or the variant. */
+  | 'source-left'
+  /** No component is installed in this namespace any more. */
+  | 'unused'
+  /** Its tenant has switched the module off. */
+  | 'module-off'
+  /** Its namespace, its tenant or its CRD is deleted. */
+  | 'container-deleted';
+
+/** What becomes of one object. */
+export type Outcome =
+  | { readonly action: 'added'; readonly before?: undefined; readonly after: Item }
+  | { readonly action: 'kept'; readonly before: Item; readonly after: Item }
+  | {
+      readonly action: 'orphaned' | 'removed';
+      readonly before: Item;
+      /** An orphan that a controller goes on writing, as it will then be. */
+      readonly after?: Item;
+      readonly cause: Cause;
+      /** With `container-deleted`: what is deleted around it. */
+      readonly container?: string;
+    };
+
+/** A cluster's way from one set of manifests to another. */
+export interface Transition {
+  readonly before: Cluster;
+  readonly after: Cluster;
+  /** The platform and the packages as they will be: the later manifests together with what is left behind. */
+  readonly future: Cluster;
+  /** For every object of either side, by id. */
+  readonly outcomes: ReadonlyMap<string, Outcome>;
+}
+
+/** Works out what Flux, Helm and the operator will do with each object. */
+export function transitionOf(before: Cluster, after: Cluster): Transition {
+  const [old, now] = [inventoryOf(before, after), inventoryOf(after, before)];
+  const outcomes = new Map<string, Outcome>();
+  for (const [id, item] of now) {
+    const earlier = old.get(id);
+    outcomes.set(id, earlier ? { action: 'kept', before: earlier, after: item } : { action: 'added', after: item });
+  }
+
+  const leaving = [...old.values()].filter((item) => !now.has(item.id));
+  const platform = old.get(idOf(PLATFORM));
+  const chartStays = Boolean(platform?.declared && !now.has(platform.id) && isRetained(platform.declared));
+  for (const item of leaving.filter((each) => each.declared || each.writer === 'platform-chart')) {
+    const stays = item.declared ? isRetained(item.declared) : chartStays || isKeptByHelm(item.object);
+    const cause = item.writer === 'platform-chart' ? 'left-chart' : 'left-manifests';
+    outcomes.set(item.id, { action: stays ? 'orphaned' : 'removed', before: item, cause });
+  }
+
+  const future = futureOf(after, outcomes, old, now);
+  const derived = future === after ? now : new Map(derivedItems(future).map((item) => [item.id, item]));
+  for (const item of leaving.filter((each) => each.writer === 'operator')) {
+    if (outcomes.get(item.id)?.action === 'removed') continue;
+    outcomes.set(item.id, outcomeOfDerived(item, derived.get(item.id), future, outcomes));
+  }
+  if (future !== after) {
+    // Orphans are still reconciled: their values reach their releases, and a new component is installed.
+    for (const item of derived.values()) {
+      const outcome = outcomes.get(item.id);
+      if (!item.origin || (outcome?.after?.declared ?? false)) continue;
+      if (!outcome || outcome.action === 'added') outcomes.set(item.id, { action: 'added', after: item });
+      else if (outcome.action === 'kept') outcomes.set(item.id, { ...outcome, after: item });
+    }
+  }
+  removeContents(outcomes, after);
+  return { before, after, future, outcomes };
+}
+
+/** Whether Helm leaves an object in place when a chart no longer renders it. */
+export function isKeptByHelm({ metadata }: Manifest): boolean {
+  return Object.entries(HELM_KEEP).every(([key, value]) => metadata.annotations?.[key] === value);
+}
+
+/** Whether Flux deletes what was declared for an object, although the later side still has the object. */
+export function isPrunedAndWrittenAgain({ action, before, after }: Outcome): boolean {
+  if (action !== 'kept' || !before.declared || isRetained(before.declared)) return false;
+  return !after.declared || idOf(after.declared) !== idOf(before.declared);
+}
+
+function futureOf(after: Cluster, outcomes: ReadonlyMap<string, Outcome>, old: Inventory, now: Inventory): Cluster {
+  const matters = ({ id, object }: Item) =>
+    steersControllers(object) || id === idOf(OPERATOR) || id === CLUSTER_VALUES_ID;
+  const survivors = [...old.values()].flatMap((item) => {
+    // What an orphaned platform Package renders is among the orphans already.
+    if (!matters(item) || item.id === idOf(PLATFORM)) return [];
+    if (outcomes.get(item.id)?.action === 'orphaned') return item.object;
+    // Nobody takes a retained object's fields off a Package of the chart.
+    const tuningStays = isTuningOnly(item) && now.has(item.id) && !now.get(item.id)?.declared;
+    return tuningStays && item.declared && isRetained(item.declared) ? item.declared : [];
+  });
+  if (survivors.length === 0) return after;
+  const outsideTenants = after.declared.filter((object) => !isTenantNamespace(object.metadata.namespace));
+  return viewCluster([...outsideTenants, ...survivors], after.catalog);
+}
+
+/** Mirrors internal/operator/package_reconciler.go. */
+function outcomeOfDerived(
+  before: Item,
+  after: Item | undefined,
+  future: Cluster,
+  outcomes: ReadonlyMap<string, Outcome>,
+): Outcome {
+  if (!before.origin) return { action: 'orphaned', before, cause: after ? 'package-left' : 'unused' };
+  const name = before.origin.package;
+  const owner = outcomes.get(idOf(identity(Kinds.Package, name)))?.action;
+  if (owner === 'removed') return { action: 'removed', before, cause: 'package-left' };
+  const cause = owner === 'orphaned' ? 'package-left' : 'source-left';
+  // Without its source or its variant the operator stops before it deletes anything.
+  if (after || name === PLATFORM_PACKAGE || !future.installations.has(name)) {
+    return { action: 'orphaned', before, after, cause };
+  }
+  return { action: 'removed', before, cause: 'left-package' };
+}
+
+/** Whether a Package that stays has lost the PackageSource or the variant that it had. */
+export function isStranded(name: string, { before, future }: Transition): string | undefined {
+  const object = future.packages.get(name);
+  return object && before.installations.has(name) && !future.installations.has(name)
+    ? chosenVariant(object)
+    : undefined;
+}
+
+/** The namespace that an item is, or that it owns as a tenant. */
+function namespaceHeldBy({ object, application }: Item): string | undefined {
+  if (application?.kind !== TENANT_KIND) return isType(object, Kinds.Namespace) ? object.metadata.name : undefined;
+  return isRootTenant(application) ? ROOT_NAMESPACE : tenantNamespace(application.namespace, application.name);
+}
+
+/** Retention only keeps Flux away. It does not save an object from the deletion of what holds it. */
+function removeContents(outcomes: Map<string, Outcome>, after: Cluster): void {
+  const deleted = new Map<string, Item>();
+  for (const outcome of outcomes.values()) {
+    if (!outcome.before || (outcome.action !== 'removed' && !isPrunedAndWrittenAgain(outcome))) continue;
+    const { object } = outcome.before;
+    const defined = [['names', 'kind'], ['group']].map((path) => valueAt(object.spec, path)).join('.');
+    const key = isType(object, Kinds.CustomResourceDefinition) ? defined : namespaceHeldBy(outcome.before);
+    if (key !== undefined) deleted.set(key, outcome.before);
+  }
+  for (const [id, { action, before }] of outcomes) {
+    if (!before || action === 'removed') continue;
+    const { object, application } = before;
+    const { namespace } = object.metadata;
+    const keys =
+      deleted.size > 0 ? [`${object.kind}.${groupOf(object)}`, ...(namespace ? lineage(namespace) : [])] : [];
+    const container = keys.map((key) => deleted.get(key)).find((each) => each && each !== before);
+    if (container) {
+      outcomes.set(id, {
+        action: 'removed',
+        before,
+        cause: 'container-deleted',
+        container: describe(container.object),
+      });
+    } else if (action === 'orphaned' && application && isModule(application) && application.name !== 'info') {
+      const tenant = after.tenants.all.get(application.namespace);
+      if (tenant && valueAt(tenant.values, [application.name]) !== true) {
+        outcomes.set(id, { action: 'removed', before, cause: 'module-off' });
+      }
+    }
+  }
+}

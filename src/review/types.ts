@@ -1,0 +1,133 @@
+import type { PackageGraph } from './graph/package-graph';
+import { CatalogData } from '../catalog/types';
+import { Finding } from '../core/diagnostic';
+import { Manifest } from '../core/manifest';
+
+/** What is applied to a cluster, before or after a change. */
+export interface Side {
+  /** Taken as they are: an object is retained only if it says so. */
+  readonly manifests: readonly Manifest[];
+  /** By default, the release that the manifests were synthesized for, or else that of the other side. */
+  readonly catalog?: CatalogData;
+  /** Errors of the input that the manifests no longer show. A review across versions lists those of the later side. */
+  readonly findings?: readonly Finding[];
+}
+
+/** What Helm makes of one release. */
+export interface RenderedRelease {
+  /** `namespace/name` of the HelmRelease. */
+  readonly release: string;
+  /** The guest cluster that the objects go to, where that is not the host. */
+  readonly guestCluster?: string;
+  readonly objects: readonly Manifest[];
+}
+
+/** How to review a change. */
+export interface ReviewOptions {
+  /** The identifiers of the destructive changes that are meant. */
+  readonly accept?: readonly string[];
+  readonly rendered?: { readonly before: readonly RenderedRelease[]; readonly after: readonly RenderedRelease[] };
+  /** The cluster's name in a fleet. Identifiers begin with it, so that accepting one accepts it for one cluster. */
+  readonly cluster?: string;
+}
+
+/** What happens to an object. An orphan has left the manifests and keeps running. */
+export const ACTIONS = ['removed', 'orphaned', 'changed', 'added'] as const;
+
+export type Action = (typeof ACTIONS)[number];
+
+/** One field that differs. A value is absent where that side lacks the field. */
+export interface FieldChange {
+  readonly path: string;
+  readonly before?: unknown;
+  readonly after?: unknown;
+  /** For text of several lines, in place of the values: the lines that go (`-`) and that come (`+`). */
+  readonly lines?: readonly string[];
+}
+
+/** What happens to one object. A tenant or an application goes by its own kind and name, however it is written. */
+export interface Change {
+  readonly action: Action;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+  /** Who writes the object. */
+  readonly writer: 'manifests' | 'platform-chart' | 'operator' | 'helm';
+  /** The package that it is, or belongs to. */
+  readonly package?: string;
+  /** For a rendered object: its release, and the guest cluster that holds it. */
+  readonly release?: string;
+  readonly guestCluster?: string;
+  readonly fields: readonly FieldChange[];
+  /** Whole sentences. */
+  readonly notes: readonly string[];
+  /** The releases that read the object, and so are upgraded when it changes. */
+  readonly readers?: readonly string[];
+  /** What removes an orphan. */
+  readonly command?: string;
+  /** The identifiers of its destructive changes. */
+  readonly risks: readonly string[];
+}
+
+/** The kinds of destructive change, worst first. They begin the identifiers, and so are public API. */
+export const RISK_KINDS = [
+  'delete',
+  'drop',
+  'uninstall',
+  'downgrade',
+  'address-range',
+  'mode',
+  'rename',
+  'replace',
+  'migration-target',
+  'shrink',
+  'immutable',
+  'refused',
+] as const;
+
+export type RiskKind = (typeof RISK_KINDS)[number];
+
+/** A destructive change. */
+export interface Risk {
+  /** What `--accept` takes. It is made of names alone, and needs no quoting in a shell. */
+  readonly id: string;
+  readonly kind: RiskKind;
+  /** The object, for people. */
+  readonly subject: string;
+  /** What will happen, in whole sentences. */
+  readonly message: string;
+  readonly accepted: boolean;
+}
+
+/** What a change of the Cozystack release, or of the migration target, brings. */
+export interface Upgrade {
+  readonly from: string;
+  readonly to: string;
+  /** The numbers of the migration scripts between the two targets, and whether they will run. */
+  readonly migrations?: { readonly first: number; readonly last: number; readonly run: boolean };
+  /** The installed packages that come, that leave the manifests, and whose definition or values differ. */
+  readonly packages: Readonly<Record<'added' | 'removed' | 'changed', readonly string[]>>;
+  /** Images and artifacts, by repository. */
+  readonly images: readonly { readonly name: string; readonly before?: string; readonly after?: string }[];
+}
+
+/** What a change does to a cluster. It holds no secret, so no format can show one. */
+export interface Review {
+  readonly cluster?: string;
+  /** Worst first. */
+  readonly risks: readonly Risk[];
+  readonly changes: readonly Change[];
+  /** Absent where nothing was rendered. */
+  readonly rendered?: readonly Change[];
+  readonly upgrade?: Upgrade;
+  /** What the review could not see, in whole sentences. */
+  readonly notes: readonly string[];
+  /** The packages of both sides. */
+  readonly graph: PackageGraph;
+}
+
+/** The formats of a report. */
+export const REVIEW_FORMATS = ['text', 'markdown', 'json', 'html'] as const;
+
+export type ReviewFormat = (typeof REVIEW_FORMATS)[number];
