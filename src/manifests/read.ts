@@ -1,7 +1,18 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Diagnostic, DiagnosticError, Location, messageOf } from '../core/diagnostic';
-import { compact, formatPath, isMap, JsonMap, mapAt, mapValues, Path, unlessEmpty, valueAt } from '../core/json';
+import {
+  compact,
+  formatPath,
+  isMap,
+  JsonMap,
+  listAt,
+  mapAt,
+  mapValues,
+  Path,
+  unlessEmpty,
+  valueAt,
+} from '../core/json';
 import { Kinds } from '../core/kinds';
 import { isType, Manifest } from '../core/manifest';
 import { show } from '../core/sensitive';
@@ -14,8 +25,6 @@ export interface SourcedManifest {
   readonly manifest: Manifest;
   /** Set where the object was read from a cluster. `deleting` is one that only waits for its finalizers. */
   readonly served?: 'present' | 'deleting';
-  /** Whether `served` is set. */
-  readonly fromServer?: boolean;
   /** Where the value at a path is written. */
   locate(path: Path): Location;
 }
@@ -37,6 +46,7 @@ const SERVER_METADATA = [
   'managedFields',
   'selfLink',
 ];
+const USE_KUSTOMIZE = 'Pipe the output of kustomize build into -f -.';
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const CLUSTER_SCOPED = [
   Kinds.Package,
@@ -51,26 +61,33 @@ export function isManifestFile(name: string): boolean {
   return MANIFEST_FILE.test(name) && !name.startsWith('.');
 }
 
+/** The names in a folder, or nothing for a path that is no folder. */
+export type ListFolder = (folder: string) => readonly string[] | undefined;
+
 /**
  * Reads files, folders and `-`. A file that is named twice is read once.
- * @param textOf stands in for the disk, to check an edit before it is saved
+ * @param textOf stands in for the disk, to read a Git tree or to check an edit before it is saved
+ * @param list does the same for folders
  */
-export function readInput(paths: readonly string[], textOf: (file: string) => string = readText): Input {
+export function readInput(
+  paths: readonly string[],
+  textOf: (file: string) => string = readText,
+  list: ListFolder = diskLister(),
+): Input {
   const input: Input = { objects: [], diagnostics: [] };
   const seen = new Set<string>();
-  const read = (file: string, isNamed: boolean): void => {
+  const read = (file: string, siblings?: readonly string[]): void => {
     try {
-      if (file !== STDIN && statSync(file).isDirectory()) {
-        if (!isFirstVisit(realpathSync(file))) return;
-        const entries = readdirSync(file, { withFileTypes: true }).filter(
-          ({ name }) => !name.startsWith('.') && name !== 'node_modules',
-        );
-        const worthALook = entries
-          .filter((entry) => !entry.isFile() || isManifestFile(entry.name))
-          .map((entry) => entry.name);
-        for (const name of worthALook.sort()) read(path.join(file, name), false);
-      } else if ((isNamed || isManifestFile(path.basename(file))) && isFirstVisit(path.resolve(file))) {
-        parseManifests(textOf(file), fileLabel(file), input);
+      const isManifest = isManifestFile(path.basename(file));
+      const names = file === STDIN || (siblings && isManifest) ? undefined : list(file);
+      if (names) {
+        const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
+        for (const name of visible) read(path.join(file, name), visible);
+      } else if ((isManifest || !siblings) && !seen.has(path.resolve(file))) {
+        seen.add(path.resolve(file));
+        const text = textOf(file);
+        if (siblings && isKustomizationName(file)) input.diagnostics.push(...kustomizationFaults(text, file, siblings));
+        else parseManifests(text, fileLabel(file), input);
       }
     } catch (error) {
       if (error instanceof DiagnosticError) input.diagnostics.push(...error.diagnostics);
@@ -78,9 +95,46 @@ export function readInput(paths: readonly string[], textOf: (file: string) => st
         input.diagnostics.push({ code: 'unreadable-file', file, message: messageOf(error), next: 'Check the path.' });
     }
   };
-  const isFirstVisit = (key: string) => !seen.has(key) && Boolean(seen.add(key));
-  for (const each of paths) read(each, true);
+  for (const each of paths) read(each);
   return input;
+}
+
+/** Lists a folder only once, so that a link to one above it ends. */
+function diskLister(): ListFolder {
+  const listed = new Set<string>();
+  return (folder) => {
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
+    const real = realpathSync(folder);
+    if (listed.has(real)) return [];
+    listed.add(real);
+    return readdirSync(folder);
+  };
+}
+
+function isKustomizationName(file: string): boolean {
+  return /^kustomization\.ya?ml$/.test(path.basename(file));
+}
+
+/** We read a folder whole. A kustomization that lists more or less than that makes Flux apply something else. */
+function kustomizationFaults(text: string, file: string, siblings: readonly string[]): Diagnostic[] {
+  const { documents, diagnostics } = parseYaml(text, file);
+  const [document] = documents;
+  if (!document) return diagnostics;
+  const resources = listAt(document.value, ['resources']).map((each) => path.posix.normalize(String(each)));
+  const [listed, present] = [new Set(resources), new Set(siblings)];
+  const omitted = siblings.find((name) => isManifestFile(name) && !isKustomizationName(name) && !listed.has(name));
+  const foreign = resources.find((each) => !present.has(each.split('/')[0]));
+  const mismatch = omitted ? `leaves out ${omitted}` : foreign && `lists ${show(foreign)}, which is not in its folder`;
+  const fault =
+    overlayFault(mapAt(document.value, [])) ??
+    (mismatch && {
+      path: ['resources'],
+      message: `this kustomization ${mismatch}`,
+      next: `Make the list and the folder agree. ${USE_KUSTOMIZE}`,
+    });
+  return fault
+    ? [{ code: 'invalid-object', message: fault.message, next: fault.next, ...document.locate(fault.path) }]
+    : [];
 }
 
 /** The objects in a text, added to an input. Lists are opened, and what a server adds to an object is dropped. */
@@ -117,13 +171,7 @@ export function parseManifests(text: string, file: string, input: Input = { obje
         ...locate(fault.path),
       });
     } else if (!kustomize) {
-      const served = servedState(object as Manifest);
-      input.objects.push({
-        manifest: asDeclared(object as Manifest),
-        locate,
-        served,
-        fromServer: served !== undefined,
-      });
+      input.objects.push({ manifest: asDeclared(object as Manifest), locate, served: servedState(object as Manifest) });
     }
   };
   for (const document of documents) take(document.value, (at) => document.locate(at));
@@ -132,7 +180,7 @@ export function parseManifests(text: string, file: string, input: Input = { obje
 
 function isKustomizeFile(value: unknown, file: string): boolean {
   if (!isMap(value)) return false;
-  if (value.apiVersion === undefined) return /^kustomization\.ya?ml$/.test(path.basename(file));
+  if (value.apiVersion === undefined) return isKustomizationName(file);
   return String(value.apiVersion).startsWith('kustomize.config.k8s.io/');
 }
 
@@ -145,7 +193,7 @@ function overlayFault(kustomization: JsonMap): { path: Path; message: string; ne
   return {
     path: [key],
     message: `this kustomization sets ${key}, which cozy8s does not apply`,
-    next: 'Pipe the output of kustomize build into -f -.',
+    next: USE_KUSTOMIZE,
   };
 }
 

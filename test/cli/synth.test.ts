@@ -71,12 +71,23 @@ describe('synth', () => {
     expect([status, namesOf(objectsIn(stdout), 'HelmRelease')]).toEqual([0, ['tenant-a']]);
   });
 
+  test.each([
+    ['[]', 'leaves out a.yaml'],
+    ['[a.yaml, ../base]', 'lists "../base"'],
+  ])('refuses a folder whose kustomization has the resources %s', async (resources, words) => {
+    const folder = tempFolder({
+      'a.yaml': toYamlStream([tenant('a')]),
+      'kustomization.yaml': `resources: ${resources}`,
+    });
+    expect(await synthOf(folder)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(words) });
+  });
+
   test('reads folders to any depth, and passes over what is no manifest', async () => {
     const folder = tempFolder({
       'a.yaml': toYamlStream([tenant('a')]),
       'deep/er/b.YML': toYamlStream([tenant('b')]),
       'c.json': JSON.stringify(tenant('c')),
-      'kustomization.yaml': 'resources: []',
+      'kustomization.yaml': 'resources: [./a.yaml, c.json, deep/er]',
       'notes.txt': '[',
       '.git/x.yaml': '[',
     });
