@@ -59,19 +59,16 @@ export const benchmark: Benchmark = (scratch) => {
       return runNode(args);
     };
 
-  const [staged, plain] = medians(
-    ROUNDS,
-    ...['staged', 'plain'].map((kind) => fresh(program('provider.js'), kind, '1000', out)),
-  );
-  const rows: Row[] = [
-    atMost(
-      0.25,
-      '1,000 tenants with 10 applications each: `StagedApp`, against a plain App',
-      staged.seconds,
-      plain.seconds,
-    ),
-    atMost(1, 'The same: peak memory, against its limit', staged.megabytes, MEMORY_LIMIT, 'MB'),
-  ];
+  const rows: Row[] = [];
+  for (const [charts, layout] of Object.entries({ many: 'a chart for each', one: 'all in one chart' })) {
+    const [staged, plain] = medians(
+      ROUNDS,
+      ...['staged', 'plain'].map((kind) => fresh(program('provider.js'), kind, charts, '1000', out)),
+    );
+    const work = `1,000 tenants with 10 applications, ${layout}: \`StagedApp\`, against a plain App`;
+    rows.push(atMost(0.25, work, staged.seconds, plain.seconds));
+    rows.push(atMost(1, 'The same: peak memory, against its limit', staged.megabytes, MEMORY_LIMIT, 'MB'));
+  }
 
   const sizes = [5000, 500].map((tenants) =>
     [16, 32].map((cpu) => file(`${tenants}-${cpu}.yaml`, provider(tenants, cpu))),

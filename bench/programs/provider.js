@@ -1,13 +1,14 @@
-// `node provider.js staged|plain TENANTS OUTDIR`: a platform whose tenants have ten applications each.
+// `node provider.js staged|plain one|many TENANTS OUTDIR`: a platform whose tenants have ten applications each.
 const { App, Chart } = require('cdk8s');
 const { Application, Platform, StagedApp, Tenant } = require('../..');
 const { APPLICATIONS } = require('./applications');
 
-const [kind, tenants, outdir] = process.argv.slice(2);
+const [kind, charts, tenants, outdir] = process.argv.slice(2);
 const app = kind === 'staged' ? new StagedApp({ outdir }) : new App({ outdir });
 const platform = new Platform(new Chart(app, 'prod'), 'Cozystack', { variant: 'isp-full' });
 for (let n = 0; n < Number(tenants); n++) {
-  const tenant = new Tenant(platform.rootTenant, `t${n}`, { name: `t${n}`, resourceQuotas: { cpu: 16 } });
+  const scope = charts === 'many' ? new Chart(app, `t${n}`) : platform.rootTenant;
+  const tenant = new Tenant(scope, `t${n}`, { name: `t${n}`, resourceQuotas: { cpu: 16 } });
   for (const props of APPLICATIONS) new Application(tenant, props.name, props);
 }
 app.synth();

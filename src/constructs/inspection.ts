@@ -1,4 +1,4 @@
-import { ApiObject, Yaml } from 'cdk8s';
+import { ApiObject, App, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
 import { groupBy, sortedBy } from '../core/collections';
@@ -41,8 +41,7 @@ export class Inspection {
     const kinds = { ...catalog.kinds, ...Object.fromEntries(this.state.kinds) };
     this.cluster = viewCluster(manifests, this.state.kinds.size > 0 ? { ...catalog, kinds } : catalog);
     this.report(checkCluster(this.cluster));
-    if (!this.state.isStaged)
-      this.report(manifests.flatMap((each) => misreadValues(each, (value) => Yaml.stringify(value))));
+    if (!this.state.isStaged) this.report(misreadValues(manifests, (value) => Yaml.stringify(value)));
   }
 
   /**
@@ -154,10 +153,25 @@ export function validateWithApp(construct: IConstruct): void {
   if (state.hasValidation) return;
   state.hasValidation = true;
   const { root } = construct.node;
+  let synthesis: { errors?: string[] } | undefined;
+  const check = () => errorsAfterWarning(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic);
   root.node.addValidation({
-    validate: () =>
-      state.validates ? errorsAfterWarning(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic) : [],
+    validate: () => (!state.validates ? [] : synthesis ? (synthesis.errors ??= check()) : check()),
   });
+
+  // A plain App validates the whole tree again for each chart, and offers no sign that one synthesis is still
+  // going on. Without this a chart for each tenant would make the checks quadratic.
+  for (const method of root instanceof App && !state.isStaged ? (['synth', 'synthYaml'] as const) : []) {
+    const original = (root as App)[method];
+    Reflect.set(root, method, () => {
+      synthesis = {};
+      try {
+        return original.call(root);
+      } finally {
+        synthesis = undefined;
+      }
+    });
+  }
 }
 
 /** Prints each warning once for the app, since cdk8s validates again for every chart, and returns the errors. */

@@ -9,6 +9,7 @@ import { PlatformMode, PlatformProps, PlatformVariant } from './platform-props';
 import { resolveData } from './resolve-data';
 import { misuse, nameOf, sourceReference } from './props';
 import { Tenant } from './tenant';
+import { builtInCatalog } from '../catalog/built-in';
 import { PACKAGES_SOURCE } from '../catalog/conventions';
 import { Finding } from '../core/diagnostic';
 import { compact, isMap, own, unlessEmpty } from '../core/json';
@@ -47,7 +48,7 @@ export class Platform extends Construct {
     const {
       variant,
       mode = PlatformMode.EXPANDED,
-      catalog = Catalog.builtIn(),
+      catalog = Catalog._of(AppState.of(scope).catalog ?? builtInCatalog()),
       installer,
       clusterCa,
       rootTenant,

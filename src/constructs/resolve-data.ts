@@ -1,5 +1,13 @@
-import { ApiObject, App, NumberStringUnionResolver, ResolutionContext } from 'cdk8s';
+import {
+  ApiObject,
+  App,
+  ImplicitTokenResolver,
+  LazyResolver,
+  NumberStringUnionResolver,
+  ResolutionContext,
+} from 'cdk8s';
 import { HelmValue } from './helm-value';
+import { memoize } from '../core/collections';
 import { formatPath, isMap, JsonMap, setOwn } from '../core/json';
 
 /**
@@ -8,26 +16,43 @@ import { formatPath, isMap, JsonMap, setOwn } from '../core/json';
  * cdk8s's own pass would drop every `null`, throw on a key `constructor` and lose `__proto__`. Helm values need all three.
  */
 export function resolveData(root: unknown, owner: ApiObject): unknown {
-  // That resolver takes any map with the keys `constructor` and `value` for a wrapper, and drops its other keys.
-  const resolvers = App.of(owner).resolvers.filter((resolver) => !(resolver instanceof NumberStringUnionResolver));
-  const resolve = (value: unknown, key: string[]): unknown => {
+  const { all, custom } = resolversOf(App.of(owner));
+  const path: string[] = [];
+  const resolveAt = (step: string, value: unknown) => {
+    path.push(step);
+    const resolved = resolve(value);
+    path.pop();
+    return resolved;
+  };
+  const resolve = (value: unknown): unknown => {
     if (value === undefined || value === null) return value;
-    const context = new ResolutionContext(owner, key, value);
-    for (const resolver of resolvers) {
+    const isPlain = typeof value !== 'object' || Array.isArray(value) || (isMap(value) && value.resolve === undefined);
+    for (const resolver of isPlain ? custom : all) {
+      const context = new ResolutionContext(owner, [...path], value);
       resolver.resolve(context);
-      if (context.replaced) return resolve(context.replacedValue, key);
+      if (context.replaced) return resolve(context.replacedValue);
     }
-    if (Array.isArray(value)) return Array.from(value, (item, index) => resolve(item, [...key, String(index)]) ?? null);
-    if (!isMap(value)) return scalar(value, key);
+    if (Array.isArray(value)) return Array.from(value, (item, index) => resolveAt(String(index), item) ?? null);
+    if (!isMap(value)) return scalar(value, path);
     const map: JsonMap = {};
-    for (const name of Object.keys(value).sort()) {
-      const resolved = resolve(value[name], [...key, name]);
-      if (resolved !== undefined) setOwn(map, name, resolved);
+    for (const key of Object.keys(value).sort()) {
+      const resolved = resolveAt(key, value[key]);
+      if (resolved !== undefined) setOwn(map, key, resolved);
     }
     return map;
   };
-  return resolve(root, []);
+  return resolve(root);
 }
+
+/** cdk8s's own resolvers have nothing to do on plain data, which is nearly all that there is. */
+const resolversOf = memoize((app: App) => {
+  // This one takes any map with the keys `constructor` and `value` for a wrapper, and drops its other keys.
+  const all = app.resolvers.filter((resolver) => !(resolver instanceof NumberStringUnionResolver));
+  return {
+    all,
+    custom: all.filter((each) => !(each instanceof LazyResolver || each instanceof ImplicitTokenResolver)),
+  };
+});
 
 function scalar(value: unknown, key: readonly string[]): unknown {
   if (value === HelmValue.NULL) return null;

@@ -71,7 +71,8 @@ export function compact<T extends object>(map: T): T {
 /** The list, map or text itself, or undefined where it holds nothing: for fields that are omitted when empty. */
 export function unlessEmpty<T extends object | string>(value: T | undefined | null): T | undefined {
   if (value === undefined || value === null) return undefined;
-  return Object.keys(value).length > 0 ? value : undefined;
+  for (const _ in Object(value)) return value;
+  return undefined;
 }
 
 /** Calls back for a value and for everything inside it. The path is reused, so copy it to keep it. */
@@ -80,9 +81,10 @@ export function visit(root: unknown, callback: (value: unknown, path: Path) => v
   const walk = (value: unknown): void => {
     callback(value, path);
     if (typeof value !== 'object' || value === null) return;
-    for (const step of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-      path.push(step);
-      walk((value as JsonMap)[step]);
+    const isList = Array.isArray(value);
+    for (const key in value) {
+      path.push(isList ? Number(key) : key);
+      walk((value as JsonMap)[key]);
       path.pop();
     }
   };

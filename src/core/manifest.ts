@@ -1,3 +1,4 @@
+import { memoize } from './collections';
 import { compact, JsonMap, unlessEmpty } from './json';
 
 /** The metadata of a Kubernetes object. */
@@ -39,9 +40,9 @@ export function isType(object: ObjectType, type: ObjectType): boolean {
 }
 
 /** A key that is equal for two manifests exactly when the cluster stores them as one object. */
-export function idOf(object: Identity): string {
-  return `${object.kind}.${groupOf(object)} ${object.metadata.namespace ?? ''}/${object.metadata.name}`;
-}
+export const idOf: (object: Identity) => string = memoize(
+  (object) => `${object.kind}.${groupOf(object)} ${object.metadata.namespace ?? ''}/${object.metadata.name}`,
+);
 
 /** An object's name for people: `HelmRelease tenant-shop/postgres-orders`. */
 export function describe(object: Identity): string {

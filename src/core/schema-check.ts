@@ -32,25 +32,32 @@ const EXPECTED = {
   'int-or-string': 'a whole number or text',
 };
 
-/** Checks a value against a schema. Keys that the schema lacks are faults, although upstream would ignore them. */
+/**
+ * Checks a value against a schema. Keys that the schema lacks are faults, although upstream would ignore them.
+ * Nothing is copied but what must lose a part, because nearly all that passes through here is sound.
+ */
 export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCheckOptions): SchemaCheck {
   const faults: Fault[] = [];
-  const report = (code: Fault['code'], path: Path, value: unknown, message: string, next: string) => {
-    faults.push({ code, path, message: `${options.subject}${message}`, next: options.advise?.(path, value) ?? next });
+  const path: (string | number)[] = [];
+  const report = (code: Fault['code'], at: Path, value: unknown, message: string, next: string) => {
+    faults.push({ code, path: at, message: `${options.subject}${message}`, next: options.advise?.(at, value) ?? next });
   };
+  const isAbsent = (value: unknown) => value === undefined || (value === null && options.nullIsAbsent);
 
-  const checkMap = (map: JsonMap, schema: Schema, path: Path): JsonMap => {
-    const sound: JsonMap = {};
-    const isAbsent = (value: unknown) => value === undefined || (value === null && options.nullIsAbsent);
-    for (const [key, value] of Object.entries(map)) {
+  const checkMap = (map: JsonMap, schema: Schema): JsonMap => {
+    let sound = map;
+    for (const key of Object.keys(map)) {
+      const value = map[key];
       const inner = own(schema.properties, key) ?? schema.entries;
-      const keyPath = [...path, key];
       if (!inner) {
-        report('unknown-key', keyPath, value, ` has no key ${formatPath(keyPath)}`, keyAdvice(key, schema, rootSchema));
-      } else if (!isAbsent(value)) {
-        const checked = check(value, inner, keyPath);
-        if (checked !== undefined) setOwn(sound, key, checked);
+        const at = [...path, key];
+        report('unknown-key', at, value, ` has no key ${formatPath(at)}`, keyAdvice(key, schema, rootSchema));
       }
+      const checked = inner && !isAbsent(value) ? checkAt(key, value, inner) : undefined;
+      if (checked === value) continue;
+      if (sound === map) sound = { ...map };
+      if (checked === undefined) delete sound[key];
+      else setOwn(sound, key, checked);
     }
     for (const key of schema.required ?? []) {
       if (!isAbsent(own(map, key))) continue;
@@ -61,20 +68,28 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
     return sound;
   };
 
-  const check = (value: unknown, schema: Schema, path: Path): unknown => {
+  const checkAt = (step: string | number, value: unknown, schema: Schema): unknown => {
+    path.push(step);
+    const checked = check(value, schema);
+    path.pop();
+    return checked;
+  };
+
+  const check = (value: unknown, schema: Schema): unknown => {
     if (value === null && schema.nullable) return null;
     const next = objection(value, schema);
     if (next) {
-      report('invalid-value', path, value, `: ${formatPath(path) || 'the value'} is ${show(value, path)}`, next);
+      report('invalid-value', [...path], value, `: ${formatPath(path) || 'the value'} is ${show(value, path)}`, next);
       return undefined;
     }
-    if (schema.type === 'object') return checkMap(value as JsonMap, schema, path);
+    if (schema.type === 'object') return checkMap(value as JsonMap, schema);
     if (schema.type !== 'array') return value;
-    const items = (value as unknown[]).map((item, index) => check(item, schema.items ?? {}, [...path, index]));
-    return items.filter((item) => item !== undefined);
+    const given = value as unknown[];
+    const items = given.map((item, index) => checkAt(index, item, schema.items ?? {}));
+    return items.every((item, index) => item === given[index]) ? given : items.filter((item) => item !== undefined);
   };
 
-  return { sound: check(root, rootSchema, []), faults };
+  return { sound: check(root, rootSchema), faults };
 }
 
 /** What to do about a value that does not fit, or nothing where it fits. */

@@ -22,12 +22,14 @@ export function toYamlStream(values: readonly unknown[]): string {
 
 /** Text as a YAML scalar on one line. */
 export function quoteYaml(text: string): string {
-  if (PLAIN.test(text) && !KEYWORD.test(text)) return text;
+  if (PLAIN.test(text) && (text.length > 'false'.length || !KEYWORD.test(text))) return text;
   return JSON.stringify(text).replace(NEEDS_ESCAPE, (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 function isBlock(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && Object.values(value).some((inner) => inner !== undefined);
+  if (typeof value !== 'object' || value === null) return false;
+  for (const key in value) if ((value as JsonMap)[key] !== undefined) return true;
+  return false;
 }
 
 function scalar(value: unknown, indent: string): string {
@@ -64,6 +66,7 @@ function block(value: object, indent: string): string {
 }
 
 function orderedKeys(map: object): string[] {
-  const rest = Object.keys(map).filter((key) => !FIRST_KEYS.includes(key));
-  return [...FIRST_KEYS.filter((key) => Object.hasOwn(map, key)), ...rest.sort()];
+  const keys = Object.keys(map).sort();
+  const first = FIRST_KEYS.filter((key) => keys.includes(key));
+  return first.length === 0 ? keys : first.concat(keys.filter((key) => !first.includes(key)));
 }

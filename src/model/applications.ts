@@ -3,6 +3,7 @@ import { baseReleaseSpec, DEFAULT_RELEASE_SETTINGS } from './release-settings';
 import type { HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
 import { Labels, ROOT_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
 import { ApplicationKind } from '../catalog/types';
+import { memoize } from '../core/collections';
 import { JsonMap, own, Path, valueAt } from '../core/json';
 import { APPLICATION_API_VERSION, APPLICATION_GROUP, Kinds } from '../core/kinds';
 import { groupOf, isType, manifest, Manifest, Metadata } from '../core/manifest';
@@ -26,6 +27,8 @@ export const MODULE_KINDS: Readonly<Record<string, string>> = {
 
 /** What Cozystack's API puts before the keys of an application's labels and annotations. */
 export const METADATA_PREFIX = `${APPLICATION_GROUP}-`;
+
+const RELEASE_VALUES = ['spec', 'values'];
 
 /** A tenant or an application, whichever way it is written. */
 export interface Application {
@@ -72,21 +75,15 @@ export function applicationOf(object: Manifest): Application | undefined {
     return { kind: object.kind, name, namespace, values, form: 'api-object', manifest: object, valuesPath: ['spec'] };
   }
   if (!isType(object, Kinds.HelmRelease)) return undefined;
-  const valuesPath = ['spec', 'values'];
-  const release = { namespace, values: valueAt(object, valuesPath) ?? {}, manifest: object, valuesPath };
   const form = isValuesOnly(object) ? 'values-only' : 'helm-release';
-  if (name === ROOT_NAMESPACE && namespace === ROOT_NAMESPACE) {
-    return { ...release, kind: TENANT_KIND, name: ROOT_TENANT, form };
-  }
-  if (form === 'values-only')
-    return own(MODULE_KINDS, name) ? { ...release, kind: MODULE_KINDS[name], name, form } : undefined;
-  if (labels?.[Labels.applicationGroup] !== APPLICATION_GROUP || !labels[Labels.applicationKind]) return undefined;
-  return {
-    ...release,
-    kind: String(labels[Labels.applicationKind]),
-    name: String(labels[Labels.applicationName] ?? name),
-    form,
+  const release = (kind: string, applicationName: string): Application => {
+    const values = valueAt(object, RELEASE_VALUES) ?? {};
+    return { kind, name: applicationName, namespace, values, form, manifest: object, valuesPath: RELEASE_VALUES };
   };
+  if (name === ROOT_NAMESPACE && namespace === ROOT_NAMESPACE) return release(TENANT_KIND, ROOT_TENANT);
+  if (form === 'values-only') return own(MODULE_KINDS, name) ? release(MODULE_KINDS[name], name) : undefined;
+  if (labels?.[Labels.applicationGroup] !== APPLICATION_GROUP || !labels[Labels.applicationKind]) return undefined;
+  return release(String(labels[Labels.applicationKind]), String(labels[Labels.applicationName] ?? name));
 }
 
 /** The name of an application's HelmRelease. */
@@ -99,13 +96,7 @@ export function effectiveValues(values: JsonMap, kind: ApplicationKind): JsonMap
   return coalesce(chartDefaults(kind), values);
 }
 
-const defaultsByKind = new WeakMap<ApplicationKind, JsonMap>();
-
-function chartDefaults(kind: ApplicationKind): JsonMap {
-  const defaults = defaultsByKind.get(kind) ?? defaultsOf(kind.schema);
-  defaultsByKind.set(kind, defaults);
-  return defaults;
-}
+const chartDefaults = memoize((kind: ApplicationKind) => defaultsOf(kind.schema));
 
 /** An application as an object of Cozystack's API. */
 export function applicationObject(kind: string, metadata: Metadata, values: unknown): Manifest {
@@ -133,24 +124,29 @@ export function applicationRelease(
   if (isRootTenant(application) || isModule(application)) {
     return manifest(Kinds.HelmRelease, { ...common, labels }, { spec: { values } as HelmReleaseSpec });
   }
-  const settings = {
-    ...DEFAULT_RELEASE_SETTINGS,
-    installTimeout: kind.installTimeout ?? DEFAULT_RELEASE_SETTINGS.installTimeout,
-    upgradeTimeout: kind.upgradeTimeout ?? DEFAULT_RELEASE_SETTINGS.upgradeTimeout,
-  };
   const identifying = {
     [Labels.applicationKind]: kind.kind,
     [Labels.applicationGroup]: APPLICATION_GROUP,
     [Labels.applicationName]: name,
   };
-  const spec = {
-    ...baseReleaseSpec(settings, kind),
-    chartRef: kind.chartRef,
-    valuesFrom: [{ kind: 'Secret', name: VALUES_SECRET }],
-    values,
-  } as HelmReleaseSpec;
-  return manifest(Kinds.HelmRelease, { ...common, labels: { ...kind.labels, ...labels, ...identifying } }, { spec });
+  const spec: HelmReleaseSpec = Object.assign({ values }, specOfKind(kind));
+  return manifest(
+    Kinds.HelmRelease,
+    { ...common, labels: Object.assign({}, kind.labels, labels, identifying) },
+    { spec },
+  );
 }
+
+/** What every release of a kind has in common. */
+const specOfKind = memoize((kind: ApplicationKind) => {
+  const settings = {
+    ...DEFAULT_RELEASE_SETTINGS,
+    installTimeout: kind.installTimeout ?? DEFAULT_RELEASE_SETTINGS.installTimeout,
+    upgradeTimeout: kind.upgradeTimeout ?? DEFAULT_RELEASE_SETTINGS.upgradeTimeout,
+  };
+  const valuesFrom = [{ kind: 'Secret', name: VALUES_SECRET }];
+  return { ...baseReleaseSpec(settings, kind), chartRef: kind.chartRef, valuesFrom } as HelmReleaseSpec;
+});
 
 function prefixed(map: Record<string, string> = {}): Record<string, string> {
   const entries = Object.entries(map);

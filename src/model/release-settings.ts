@@ -71,13 +71,7 @@ export function baseReleaseSpec(settings: ReleaseSettings, options: ReleaseOptio
   }) as HelmReleaseSpec;
 }
 
-const printed = new Map<string, string>();
-
-// A provider's thousands of releases share a handful of durations.
 function asGoPrints(duration: string): string {
-  if (!printed.has(duration)) {
-    const milliseconds = parseDuration(duration);
-    printed.set(duration, milliseconds === undefined ? duration : formatDuration(milliseconds));
-  }
-  return printed.get(duration) ?? duration;
+  const milliseconds = parseDuration(duration);
+  return milliseconds === undefined ? duration : formatDuration(milliseconds);
 }

@@ -64,13 +64,10 @@ export async function cachedFolder(
 export function cachedFolderSync(section: string, key: string, fill: (folder: string) => void): string {
   const folder = path.join(cacheSection(section), key);
   if (fs.existsSync(folder)) return folder;
-  const draft = newScratch();
-  try {
+  withScratchSync((draft) => {
     fill(draft);
     publish(draft, folder);
-  } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
-  }
+  });
   return folder;
 }
 
@@ -79,6 +76,16 @@ export async function withScratch<T>(work: (folder: string) => Promise<T>): Prom
   const folder = newScratch();
   try {
     return await work(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The same for constructs, which cannot wait. */
+export function withScratchSync<T>(work: (folder: string) => T): T {
+  const folder = newScratch();
+  try {
+    return work(folder);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }

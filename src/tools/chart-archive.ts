@@ -43,7 +43,7 @@ export function unpackChart(archive: Buffer, label: string): ChartFiles {
 }
 
 /** An archive that Helm reads as this chart. It holds no time and no owner, so equal files give an equal archive. */
-export function packChart(files: ChartFiles): Buffer {
+export function packChart(files: ChartFiles, compressionLevel?: number): Buffer {
   const folder = chartMetadata(files).name;
   const blocks = [...files.keys()].sort(compareText).flatMap((name) => {
     const content = files.get(name) as Buffer;
@@ -52,7 +52,7 @@ export function packChart(files: ChartFiles): Buffer {
     const longName = header.encode() ? [new Pax(entry).encode()] : [];
     return [...longName, header.block as Buffer, content, Buffer.alloc((BLOCK - (content.length % BLOCK)) % BLOCK)];
   });
-  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]));
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]), { level: compressionLevel });
 }
 
 /** The files of a chart on disk, as a folder or an archive. */

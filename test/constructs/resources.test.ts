@@ -119,6 +119,18 @@ describe("alone in anyone's chart", () => {
     expect(() => Testing.synth(chart)).toThrow(/test\/Db: error \[unknown-key\][^]*test\/Git: error \[invalid-value\]/);
   });
 
+  test('the checks run once for a synthesis, however many charts there are, and again for the next', () => {
+    const app = Testing.app();
+    let reads = 0;
+    const counted = Lazy.any({ produce: () => `class${reads++}` });
+    const first = new Tenant(new Chart(app, 'first'), 'T', { name: 'first', schedulingClass: counted });
+    for (let n = 0; n < 20; n++) new Tenant(new Chart(app, `c${n}`), 'T', { name: `t${n}` });
+    app.synthYaml();
+    expect(reads).toBe(2);
+    first.addValues({ etdc: true });
+    expect(() => app.synthYaml()).toThrow('unknown-key');
+  });
+
   test('a name is never made up', () => {
     expect(() => new Tenant(Testing.chart(), 'Shop', {} as any)).toThrow('has no name');
   });

@@ -40,7 +40,7 @@ test('we read an unquoted word as Helm does', async () => {
 describe('text that a plain cdk8s App writes', () => {
   const texts = [...new Set(fc.sample(trickyText, { ...SEEDED, numRuns: 4000 }))];
   const isFlagged = (text: string) =>
-    misreadValues({ apiVersion: 'v1', kind: 'K', metadata: { name: 'n' }, spec: text }, (value) =>
+    misreadValues([{ apiVersion: 'v1', kind: 'K', metadata: { name: 'n' }, spec: text }], (value) =>
       Yaml.stringify(value),
     ).length > 0;
 

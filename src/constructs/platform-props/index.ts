@@ -53,7 +53,7 @@ export interface PlatformProps {
 
   /**
    * The Cozystack release.
-   * @default Catalog.builtIn('v1.6.2')
+   * @default - that of the fleet's cluster or of `Catalog.useIn`, or else v1.6.2
    */
   readonly catalog?: Catalog;
 

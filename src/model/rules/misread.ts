@@ -12,25 +12,34 @@ const TRIPS_GO = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/;
  * The keys and values that Kubernetes would read differently from what was meant.
  * @param write the writer in question, which gives the YAML of a value
  */
-export function misreadValues(object: Manifest, write: (value: unknown) => string): Finding[] {
-  const isMisread = (text: string, probe: object) => {
-    if (ORDINARY.test(text)) return false;
+export function misreadValues(objects: readonly Manifest[], write: (value: unknown) => string): Finding[] {
+  const misreads = (probe: object) => {
     const yaml = write(probe);
     const startsBlockWithTab = /^[^\n]*[|>][-+]?\n(?: *\n)* *\t/.test(yaml);
     return TRIPS_GO.test(yaml) || startsBlockWithTab || !sameJson(parseYaml(yaml, '').documents[0]?.value, probe);
   };
+  const judge = (probeOf: (text: string) => object) => {
+    const verdicts = new Map<string, boolean>();
+    return (text: unknown) => {
+      if (typeof text !== 'string' || ORDINARY.test(text)) return false;
+      if (!verdicts.has(text)) verdicts.set(text, misreads(probeOf(text)));
+      return verdicts.get(text);
+    };
+  };
+  const [isBadKey, isBadValue] = [judge((key) => ({ [key]: 0 })), judge((value) => ({ key: value }))];
   const findings: Finding[] = [];
-  visit(object, (value, path) => {
-    const key = path.at(-1);
-    const badKey = typeof key === 'string' && isMisread(key, { [key]: 0 });
-    if (!badKey && !(typeof value === 'string' && isMisread(value, { key: value }))) return;
-    findings.push({
-      code: 'misread-value',
-      object,
-      path: [...path],
-      message: `${describe(object)}: a plain cdk8s App writes ${badKey ? 'the key' : `${show(value, path)} at`} ${formatPath(path)} so that Kubernetes reads something else`,
-      next: 'Use StagedApp, which quotes it.',
+  for (const object of objects) {
+    visit(object, (value, path) => {
+      const badKey = isBadKey(path.at(-1));
+      if (!badKey && !isBadValue(value)) return;
+      findings.push({
+        code: 'misread-value',
+        object,
+        path: [...path],
+        message: `${describe(object)}: a plain cdk8s App writes ${badKey ? 'the key' : `${show(value, path)} at`} ${formatPath(path)} so that Kubernetes reads something else`,
+        next: 'Use StagedApp, which quotes it.',
+      });
     });
-  });
+  }
   return findings;
 }
