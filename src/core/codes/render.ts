@@ -6,6 +6,7 @@ export const RENDER_CODES = {
   'registry-failed': fatal('An OCI registry cannot be reached, refuses a request, or sends something else than asked.'),
   'helm-version-differs': warning("The installed Helm is known to render otherwise than the cluster's."),
   'source-unavailable': fatal('The files of a Flux source cannot be had, or `--source` names no source or no folder.'),
+  'source-shared': warning('A source changes between the sides of a diff, and one folder stands for it on both.'),
   'render-failed': fatal('A chart cannot be assembled, its values cannot be read, or Helm fails on it.'),
   'render-blocked': warning('A release needs something that exists only in a running cluster.'),
   'unmentioned-value': warning("Neither a chart's values, its schema nor its templates mention a component's value."),

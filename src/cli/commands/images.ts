@@ -1,0 +1,59 @@
+import { Command, Option } from 'commander';
+import { hasErrors, printable } from '../../core/diagnostic';
+import type { Artifact } from '../../render/charts';
+import type { Inventory } from '../../render/images';
+import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
+import { Exit, Invocation } from '../io';
+import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
+import { counted, printDiagnostics } from '../report';
+
+interface Flags extends InputFlags, RenderFlags {
+  readonly format: 'text' | 'json';
+}
+
+/** `cozy8s images` */
+export function imagesCommand(program: Command, invocation: Invocation): void {
+  withRenderOptions(withInputOptions(program.command('images')))
+    .description('list the images and artifacts that the cluster pulls')
+    .addOption(new Option('--format <format>', 'how they are printed').choices(['text', 'json']).default('text'))
+    .addHelpText('after', '\nExample:\n  cozy8s images -f cluster/ --source cozystack-packages=../cozystack/packages')
+    .action(async (flags: Flags, command: Command) => {
+      const input = requireSound(buildInput(inputPaths(flags, command), flags), invocation);
+      const { rendering, diagnostics } = await renderInput(input, flags, invocation.stderr);
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared loading it
+      const { inventoryOf, IMAGES_FORMAT_VERSION } =
+        require('../../render/images') as typeof import('../../render/images');
+      const inventory = inventoryOf([...input.cluster.objects.values()], rendering);
+      const json = { formatVersion: IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
+      invocation.stdout.write(flags.format === 'json' ? `${JSON.stringify(json, undefined, 2)}\n` : asText(inventory));
+      printDiagnostics(diagnostics, invocation.stderr);
+      invocation.stderr.write(`${summaryOf(rendering)}\n${caveats(inventory)}`);
+      if (hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
+    });
+}
+
+/** One to a line, for scripts. An artifact is told from an image by its scheme. */
+function asText({ images, artifacts }: Inventory): string {
+  const artifactLine = ({ type, url, version, pinned, resolved }: Artifact) => {
+    const exact = pinned ?? resolved;
+    const isTag = type !== 'git' && url.startsWith('oci://') && /^\w[\w.+-]*$/.test(version ?? 'none');
+    if (isTag) return `${url}${version ? `:${version.replace('+', '_')}` : ''}${exact ? `@${exact}` : ''}`;
+    return [url, version, exact].filter(Boolean).join(' ');
+  };
+  return [...images.map(({ image }) => image), ...artifacts.map(artifactLine)]
+    .map((line) => `${printable(line)}\n`)
+    .join('');
+}
+
+function caveats({ images, artifacts, unseen }: Inventory): string {
+  const pinned = images.filter(({ digest }) => digest).length;
+  const kinds = unseen.customKinds.map(({ kind }) => kind).join(', ');
+  const lines = [
+    `Found ${counted(images.length, 'image')}, ${pinned} pinned by digest, and ${counted(artifacts.length, 'artifact')}`,
+    `Not seen: the workloads that operators create at run time${kinds && `, such as for ${kinds}`}`,
+    ...(unseen.releases.length > 0
+      ? [`Not seen: ${unseen.releases.map(({ release, status }) => `${release} (${status})`).join(', ')}`]
+      : []),
+  ];
+  return lines.map((line) => `${printable(line)}\n`).join('');
+}

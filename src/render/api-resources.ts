@@ -1,0 +1,83 @@
+import { listAt, valueAt } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { groupOf, isType, Manifest, ObjectType } from '../core/manifest';
+
+/** A kind as an API server lists it. */
+export interface ApiResource extends ObjectType {
+  readonly plural: string;
+  readonly namespaced: boolean;
+}
+
+/** Kubernetes' own kinds. Those after the `|` have no namespace. */
+const BUILT_IN: Record<string, string> = {
+  v1: 'ConfigMap Endpoints Event LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount | Namespace Node PersistentVolume',
+  'admissionregistration.k8s.io/v1':
+    '| MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration',
+  'apiextensions.k8s.io/v1': '| CustomResourceDefinition',
+  'apiregistration.k8s.io/v1': '| APIService',
+  'apps/v1': 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet',
+  'autoscaling/v1': 'HorizontalPodAutoscaler',
+  'autoscaling/v2': 'HorizontalPodAutoscaler',
+  'batch/v1': 'CronJob Job',
+  'certificates.k8s.io/v1': '| CertificateSigningRequest',
+  'coordination.k8s.io/v1': 'Lease',
+  'discovery.k8s.io/v1': 'EndpointSlice',
+  'flowcontrol.apiserver.k8s.io/v1': '| FlowSchema PriorityLevelConfiguration',
+  'networking.k8s.io/v1': 'Ingress NetworkPolicy | IngressClass',
+  'node.k8s.io/v1': '| RuntimeClass',
+  'policy/v1': 'PodDisruptionBudget',
+  'rbac.authorization.k8s.io/v1': 'Role RoleBinding | ClusterRole ClusterRoleBinding',
+  'scheduling.k8s.io/v1': '| PriorityClass',
+  'storage.k8s.io/v1': 'CSIStorageCapacity | CSIDriver CSINode StorageClass VolumeAttachment',
+};
+
+/** Kinds without a namespace whose CRDs an operator creates at run time, so that no chart shows their scope. */
+const CLUSTER_SCOPED_NAME =
+  /^Cluster[A-Z](?!lass$|esourceSet)|Clusterwide|^VirtualMachineCluster|^CDI$|^Cilium(?:BGP|L2|LoadBalancer|CIDR|Egress)/;
+
+/** What every cluster serves. */
+export const BUILT_IN_RESOURCES: readonly ApiResource[] = Object.entries(BUILT_IN).flatMap(([apiVersion, kinds]) =>
+  kinds
+    .split('|')
+    .flatMap((names, part) =>
+      (names.match(/\w+/g) ?? []).map((kind) => ({ apiVersion, kind, plural: pluralOf(kind), namespaced: part === 0 })),
+    ),
+);
+
+/** The resources that these objects define, where they are CRDs. */
+export function definedResources(objects: Iterable<Manifest>): ApiResource[] {
+  const definitions = [...objects].filter((object) => isType(object, Kinds.CustomResourceDefinition));
+  return definitions.flatMap(({ spec }) =>
+    listAt(spec, ['versions'])
+      .filter((version) => valueAt(version, ['served']) !== false)
+      .map((version) => ({
+        apiVersion: `${valueAt(spec, ['group'])}/${valueAt(version, ['name'])}`,
+        kind: String(valueAt(spec, ['names', 'kind'])),
+        plural: String(valueAt(spec, ['names', 'plural'])),
+        namespaced: valueAt(spec, ['scope']) !== 'Cluster',
+      })),
+  );
+}
+
+/** The best guess for a kind that nothing defines. */
+export function guessedResource({ apiVersion, kind }: ObjectType): ApiResource {
+  return { apiVersion, kind, plural: pluralOf(kind), namespaced: !CLUSTER_SCOPED_NAME.test(kind) };
+}
+
+/** Gives objects the namespace that the API server would: the release's where they have none, and none by kind. */
+export function namespacer(defined: readonly ApiResource[]): (object: Manifest, namespace: string) => Manifest {
+  const keyOf = (type: ObjectType) => `${type.kind}.${groupOf(type)}`;
+  const known = new Map([...BUILT_IN_RESOURCES, ...defined].map((resource) => [keyOf(resource), resource]));
+  return (object, fallback) => {
+    const { namespace: given, ...metadata } = object.metadata;
+    const { namespaced } = known.get(keyOf(object)) ?? guessedResource(object);
+    const namespace = namespaced ? String(given || fallback) : undefined;
+    if (namespace === given) return object;
+    return { ...object, metadata: namespace === undefined ? metadata : { ...metadata, namespace } };
+  };
+}
+
+function pluralOf(kind: string): string {
+  const word = kind.toLowerCase();
+  return word === 'endpoints' ? word : `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/s$/, 'se')}s`;
+}

@@ -1,0 +1,249 @@
+import pLimit from 'p-limit';
+import { ApiResource, namespacer } from './api-resources';
+import { Blocked } from './blocked';
+import { apiVersionsOf, askedApiVersions, resourceNamed } from './capabilities';
+import { callsFunction, Chart } from './chart-files';
+import { chartName, Charts } from './charts';
+import { LookupApi } from './lookup';
+import { ObjectStore } from './object-store';
+import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, releasesIn } from './releases';
+import { Templated, TemplateJob, Templater } from './template';
+import { ReleaseOutcome, RenderOptions } from './types';
+import { resolveValues } from './values';
+import { sortedBy } from '../core/collections';
+import { DiagnosticError, messageOf } from '../core/diagnostic';
+import { compact, sameJson } from '../core/json';
+import { identity, idOf, Manifest } from '../core/manifest';
+import { isValuesOnly } from '../model/applications';
+import { Cluster } from '../model/cluster';
+import { expand } from '../model/expand';
+
+/** What a pass is given. */
+export interface PassSettings extends RenderOptions {
+  readonly cluster: Cluster;
+  readonly charts: Charts;
+  readonly templater: Templater;
+  readonly helmVersion: string;
+  readonly kubeVersion: string;
+  readonly jobs: number;
+  /** Whether charts that generate values get a render of their own, so that comparing the two shows those values. */
+  readonly isSecondSample: boolean;
+  /** What each cluster is taken to serve beside Kubernetes' own kinds. The host's name is empty. */
+  readonly served: ReadonlyMap<string, readonly ApiResource[]>;
+}
+
+/** One release on its way. */
+export interface Task {
+  readonly release: Release;
+  /** The cluster that holds the HelmRelease, and the one that it installs into. The host's name is empty. */
+  readonly home: string;
+  readonly target: string;
+  /** The release that creates this one. */
+  readonly parent?: Task;
+  chart?: Chart;
+  job?: TemplateJob;
+  needsLookup?: boolean;
+  /** How much its cluster held when `lookup` last failed it. */
+  triedWith?: number;
+  templated?: Templated;
+  /** Why the last attempt gave nothing. */
+  error?: unknown;
+}
+
+/** The host cluster's name. */
+export const HOST = '';
+
+const DEEPEST = 32;
+
+/** Functions whose result differs between two runs. */
+const GENERATORS = /rand[A-Z]\w*|gen[A-Z]\w*|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|now|ago/;
+
+/**
+ * Renders a cluster's releases, then those that they create, until nothing moves. It goes in waves, and a wave's objects
+ * become known only when it ends, so that no result depends on which process was faster.
+ */
+export class Pass {
+  private readonly stores = new Map<string, ObjectStore>();
+  private readonly byKey = new Map<string, Task>();
+  private readonly creators = new Map<string, Task>();
+  private readonly limit: pLimit.Limit;
+  private done = 0;
+
+  constructor(public readonly settings: PassSettings) {
+    this.limit = pLimit(settings.jobs);
+    this.storeOf(HOST).add([...settings.cluster.objects.values(), ...expand(settings.cluster)]);
+  }
+
+  public get tasks(): Task[] {
+    return sortedBy(this.byKey.values(), ({ target, home, release }) => [target, home, releaseId(release)].join('\0'));
+  }
+
+  /** What a cluster is known to hold. */
+  public storeOf(cluster: string): ObjectStore {
+    const store = this.stores.get(cluster) ?? new ObjectStore();
+    this.stores.set(cluster, store);
+    return store;
+  }
+
+  public async run(): Promise<void> {
+    // What needs `lookup`, or lacks optional values, goes only when nothing else can: it should see all there is to see.
+    const steps = [
+      (task: Task) => this.renderAlone(task, true),
+      (task: Task) => this.renderWithLookup(task),
+      (task: Task) => this.renderAlone(task, false),
+    ];
+    for (let step = 0; step < steps.length;) step = (await this.wave(steps[step])) ? 0 : step + 1;
+  }
+
+  /** What the clusters turned out to serve, and whether a chart would have been told more had that been known. */
+  public learnt(): { served: PassSettings['served']; matters: boolean } {
+    const served = new Map(
+      Array.from(this.stores, ([name, { defined }]) => [name, [...(this.settings.served.get(name) ?? []), ...defined]]),
+    );
+    const names = new Map(Array.from(served, ([name, resources]) => [name, apiVersionsOf(resources)]));
+    const matters = this.tasks.some(
+      ({ job, target }) => job && !sameJson(job.request.apiVersions, this.apiVersionsFor(job.chart, names.get(target))),
+    );
+    return { served, matters };
+  }
+
+  public outcomes(): ReleaseOutcome[] {
+    const placers = new Map(Array.from(this.stores, ([name, { defined }]) => [name, namespacer(defined)]));
+    const ofTasks = this.tasks.map(({ release, target, parent, templated, error }): ReleaseOutcome => {
+      const place = placers.get(target) ?? namespacer([]);
+      return compact({
+        release: releaseId(release),
+        object: identity(release, release.metadata.name, release.metadata.namespace),
+        guestCluster: target || undefined,
+        parent: parent && releaseId(parent.release),
+        chart: chartName(release),
+        status: templated ? 'rendered' : error instanceof Blocked ? 'blocked' : 'failed',
+        reason: templated
+          ? undefined
+          : error instanceof DiagnosticError
+            ? error.diagnostics[0].message
+            : messageOf(error),
+        objects: templated?.objects.map((object) => place(object, helmTarget(release).namespace)) ?? [],
+        renderId: templated?.id,
+        fromCache: templated?.fromCache,
+      });
+    });
+    const { releases, unserved } = releasesIn(this.storeOf(HOST), this.settings.cluster.kinds);
+    const blocked = (object: Manifest, reason: string): ReleaseOutcome => ({
+      release: releaseId(object),
+      object: identity(object, object.metadata.name, object.metadata.namespace),
+      chart: 'none',
+      status: 'blocked',
+      reason,
+      objects: [],
+    });
+    return [
+      ...ofTasks,
+      ...releases
+        .map(({ release }) => release)
+        .filter(isValuesOnly)
+        .map((each) => blocked(each, 'it holds only values, and no rendered chart creates its release')),
+      ...unserved.map((each) => blocked(each, `no ApplicationDefinition serves the kind ${each.kind}`)),
+    ];
+  }
+
+  /** Tries one step on every release that is still open, and tells whether any was rendered. */
+  private async wave(step: (task: Task) => Promise<void>): Promise<boolean> {
+    this.discover();
+    const open = this.tasks.filter(
+      ({ templated, error, needsLookup }) => !templated && (!error || needsLookup || error instanceof Blocked),
+    );
+    const attempt = async (task: Task) => {
+      await step(task).catch((error) => {
+        if (
+          error instanceof DiagnosticError &&
+          /^(?:cache-unusable|missing-program)$/.test(error.diagnostics[0].code) &&
+          task.job
+        )
+          throw error;
+        task.error = error;
+      });
+      if (task.templated) this.settings.onProgress?.(++this.done, this.byKey.size);
+    };
+    await Promise.all(open.map((task) => this.limit(attempt, task)));
+    const rendered = open.filter(({ templated }) => templated);
+    for (const task of rendered) {
+      const added = this.storeOf(task.target).add(task.templated?.objects ?? [], helmTarget(task.release).namespace);
+      for (const object of added) this.creators.set(`${task.target} ${idOf(object)}`, task);
+    }
+    return rendered.length > 0;
+  }
+
+  private discover(): void {
+    for (const [home, store] of [...this.stores]) {
+      for (const { release, origin } of releasesIn(store, this.settings.cluster.kinds).releases) {
+        const key = `${home} ${idOf(release)}`;
+        if (this.byKey.has(key) || isValuesOnly(release)) continue;
+        const parent = this.creators.get(key) ?? this.creators.get(`${home} ${idOf(origin)}`);
+        const error =
+          depthOf(parent) > DEEPEST
+            ? new Error(`releases create each other more than ${DEEPEST} levels deep`)
+            : undefined;
+        this.byKey.set(key, { release, home, target: guestClusterOf(release) ?? home, parent, error });
+      }
+    }
+  }
+
+  private async renderAlone(task: Task, waitForOptional: boolean): Promise<void> {
+    if (task.job) return;
+    const { release, home, target } = task;
+    const { charts, helmVersion, isSecondSample, served } = this.settings;
+    const { values, skippedOptional } = resolveValues(release, this.storeOf(home));
+    if (skippedOptional && waitForOptional) return;
+    const chart = (task.chart ??= await charts.of(release, this.storeOf(home)));
+    const { install, postRenderers, commonMetadata } = release.spec ?? {};
+    task.job = {
+      chart,
+      request: {
+        ...helmTarget(release),
+        values,
+        kubeVersion: this.kubeVersionOf(target),
+        apiVersions: this.apiVersionsFor(chart, apiVersionsOf(served.get(target) ?? [])),
+        includeCrds: install?.crds ? install.crds !== 'Skip' : !install?.skipCRDs,
+        flags: [
+          ...(install?.disableHooks ? ['--no-hooks'] : []),
+          ...(install?.disableSchemaValidation ? ['--skip-schema-validation'] : []),
+        ],
+      },
+      postRendering: { postRenderers, commonMetadata },
+      helmVersion,
+      isSecondSample: isSecondSample && callsFunction(chart, GENERATORS),
+    };
+    task.templated = await this.settings.templater.alone(task.job);
+    task.needsLookup = !task.templated;
+  }
+
+  private async renderWithLookup(task: Task): Promise<void> {
+    const { job, target } = task;
+    const store = this.storeOf(target);
+    if (!job || !task.needsLookup || task.triedWith === store.size) return;
+    task.triedWith = store.size;
+    // With a server, Helm takes the capabilities from it and not from its flags.
+    const served = [
+      ...(this.settings.served.get(target) ?? []),
+      ...(this.settings.apiVersions ?? []).flatMap(resourceNamed),
+    ];
+    const kubeVersion = this.kubeVersionOf(target);
+    task.templated = await this.settings.templater.withLookup(
+      job,
+      (more) => new LookupApi(store, kubeVersion, [...served, ...more]),
+    );
+  }
+
+  private kubeVersionOf(cluster: string): string {
+    return guestKubeVersion(cluster, this.storeOf(HOST)) ?? this.settings.kubeVersion;
+  }
+
+  private apiVersionsFor(chart: Chart, served: ReadonlySet<string> = apiVersionsOf([])): string[] {
+    return [...askedApiVersions(chart).filter((name) => served.has(name)), ...(this.settings.apiVersions ?? [])];
+  }
+}
+
+function depthOf(task: Task | undefined): number {
+  return task ? depthOf(task.parent) + 1 : 0;
+}

@@ -1,0 +1,140 @@
+import { availableParallelism } from 'node:os';
+import { definedResources } from './api-resources';
+import { expectedResources } from './capabilities';
+import { Artifact, artifactOf, Charts } from './charts';
+import { maskGenerated } from './mask';
+import { HOST, Pass, PassSettings } from './pass';
+import { Sources } from './sources';
+import { Templater } from './template';
+import { ReleaseOutcome, Rendering, RenderOptions } from './types';
+import { unmentionedValues } from './unmentioned';
+import { sortedBy } from '../core/collections';
+import { DiagnosticError, Finding, findingsOf } from '../core/diagnostic';
+import { isFluxSource, Kinds } from '../core/kinds';
+import { idOf, isType, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
+import { mapAt } from '../core/json';
+import { Cluster, sourceOf, viewCluster } from '../model/cluster';
+import { artifactGenerator } from '../model/expand';
+import { activeComponents, releaseOf, SourceManifest } from '../model/packages';
+import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/helm';
+
+/** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */
+const MOST_JOBS = 8;
+/** A pass is repeated only for what the one before learnt, so two nearly always do. */
+const MOST_PASSES = 5;
+
+/** Renders every release of a cluster with the user's Helm. A release that fails or is blocked does not stop the others. */
+export async function renderCluster(input: Cluster, options: RenderOptions = {}): Promise<Rendering> {
+  const sources = new Sources(options.sources ?? new Map());
+  const settings: PassSettings = {
+    ...options,
+    cluster: input,
+    charts: new Charts(sources, knownGenerators(input)),
+    templater: new Templater(),
+    isSecondSample: false,
+    helmVersion: await helmVersion(),
+    kubeVersion: options.kubeVersion ?? DEFAULT_KUBE_VERSION,
+    // One more than there are cores keeps them busy while this process reads a result.
+    jobs: options.jobs ?? Math.min(availableParallelism() + 1, MOST_JOBS),
+    served: new Map([[HOST, [...expectedResources(input), ...definedResources(input.objects.values())]]]),
+  };
+  const pass = await settledPass(settings);
+  const first = pass.outcomes();
+  const second = options.masksGenerated && (await settledPass({ ...pass.settings, isSecondSample: true })).outcomes();
+  const releases = sortedBy(
+    second ? maskGenerated(first, second) : first,
+    ({ guestCluster = '', release }) => `${guestCluster}\0${release}`,
+  );
+  return {
+    helmVersion: settings.helmVersion,
+    kubeVersion: settings.kubeVersion,
+    releases,
+    artifacts: artifactsOf(pass, settings.charts),
+    findings: [
+      ...helmVersionFaults(settings.helmVersion),
+      ...releaseFindings(releases, pass),
+      ...valueFindings(input, pass),
+    ],
+    usedSources: sources.usedNames,
+  };
+}
+
+/** Renders again until a pass finds no API that a chart asks for, and no package, beyond those that it began with. */
+async function settledPass(settings: PassSettings, count = 1): Promise<Pass> {
+  const pass = new Pass(settings);
+  await pass.run();
+  const { served, matters } = pass.learnt();
+  const cluster = withRenderedPackages(settings.cluster, pass);
+  const isSettled = (!matters && cluster === settings.cluster) || count === MOST_PASSES;
+  return isSettled ? pass : settledPass({ ...settings, served, cluster }, count + 1);
+}
+
+/** The generators of the catalog's packages, which every Cozystack cluster has. */
+function knownGenerators(cluster: Cluster): Manifest[] {
+  const names = Object.keys(cluster.catalog.sources).filter((name) => !cluster.sources.has(name));
+  return names.flatMap((name) => artifactGenerator(sourceOf(name, cluster) as SourceManifest) ?? []);
+}
+
+/** The cluster with the Packages and PackageSources that only rendering shows, such as those of a fork's platform chart. */
+function withRenderedPackages(cluster: Cluster, pass: Pass): Cluster {
+  const rendered = pass.tasks
+    .flatMap(({ target, templated }) => (target === HOST ? (templated?.objects ?? []) : []))
+    .filter((object) => isType(object, Kinds.Package) || isType(object, Kinds.PackageSource))
+    .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: undefined } }));
+  if (rendered.every((object) => cluster.objects.has(idOf(object)))) return cluster;
+  const objects = new Map(cluster.declared.map((object) => [idOf(object), object]));
+  for (const object of rendered) objects.set(idOf(object), overlay(object, objects.get(idOf(object))) as Manifest);
+  return viewCluster([...objects.values()], cluster.catalog);
+}
+
+function artifactsOf(pass: Pass, charts: Charts): Artifact[] {
+  const ofSources = pass.storeOf(HOST).list().filter(isFluxSource);
+  const unread = ofSources.flatMap((source) => (charts.artifacts.has(idOf(source)) ? [] : (artifactOf(source) ?? [])));
+  const keyOf = ({ url, version, pinned }: Artifact) => [url, version, pinned].join(' ');
+  const distinct = new Map([...unread, ...charts.artifacts.values()].map((artifact) => [keyOf(artifact), artifact]));
+  return sortedBy(distinct.values(), keyOf);
+}
+
+/** A release's name for people. */
+export function describeRelease({ release, guestCluster }: Pick<ReleaseOutcome, 'release' | 'guestCluster'>): string {
+  return guestCluster ? `${release} (for the guest cluster ${guestCluster})` : release;
+}
+
+function releaseFindings(releases: readonly ReleaseOutcome[], pass: Pass): Finding[] {
+  // A source that cannot be fetched fails all of its releases, and is reported once.
+  const ofSources = pass.tasks
+    .flatMap(({ error, templated }) => (error instanceof DiagnosticError && !templated ? error.diagnostics : []))
+    .filter(({ code }) => code === 'source-unavailable');
+  const bySource = new Map(ofSources.map((finding) => [finding.message, finding]));
+  const ofReleases = releases.flatMap((outcome): Finding[] => {
+    const { status, object, chart, reason = '' } = outcome;
+    if (status === 'rendered' || bySource.has(reason)) return [];
+    const name = describeRelease(outcome);
+    if (status === 'blocked') {
+      const next = 'Its objects are left out. Where you can, add what it needs to the input.';
+      return [{ code: 'render-blocked', object, message: `the release ${name} is blocked: ${reason}`, next }];
+    }
+    const message = `the release ${name} of the chart ${chart} cannot be rendered: ${reason}`;
+    return [{ code: 'render-failed', object, message, next: 'Correct its values or its chart.' }];
+  });
+  return [...bySource.values(), ...ofReleases];
+}
+
+/** Only what the user set is judged: the values that the platform gives a package are not theirs to mend. */
+function valueFindings(cluster: Cluster, pass: Pass): Finding[] {
+  const charts = new Map(pass.tasks.map(({ home, release, chart }) => [`${home} ${idOf(release)}`, chart]));
+  const declared = new Map(cluster.declared.map((object) => [idOf(object), object]));
+  return [...cluster.installations.values()].flatMap((installation) =>
+    activeComponents(installation).flatMap((component) => {
+      const chart = charts.get(`${HOST} ${idOf({ ...Kinds.HelmRelease, metadata: releaseOf(component) })}`);
+      const path = ['spec', 'components', component.name, 'values'];
+      const values = mapAt(declared.get(idOf(installation.package)), path);
+      const faults = chart ? unmentionedValues(values, chart.files, `${component.name} of ${installation.name}`) : [];
+      return findingsOf(installation.package, faults, path).map((finding) => ({
+        ...finding,
+        about: installation.name,
+      }));
+    }),
+  );
+}

@@ -1,0 +1,102 @@
+import { actionsOf, FileMap, subchartsOf, templatesOf, yamlOf } from './chart-files';
+import { Fault } from '../core/diagnostic';
+import { formatPath, isMap, JsonMap, listAt, mapAt, own, Path, valueAt } from '../core/json';
+import { overlay } from '../core/merge';
+import { nearest } from '../core/suggest';
+import { CHART_FILE } from '../tools/chart-archive';
+
+/** What one chart, apart from its subcharts, says about its values. */
+interface Scope {
+  readonly defaults: JsonMap;
+  /** Every word of its values file, schema, metadata and template actions. */
+  readonly words: ReadonlySet<string>;
+  /** The keys whose whole map a template takes, as in `toYaml .Values.resources`. */
+  readonly takenWhole: ReadonlySet<string>;
+  /** By the key that holds their values. */
+  readonly subcharts: ReadonlyMap<string, FileMap>;
+}
+
+const ROOT_KEY = 'Values';
+
+/**
+ * The values that neither a chart's defaults, its schema nor its templates mention. It errs on the quiet side: anything
+ * goes inside a map that a template takes whole.
+ * @param owner what messages call the component
+ */
+export function unmentionedValues(values: JsonMap, files: FileMap, owner: string): Fault[] {
+  const faults: Fault[] = [];
+  const walk = (given: JsonMap, defaults: JsonMap, scope: Scope, path: Path, isRoot: boolean): void => {
+    for (const [key, value] of Object.entries(given)) {
+      const subchart = isRoot ? scope.subcharts.get(key) : undefined;
+      if (subchart && isMap(value)) {
+        // A parent's templates can read the values of its subchart.
+        const inner = scopeOf(subchart, scope);
+        walk(value, overlay(inner.defaults, mapAt(defaults, [key])), inner, [...path, key], true);
+      } else if (own(defaults, key) !== undefined || scope.words.has(key)) {
+        const isOpen = scope.takenWhole.has(key) || (isRoot && key === 'global');
+        if (isMap(value) && !isOpen) walk(value, mapAt(defaults, [key]), scope, [...path, key], false);
+      } else if (!subchart && !(isRoot && (key === 'global' || scope.takenWhole.has(ROOT_KEY)))) {
+        const message = `the chart of the component ${owner} never mentions ${formatPath([...path, key])}`;
+        faults.push({
+          code: 'unmentioned-value',
+          path: [...path, key],
+          message,
+          next: advice(key, defaults, scope, path, isRoot),
+        });
+      }
+    }
+  };
+  if (Object.keys(values).length === 0) return faults;
+  const scope = scopeOf(files);
+  walk(values, scope.defaults, scope, [], true);
+  return faults;
+}
+
+function advice(key: string, defaults: JsonMap, { subcharts }: Scope, path: Path, isRoot: boolean): string {
+  const inner = isRoot ? [...subcharts] : [];
+  const holder = inner.find(([, files]) => own(yamlOf(files, 'values.yaml'), key) !== undefined)?.[0];
+  if (holder) return `Its subchart has such a value: write ${formatPath([...path, holder, key])}.`;
+  const guess = nearest(key, [...Object.keys(defaults), ...inner.map(([name]) => name)]);
+  return guess
+    ? `Did you mean ${formatPath([...path, guess])}?`
+    : 'Helm would ignore it. Check its name and its nesting.';
+}
+
+function scopeOf(files: FileMap, parent?: Scope): Scope {
+  const inside = subchartsOf(files).map((chart) => ({ chart, metadata: yamlOf(chart, CHART_FILE) }));
+  const dependencies = listAt(yamlOf(files, CHART_FILE), ['dependencies']);
+  const keysOf = (name: unknown) => {
+    const entries = dependencies.filter((each) => valueAt(each, ['name']) === name);
+    return entries.length > 0 ? entries.map((each) => valueAt(each, ['alias']) ?? name) : [name];
+  };
+  // A library's templates run with the values of the chart that calls them.
+  const libraries = inside.filter(({ metadata }) => metadata.type === 'library').map(({ chart }) => chart);
+  const actions = [files, ...libraries].flatMap(templatesOf).flatMap(actionsOf).join('\n');
+  const texts = ['values.yaml', 'values.schema.json', CHART_FILE].map((name) => files.get(name)?.toString() ?? '');
+  const text = [actions, ...texts].join('\n');
+  const words = [
+    ...(text.match(/[\w-]+/g) ?? []),
+    ...Array.from(text.matchAll(/"([^"\s]+)"/g), ([, quoted]) => quoted),
+  ];
+  // A test for a map's presence takes nothing from it.
+  const uses = actions.replace(/\{\{-?\s*(?:else\s+)?if\s[^]*?\}\}/g, '');
+  const takenWhole = Array.from(
+    uses.matchAll(/\.(\w+)(?![\w.]|\)\.)|"([^"\s]+)"/g),
+    ([, field, quoted]) => field ?? quoted,
+  );
+  const takesAll =
+    /to(?:Yaml|Json)\s+\$?\.Values(?![\w.])|\.Values\s*\|\s*to(?:Yaml|Json)|(?:omit|:=)\s+\$?\.Values(?![\w.])/.test(
+      uses,
+    );
+  return {
+    defaults: yamlOf(files, 'values.yaml'),
+    words: new Set([...words, ...(parent?.words ?? [])]),
+    takenWhole: new Set([
+      ...[...takenWhole, ...(parent?.takenWhole ?? [])].filter((key) => key !== ROOT_KEY),
+      ...(takesAll ? [ROOT_KEY] : []),
+    ]),
+    subcharts: new Map(
+      inside.flatMap(({ chart, metadata }) => keysOf(metadata.name).map((key) => [String(key), chart] as const)),
+    ),
+  };
+}
