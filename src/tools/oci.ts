@@ -101,6 +101,13 @@ export class OciRepository {
     };
   }
 
+  /** Whether there is a manifest under a tag or a digest. */
+  public async has(tagOrDigest: string): Promise<boolean> {
+    const response = await this.send('HEAD', `manifests/${tagOrDigest}`, { accept: MANIFEST_TYPES.join(', ') });
+    if (response.status !== 404) await this.body(response, `the manifest ${tagOrDigest}`);
+    return response.ok;
+  }
+
   /** The content of a blob. */
   public async blob(digest: string): Promise<Buffer> {
     return this.body(await this.send('GET', `blobs/${digest}`), digest);
