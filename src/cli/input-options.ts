@@ -3,16 +3,20 @@ import { Invocation } from './io';
 import { printDiagnostics } from './report';
 import { loadCatalog } from '../catalog/catalog-file';
 import type { Synthesis } from '../constructs/synthesis';
+import { unique } from '../core/collections';
 import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { readText, readYamlMap } from '../core/text-file';
+import { isFleet } from '../fleet/fleet-file';
+import type { ClusterSynthesis } from '../fleet/synthesis';
 import type { BuildOptions } from '../manifests/build';
-import { readInput } from '../manifests/read';
+import { Input, readInput } from '../manifests/read';
 import type { Cluster } from '../model/cluster';
 import { Waiver, waiverFault } from '../model/waivers';
 
 /** The flags that say what the input is. */
 export interface InputFlags {
   readonly file?: string[];
+  readonly cluster?: string[];
   readonly mode?: BuildOptions['mode'];
   readonly installerValues?: string;
   readonly clusterCa?: string;
@@ -55,7 +59,18 @@ export function withBuildOptions(command: Command): Command {
 /** Adds `-f`, and the flags that say how it is read. */
 export function withInputOptions(command: Command): Command {
   return withBuildOptions(
-    command.option('-f, --file <path>', 'a file, a folder, or - for standard input; repeats', repeated),
+    withClusterOption(
+      command.option('-f, --file <path>', 'a file, a folder, or - for standard input; repeats. Or one fleet', repeated),
+    ),
+  );
+}
+
+/** Adds `--cluster`. */
+export function withClusterOption(command: Command): Command {
+  return command.option(
+    '--cluster <name>',
+    "one of the fleet's clusters; repeats where a command takes several",
+    repeated,
   );
 }
 
@@ -64,13 +79,76 @@ export function inputPaths(flags: InputFlags, command: Command): string[] {
   return flags.file ?? command.error("error: required option '-f, --file <path>' not specified");
 }
 
-/** Reads, lifts and checks an input. Every fault of it comes back as a diagnostic. */
+/** Reads, lifts and checks an input, or one cluster of a fleet. Every fault of it comes back as a diagnostic. */
 export function buildInput(
   paths: readonly string[],
   flags: InputFlags,
   moreRules?: BuildOptions['moreRules'],
 ): Synthesis {
-  const input = readInput(paths);
+  return orDiagnostics(() => {
+    const fleet = fleetIn(paths, flags);
+    return fleet === undefined
+      ? buildFrom(readInput(paths), flags, moreRules)
+      : buildOneCluster(fleet, flags, moreRules);
+  });
+}
+
+/** The same for an input that has been read. */
+export function buildFrom(input: Input, flags: InputFlags, moreRules?: BuildOptions['moreRules']): Synthesis {
+  const diagnostics = withFleetsNamed(input.diagnostics);
+  return orDiagnostics(() => {
+    const options = { ...buildOptionsOf(flags), moreRules };
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- loads cdk8s, which commands without constructs are spared
+    const { buildEncrypted } = require('../manifests/encrypted') as typeof import('../manifests/encrypted');
+    return buildEncrypted({ ...input, diagnostics }, options);
+  }, diagnostics);
+}
+
+/** The fleet that the paths name, if they name one. A fleet comes alone, and `--cluster` needs one. */
+export function fleetIn(paths: readonly string[], flags: Pick<InputFlags, 'cluster'> = {}): string | undefined {
+  const file = paths.find(isFleet);
+  if (file !== undefined && paths.length > 1) throw new DiagnosticError(notAlone(file));
+  if (file !== undefined || !flags.cluster) return file;
+  const message = '--cluster picks from a fleet, and the input is not one';
+  throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file with -f, or leave it out.' });
+}
+
+/** Synthesizes the clusters that `--cluster` names, or else all. The other flags win over the fleet's settings. */
+export function buildClusters(
+  fleet: string,
+  flags: InputFlags,
+  moreRules?: BuildOptions['moreRules'],
+): ClusterSynthesis[] {
+  return fleetSynthesis().synthesizeFleet(fleet, flags.cluster, { ...buildOptionsOf(flags), moreRules });
+}
+
+/** The same where a command needs exactly one cluster. */
+export function buildOneCluster(
+  fleet: string,
+  flags: InputFlags,
+  moreRules?: BuildOptions['moreRules'],
+): ClusterSynthesis {
+  return fleetSynthesis().synthesizeOne(fleet, flags.cluster, { ...buildOptionsOf(flags), moreRules });
+}
+
+/** Loaded once the input has turned out to be a fleet. */
+export function fleetSynthesis(): typeof import('../fleet/synthesis') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('../fleet/synthesis');
+}
+
+/** Gives a `DiagnosticError` as a synthesis that failed. */
+export function orDiagnostics(work: () => Synthesis, earlier: readonly Diagnostic[] = []): Synthesis {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    return { stages: [], diagnostics: [...earlier, ...error.diagnostics] };
+  }
+}
+
+/** Throws where a file cannot be read: a check without it would only add misleading findings. */
+function buildOptionsOf(flags: InputFlags): BuildOptions {
   const failures: Diagnostic[] = [];
   const attempt = <T>(file: string | undefined, read: (file: string) => T): T | undefined => {
     try {
@@ -88,17 +166,25 @@ export function buildInput(
     mode: flags.mode,
     applicationForm: flags.applicationForm,
     waivers: flags.waive,
-    moreRules,
   };
-  // Checking against the wrong release, or without these files, would only add misleading findings.
-  if (failures.length > 0) return { stages: [], diagnostics: [...input.diagnostics, ...failures] };
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loads cdk8s, which commands without constructs are spared
-  const { build } = require('../manifests/build') as typeof import('../manifests/build');
-  return build(input, options);
+  if (failures.length > 0) throw new DiagnosticError(failures);
+  return options;
+}
+
+/** A fleet file inside a folder reads as an object without a name, which is not the thing to say about it. */
+function withFleetsNamed(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const files = diagnostics.flatMap(({ code, file }) => (code === 'invalid-object' && file) || []);
+  const fleets = new Set(unique(files).filter(isFleet));
+  return diagnostics.map((each) => (each.file && fleets.has(each.file) ? notAlone(each.file) : each));
+}
+
+function notAlone(file: string): Diagnostic {
+  const message = 'this is a fleet, which names its inputs itself';
+  return { code: 'fleet-usage', file, message, next: 'Give it to -f alone.' };
 }
 
 /** Throws where there are errors, and otherwise prints the warnings. */
-export function requireSound(synthesis: Synthesis, { stderr }: Invocation): Synthesis & { cluster: Cluster } {
+export function requireSound<T extends Synthesis>(synthesis: T, { stderr }: Invocation): T & { cluster: Cluster } {
   const { cluster, diagnostics } = synthesis;
   if (hasErrors(diagnostics) || !cluster) throw new DiagnosticError(diagnostics);
   printDiagnostics(diagnostics, stderr);

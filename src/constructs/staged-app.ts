@@ -35,6 +35,12 @@ export interface OutputRepository {
    * @default '30s'
    */
   readonly retryInterval?: string;
+
+  /**
+   * The Secret, in the source's namespace, with the key for stages that hold objects which SOPS encrypted.
+   * @default 'sops-age'
+   */
+  readonly decryptionSecret?: string;
 }
 
 /** Properties of a `StagedApp`. */

@@ -1,4 +1,5 @@
-import type { Location } from '../core/diagnostic';
+import type { CatalogData } from '../catalog/types';
+import type { Diagnostic, Location } from '../core/diagnostic';
 import type { JsonMap, Path } from '../core/json';
 import type { Waiver } from '../model/waivers';
 
@@ -43,8 +44,17 @@ export interface ClusterDefinition {
   readonly repositories: readonly RepositoryDefinition[];
   /** The releases that are enabled. */
   readonly releases: readonly ReleaseDefinition[];
+  /** Where a program defines the fleet. The objects of its constructs are among the inputs. */
+  readonly constructs?: ConstructsOutcome;
   /** Where a setting is written, by its path below the cluster. */
   locate(path: Path): Location;
+}
+
+/** What the manifests of a cluster's constructs do not show. */
+export interface ConstructsOutcome {
+  readonly diagnostics: readonly Diagnostic[];
+  /** The catalog that they were checked against, unless that is a built-in one. */
+  readonly catalog?: CatalogData;
 }
 
 /** A file or a folder that a fleet names. */

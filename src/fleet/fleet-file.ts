@@ -8,7 +8,7 @@ export const FLEET_TYPE = { apiVersion: 'cozy8s/v1', kind: 'Fleet' } as const;
 
 /** Whether a path names a program that defines a fleet. */
 export function isFleetProgram(path: string): boolean {
-  return /\.[cm]?[jt]s$/.test(path);
+  return /\.(?:ts|[cm]?js)$/.test(path);
 }
 
 /** Whether a path names a fleet: a fleet file, or a program. Every input is asked, so a no must be cheap. */

@@ -1,28 +1,41 @@
 import { realpathSync } from 'node:fs';
 import * as path from 'node:path';
 import { ClusterDefinition, FleetDefinition, Located } from './definition';
-import { FLEET_TYPE } from './fleet-file';
+import { FLEET_TYPE, isFleetProgram } from './fleet-file';
 import { Layer, Layers } from './layers';
+import { ProgramOutput, runFleetProgram } from './program';
 import { readCluster } from './read-cluster';
 import { FLEET_SCHEMA } from './schema';
 import { SettingReader } from './setting-reader';
 import { groupBy } from '../core/collections';
 import { DiagnosticError } from '../core/diagnostic';
 import { formatChain } from '../core/graph';
+import { formatPath, own, Path } from '../core/json';
 import { checkSchema } from '../core/schema-check';
 import { didYouMean } from '../core/suggest';
 import { readYamlMap } from '../core/text-file';
 
-/** Reads a fleet file with its imports. Throws a `DiagnosticError` that lists every fault. */
+/** Reads a fleet file with its imports, or runs a fleet program. Throws a `DiagnosticError` that lists every fault. */
 export function loadFleet(file: string): FleetDefinition {
-  return defineFleet(readYamlMap(file), file);
+  return isFleetProgram(file) ? fleetOfProgram(runFleetProgram(file), file) : defineFleet(readYamlMap(file), file);
+}
+
+/** The fleet that a program has declared. Its findings point at props and constructs. */
+export function fleetOfProgram({ document, clusters }: ProgramOutput, file: string): FleetDefinition {
+  const locate = (at: Path) => {
+    const [top, name, key, index] = at;
+    const ofObject = top === 'clusters' && key === 'inputs' && own(clusters, String(name))?.constructPaths[index];
+    return { constructPath: ofObject || `Fleet${at.length > 0 ? '.' : ''}${formatPath(at)}` };
+  };
+  const fleet = defineFleet({ value: document, locate }, file);
+  return { ...fleet, clusters: fleet.clusters.map((each) => ({ ...each, constructs: own(clusters, each.name) })) };
 }
 
 /**
  * The fleet that a document describes.
  * @param file where the document counts as written: its paths start from that folder
  */
-export function defineFleet(document: Located, file: string): FleetDefinition {
+function defineFleet(document: Located, file: string): FleetDefinition {
   const reader = new SettingReader();
   const layers = withImports(document, file, reader);
   const shared = new Layers(layers);

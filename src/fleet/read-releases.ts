@@ -5,9 +5,9 @@ import { Layers, mergeLocated, withLocation } from './layers';
 import { SettingReader } from './setting-reader';
 import { unique } from '../core/collections';
 import { parseDuration } from '../core/duration';
-import { valueAt } from '../core/json';
 import { isDnsLabel, MAX_RELEASE_NAME_LENGTH } from '../core/names';
 import { didYouMean } from '../core/suggest';
+import { isEncrypted } from '../model/ciphertext';
 
 const LABEL_RULE = 'Use lowercase letters, digits and inner dashes';
 
@@ -163,7 +163,7 @@ function readDependency(
 function readValues(release: Layers, reader: SettingReader): Located {
   const ofFile = (item: Layers) => {
     const file = reader.mapFile(item);
-    if (valueAt(file?.value, ['sops', 'mac']) === undefined) return file ?? [];
+    if (!isEncrypted(file?.value)) return file ?? [];
     return (
       reader.refuse(item, 'invalid-secret', `${item.value()} is encrypted`, 'List it under secretValuesFiles.') ?? []
     );

@@ -1,4 +1,5 @@
 import { Annotations } from './annotations';
+import { isEncrypted } from './ciphertext';
 import { FLUX_FOLDER, Stage } from './stages';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
@@ -39,7 +40,7 @@ export function kustomizationName(stage: string, delivery: Pick<Delivery, 'nameP
 export function stageKustomization(stage: Stage, delivery: Delivery): Manifest<KustomizationSpec> {
   const { kind, name, namespace = SYSTEM_NAMESPACE } = delivery.source;
   const folders = delivery.path.split('/').filter((part) => part !== '' && part !== '.');
-  const isEncrypted = stage.objects.some((object) => object.sops !== undefined);
+  const secretRef = { name: delivery.decryptionSecret ?? DEFAULT_DECRYPTION_SECRET };
   const spec = compact({
     sourceRef: { kind, name },
     path: ['.', ...folders, stage.name].join('/'),
@@ -51,10 +52,7 @@ export function stageKustomization(stage: Stage, delivery: Delivery): Manifest<K
     wait: stage.wait,
     timeout: stage.wait ? '30m' : undefined,
     dependsOn: unlessEmpty(stage.after.map((earlier) => ({ name: kustomizationName(earlier, delivery) }))),
-    decryption:
-      isEncrypted && delivery.decryptionSecret
-        ? { provider: 'sops', secretRef: { name: delivery.decryptionSecret } }
-        : undefined,
+    decryption: stage.objects.some(isEncrypted) ? { provider: 'sops', secretRef } : undefined,
   }) as KustomizationSpec;
   const annotations = { [Annotations.appliesStage]: stage.name };
   return manifest(

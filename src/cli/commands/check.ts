@@ -1,6 +1,17 @@
 import { Command, Option } from 'commander';
+import type { Synthesis } from '../../constructs/synthesis';
 import { hasErrors } from '../../core/diagnostic';
-import { buildInput, InputFlags, inputPaths, withInputOptions } from '../input-options';
+import { readInput } from '../../manifests/read';
+import {
+  buildClusters,
+  buildFrom,
+  fleetIn,
+  fleetSynthesis,
+  orDiagnostics,
+  InputFlags,
+  inputPaths,
+  withInputOptions,
+} from '../input-options';
 import { Exit, Invocation } from '../io';
 import { counted, diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
 
@@ -12,14 +23,14 @@ interface CheckFlags extends InputFlags {
 /** `cozy8s check` */
 export function checkCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('check'))
-    .description('run the rules on input files, or on the output of synth')
+    .description('run the rules on input files, on the clusters of a fleet, or on the output of synth')
     .addOption(
       new Option('--format <format>', 'how findings are printed').choices(['text', 'json', 'github']).default('text'),
     )
     .option('--strict', 'exit 1 on warnings too')
     .addHelpText('after', '\nExample:\n  cozy8s check -f cluster/ --format github')
     .action((flags: CheckFlags, command: Command) => {
-      const { diagnostics, stages } = buildInput(inputPaths(flags, command), flags);
+      const { diagnostics, stages } = checked(inputPaths(flags, command), flags);
       if (flags.format === 'json') invocation.stdout.write(diagnosticsAsJson(diagnostics));
       else if (flags.format === 'github') invocation.stdout.write(diagnosticsForGitHub(diagnostics));
       else if (diagnostics.length > 0) printDiagnostics(diagnostics, invocation.stderr);
@@ -29,4 +40,15 @@ export function checkCommand(program: Command, invocation: Invocation): void {
         );
       if (flags.strict ? diagnostics.length > 0 : hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
+}
+
+/** The stages and findings of the input, or of every selected cluster together. */
+function checked(paths: readonly string[], flags: InputFlags): Synthesis {
+  return orDiagnostics(() => {
+    const fleet = fleetIn(paths, flags);
+    if (fleet === undefined) return buildFrom(readInput(paths), flags);
+    const clusters = buildClusters(fleet, flags);
+    const diagnostics = fleetSynthesis().fleetDiagnostics(clusters);
+    return { stages: clusters.flatMap((cluster) => cluster.stages), diagnostics };
+  });
 }

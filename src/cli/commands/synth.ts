@@ -1,17 +1,32 @@
+import * as path from 'node:path';
 import { Command, Option } from 'commander';
+import { DiagnosticError, hasErrors } from '../../core/diagnostic';
 import { writeOutputFolder } from '../../core/output-folder';
 import { toYamlStream } from '../../core/yaml-writer';
+import { readInput } from '../../manifests/read';
 import { deliveryFaults } from '../../model/rules/delivery';
 import { Delivery, stageFiles } from '../../model/stage-files';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
+import { Stage } from '../../model/stages';
+import {
+  buildClusters,
+  buildFrom,
+  buildOneCluster,
+  fleetIn,
+  fleetSynthesis,
+  InputFlags,
+  inputPaths,
+  requireSound,
+  withInputOptions,
+} from '../input-options';
 import { Invocation } from '../io';
-import { counted } from '../report';
+import { counted, printDiagnostics } from '../report';
 
 interface SynthFlags extends InputFlags {
   readonly output?: string;
   readonly stdout?: boolean;
   readonly fluxSource?: string;
   readonly fluxPath?: string;
+  readonly decryptionSecret?: string;
 }
 
 /** `cozy8s synth` */
@@ -25,33 +40,64 @@ export function synthCommand(program: Command, invocation: Invocation): void {
       'the Flux source that holds the output: writes a Kustomization for each stage',
     )
     .option('--flux-path <path>', "the output folder's path inside that source")
+    .option('--decryption-secret <name>', 'the Secret with the SOPS key, for encrypted objects (default: sops-age)')
     .addHelpText(
       'after',
-      '\nExample:\n  cozy8s synth -f cluster/ -o clusters/prod --flux-source fleet --flux-path clusters/prod',
+      '\nExamples:\n  cozy8s synth -f cluster/ -o clusters/prod --flux-source fleet --flux-path clusters/prod\n  cozy8s synth -f fleet.yaml -o clusters',
     )
     .action((flags: SynthFlags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
       const delivery = deliveryOf(flags, command);
-      const { stages } = requireSound(buildInput(inputPaths(flags, command), flags), invocation);
-      const objects = stages.flatMap((stage) => stage.objects);
+      const paths = inputPaths(flags, command);
+      const fleet = fleetIn(paths, flags);
+      if (fleet !== undefined) {
+        if (delivery) command.error("error: a fleet says where Flux finds the output, under each cluster's git");
+        synthFleet(fleet, flags, invocation);
+        return;
+      }
+      const { stages } = requireSound(buildFrom(readInput(paths), flags), invocation);
       if (!flags.output) {
-        invocation.stdout.write(toYamlStream(objects));
+        invocation.stdout.write(asStream(stages));
         return;
       }
       writeOutputFolder(flags.output, stageFiles(stages, delivery));
-      invocation.stderr.write(
-        `Wrote ${counted(objects.length, 'object')} in ${counted(stages.length, 'stage')} to ${flags.output}\n`,
-      );
+      invocation.stderr.write(`Wrote ${sizeOf(stages)} to ${flags.output}\n`);
     });
 }
 
+/** Nothing is written unless every selected cluster is sound. */
+function synthFleet(fleet: string, flags: SynthFlags, invocation: Invocation): void {
+  const { fleetDiagnostics, withSyncReminder, writeClusters } = fleetSynthesis();
+  if (!flags.output) {
+    invocation.stdout.write(asStream(requireSound(withSyncReminder(buildOneCluster(fleet, flags)), invocation).stages));
+    return;
+  }
+  const clusters = buildClusters(fleet, flags).map(withSyncReminder);
+  const diagnostics = fleetDiagnostics(clusters);
+  if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
+  printDiagnostics(diagnostics, invocation.stderr);
+  writeClusters(flags.output, clusters);
+  for (const { definition, stages } of clusters)
+    invocation.stderr.write(`Wrote ${sizeOf(stages)} to ${path.join(flags.output, definition.name)}\n`);
+}
+
+function asStream(stages: readonly Stage[]): string {
+  return toYamlStream(stages.flatMap((stage) => stage.objects));
+}
+
+function sizeOf(stages: readonly Stage[]): string {
+  return `${counted(stages.flatMap((stage) => stage.objects).length, 'object')} in ${counted(stages.length, 'stage')}`;
+}
+
 /** Reads a source as the Flux command line writes one. */
-function deliveryOf({ fluxSource, fluxPath }: SynthFlags, command: Command): Delivery | undefined {
+function deliveryOf({ fluxSource, fluxPath, decryptionSecret }: SynthFlags, command: Command): Delivery | undefined {
+  if (decryptionSecret !== undefined && fluxSource === undefined)
+    command.error('error: --decryption-secret goes with --flux-source');
   if (fluxSource === undefined && fluxPath === undefined) return undefined;
   if (fluxSource === undefined || fluxPath === undefined)
     command.error('error: --flux-source and --flux-path go together');
   const [, kind = 'GitRepository', name, namespace] = /^(?:([^/]*)\/)?(.*?)(?:\.([^.]*))?$/s.exec(fluxSource) ?? [];
-  const delivery = { source: { kind, name, namespace }, path: fluxPath };
+  const delivery = { source: { kind, name, namespace }, path: fluxPath, decryptionSecret };
   const [fault] = deliveryFaults(delivery);
   return fault ? command.error(`error: ${fault.message}. ${fault.next}`) : delivery;
 }
