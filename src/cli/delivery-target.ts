@@ -18,12 +18,15 @@ export interface DeliveryTarget extends SealedSynthesis {
    * The stages with their secrets decrypted by sops, to be applied directly. Those in `stages` hold ciphertext that
    * may have moved, and must not be applied or decrypted. Never print or write these.
    */
-  openStages(): Promise<readonly Stage[]>;
+  openStages(ageKey?: string): Promise<readonly Stage[]>;
 }
 
 /** What `-f` and `--cluster` name, ready for `requireSound`. This module loads cdk8s. */
 export function buildTarget(paths: readonly string[], flags: InputFlags): DeliveryTarget {
-  const opening = (sealed: SealedSynthesis) => ({ ...sealed, openStages: () => new Keyring().openStages(sealed) });
+  const opening = (sealed: SealedSynthesis) => ({
+    ...sealed,
+    openStages: (ageKey?: string) => new Keyring(ageKey).openStages(sealed),
+  });
   const fleet = fleetIn(paths, flags);
   if (fleet !== undefined) {
     const cluster = buildOneCluster(fleet, flags);

@@ -90,7 +90,10 @@ function sizeOf(stages: readonly Stage[]): string {
 }
 
 /** Reads a source as the Flux command line writes one. */
-function deliveryOf({ fluxSource, fluxPath, decryptionSecret }: SynthFlags, command: Command): Delivery | undefined {
+export function deliveryOf(
+  { fluxSource, fluxPath, decryptionSecret }: Pick<SynthFlags, 'fluxSource' | 'fluxPath' | 'decryptionSecret'>,
+  command: Command,
+): Delivery | undefined {
   if (decryptionSecret !== undefined && fluxSource === undefined)
     command.error('error: --decryption-secret goes with --flux-source');
   if (fluxSource === undefined && fluxPath === undefined) return undefined;

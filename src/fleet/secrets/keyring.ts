@@ -31,6 +31,9 @@ export class Keyring {
   /** Every ciphertext has a nonce of its own, so it tells its value wherever it has been moved to. */
   private readonly plaintexts = new Map<string, unknown>();
 
+  /** @param ageKey a private key to try beside the user's own */
+  constructor(private readonly ageKey?: string) {}
+
   /** The stages with their secrets in the clear, for a program's standard input. Never print or write them. */
   public async openStages(sealed: SealedSynthesis): Promise<readonly Stage[]> {
     if (sealed.secretFiles.length === 0) return sealed.stages;
@@ -56,7 +59,7 @@ export class Keyring {
 
   private async decrypt(file: string): Promise<void> {
     const text = readText(file);
-    const open = parseYaml(await sopsDecrypt(text, file), file).documents;
+    const open = parseYaml(await sopsDecrypt(text, file, this.ageKey), file).documents;
     const sealed = parseYamlValues(text, file).map((each) => mapScalars(withoutSops(each as object), (value) => value));
     // sops keeps a document that holds nothing but its own block, and our reader would count it on one side only.
     const hasContent = (value: unknown) => Object.keys(value ?? {}).length > 0;

@@ -29,6 +29,12 @@ export function deliveryFaults(delivery: Delivery): Fault[] {
       namePrefix,
       'Use lowercase letters, digits and dashes.',
     ],
+    [
+      delivery.decryptionSecret === undefined || isDnsSubdomain(delivery.decryptionSecret),
+      'decryption Secret',
+      delivery.decryptionSecret,
+      'Use the name of a Secret.',
+    ],
     [isDuration(interval), 'interval', interval, 'Use a duration such as 10m.'],
     [isDuration(retryInterval), 'retry interval', retryInterval, 'Use a duration such as 30s.'],
   ];
