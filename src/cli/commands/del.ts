@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import type { DelFlags } from '../explore/del';
+import { editablePaths, withEditOptions } from '../explore/edit-options';
+import { Invocation } from '../io';
+
+/** `cozy8s del` */
+export function delCommand(program: Command, invocation: Invocation): void {
+  withEditOptions(program.command('del'))
+    .description('edit the input so that it no longer installs packages, nor what needs them')
+    .option('-y, --yes', 'do not ask before other packages go too, or before Flux will uninstall one')
+    .addHelpText('after', '\nExample:\n  cozy8s del kafka-operator --yes -f cluster/')
+    .action(async (names: string[], flags: DelFlags, command: Command) => {
+      const paths = editablePaths(flags, command);
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
+      const { removePackages } = require('../explore/del') as typeof import('../explore/del');
+      await removePackages(names, paths, flags, invocation);
+    });
+}

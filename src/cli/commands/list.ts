@@ -1,0 +1,20 @@
+import { Command, Option } from 'commander';
+import type { ListFlags } from '../explore/list';
+import { inputPaths, withInputOptions } from '../input-options';
+import { Invocation } from '../io';
+
+/** `cozy8s list` */
+export function listCommand(program: Command, invocation: Invocation): void {
+  withInputOptions(program.command('list'))
+    .description('list the packages of the catalog, and of the input if there is one')
+    .option('-i, --installed', 'only the packages that the input installs')
+    .option('--components', "also each package's components")
+    .addOption(new Option('--format <format>', 'how the list is printed').choices(['text', 'json']).default('text'))
+    .addHelpText('after', '\nExample:\n  cozy8s list --installed -f cluster/')
+    .action((flags: ListFlags, command: Command) => {
+      if (flags.installed) inputPaths(flags, command);
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
+      const { listPackages } = require('../explore/list') as typeof import('../explore/list');
+      listPackages(flags, invocation);
+    });
+}

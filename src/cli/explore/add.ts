@@ -1,0 +1,43 @@
+import { EditFlags } from './edit-options';
+import { EditableInput } from './editable-input';
+import { printLines } from './open-input';
+import { DEFAULT_VARIANT } from '../../catalog/conventions';
+import { planAddition } from '../../manifests/selection/plan-edit';
+import { resolveNames } from '../../manifests/selection/selection';
+import { hasPackage } from '../../model/cluster';
+import { Invocation } from '../io';
+
+/** The flags of `add`. */
+export interface AddFlags extends EditFlags {
+  readonly variant?: readonly string[];
+  readonly into?: string;
+}
+
+/** Edits the input so that it installs packages. */
+export function addPackages(
+  typed: readonly string[],
+  paths: readonly string[],
+  flags: AddFlags,
+  invocation: Invocation,
+): void {
+  const input = new EditableInput(paths, flags);
+  const { cluster } = input.selection;
+  const names = resolveNames(typed, cluster);
+  const variants = (flags.variant ?? []).map((choice): [string, string] => {
+    const at = choice.indexOf('=');
+    return [at < 0 ? names[0] : resolveNames([choice.slice(0, at)], cluster)[0], choice.slice(at + 1)];
+  });
+  const plan = planAddition(names, new Map(variants), input.selection);
+  const checked = plan.packages.length > 0 ? input.check(plan, flags.into) : undefined;
+
+  const notes = [
+    ...names.filter((name) => hasPackage(cluster, name)).map((name) => `${name} is installed already.`),
+    ...plan.packages.map(({ name, variant, cause }) => {
+      const details = [variant === DEFAULT_VARIANT ? [] : `variant ${variant}`, cause ?? []].flat();
+      return `Adding ${name}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+    }),
+    ...plan.trusted.map((name) => `${name} is needed, and left to the cluster's platform. Name it to add it here.`),
+  ];
+  printLines(notes, invocation.stderr);
+  if (checked) input.save(checked, invocation);
+}

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { STDIN } from '../../core/text-file';
+import { InputFlags, inputPaths, repeated, withBuildOptions } from '../input-options';
+
+/** The flags that `add` and `del` share. */
+export interface EditFlags extends InputFlags {
+  readonly dryRun?: boolean;
+}
+
+/** Adds the arguments and the flags that `add` and `del` share. */
+export function withEditOptions(command: Command): Command {
+  return withBuildOptions(command.option('-f, --file <path>', 'a file or a folder to edit; repeats', repeated))
+    .argument('<packages...>', 'their names; cozystack. may be left out')
+    .option('--dry-run', 'say what would change, and write nothing');
+}
+
+/** The files of `-f`, which must be ones that can be written. */
+export function editablePaths(flags: InputFlags, command: Command): string[] {
+  const paths = inputPaths(flags, command);
+  return paths.includes(STDIN)
+    ? command.error('error: standard input cannot be edited: give -f a file or a folder')
+    : paths;
+}
