@@ -1,1 +1,3 @@
-export {};
+export * from '../constructs/chart-source';
+export * from '../constructs/rendered-component';
+export * from '../constructs/rendered-component-props';

@@ -1,7 +1,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { cacheKey, cacheSection, readCached, writeCached } from './cache';
+import { rcompare, valid } from 'semver';
+import { cacheKey, cacheSection, readCached, withScratchSync, writeCached } from './cache';
 import { chartMetadata, unpackChart } from './chart-archive';
+import { chartAddress, isExactVersion, isOciUrl, RemoteChart, withoutEndSlash } from './chart-names';
 import { HELM, helmEnvironment, helmError } from './helm';
 import { digestOf, isLoopback, OciRepository, parseOciReference } from './oci';
 import { runProgramSync, RunResult } from './process';
@@ -9,19 +11,12 @@ import { DiagnosticError } from '../core/diagnostic';
 import { compact } from '../core/json';
 import { show } from '../core/sensitive';
 
+export { chartAddress } from './chart-names';
+
 const ARCHIVES = 'charts';
 const VERSIONS = 'chart-versions';
 const INDEXES = 'chart-indexes';
 const TIMEOUT = 10 * 60_000;
-
-/** A chart in a Helm repository or an OCI registry. */
-export interface RemoteChart {
-  /** `https://HOST/PATH` or `oci://HOST/PATH`, without the chart's name. */
-  readonly repository: string;
-  readonly name: string;
-  /** Whether a registry is spoken to over plain HTTP. One on loopback always is. */
-  readonly insecure?: boolean;
-}
 
 /** Which version of a chart to pull. */
 export interface ChartRequest extends RemoteChart {
@@ -40,26 +35,6 @@ export interface PulledChart {
   readonly digest: string;
   /** The digest of its manifest, where it was pulled from a registry. */
   readonly manifestDigest?: string;
-}
-
-/** Whether a repository's URL is that of an OCI registry. */
-export function isOciUrl(url: string): boolean {
-  return url.startsWith('oci://');
-}
-
-/** Whether a version names one release, and is no range. */
-export function isExactVersion(version: string | undefined): version is string {
-  return /^v?\d+\.\d+\.\d+(?:-[\dA-Za-z.-]+)?(?:\+[\dA-Za-z.-]+)?$/.test(version ?? '');
-}
-
-/** The tag of a chart's version. A tag cannot hold a `+`. */
-export function tagOfVersion(version: string): string {
-  return version.replace('+', '_');
-}
-
-/** A chart's address in one piece. */
-export function chartAddress({ repository, name }: RemoteChart): string {
-  return `${withoutEndSlash(repository)}/${name}`;
 }
 
 /** Pulls one chart. Several charts of one repository are faster through one `ChartClient`. */
@@ -84,9 +59,11 @@ export class ChartClient {
   /** A chart as its repository serves it now, whatever the cache holds. */
   public download(request: ChartRequest): PulledChart {
     checkRequest(request);
-    const { archive, manifestDigest } = this.fetchArchive(request);
+    const { archive, manifestDigest, tag } = this.fetchArchive(request);
     const [address, digest] = [chartAddress(request), digestOf(archive)];
-    const { version } = chartMetadata(unpackChart(archive, address));
+    const metadata = chartMetadata(unpackChart(archive, address));
+    // A registry knows a chart by its tag, which only `helm push` keeps equal to its version.
+    const version = tag?.replace('_', '+') ?? metadata.version;
     if (request.digest && request.digest !== digest && request.digest !== manifestDigest) {
       throw new DiagnosticError({
         code: 'chart-digest-mismatch',
@@ -101,12 +78,15 @@ export class ChartClient {
     return { ...record, file };
   }
 
-  /** The versions that a repository has of a chart, in its own order. */
+  /** The versions that a repository has of a chart, the newest first. */
   public async versions(chart: RemoteChart): Promise<string[]> {
     checkRequest(chart);
     if (!isOciUrl(chart.repository)) return this.indexedVersions(chart);
     const tags = await new OciRepository(parseOciReference(chartAddress(chart)), chart).tags();
-    return tags.map((tag) => tag.replace('_', '+')).filter(isExactVersion);
+    return tags
+      .map((tag) => tag.replace('_', '+'))
+      .filter((version) => isExactVersion(version) && valid(version))
+      .sort(rcompare);
   }
 
   private indexedVersions(chart: RemoteChart): string[] {
@@ -125,12 +105,11 @@ export class ChartClient {
     return found.filter(({ name }) => name === `${alias}/${chart.name}`).map(({ version }) => version);
   }
 
-  private fetchArchive(request: ChartRequest): { archive: Buffer; manifestDigest?: string } {
+  private fetchArchive(request: ChartRequest): { archive: Buffer; manifestDigest?: string; tag?: string } {
     const { name, repository, insecure, version = 'latest' } = request;
     const index = isOciUrl(repository) ? undefined : this.indexOf(request);
     const flags = index?.flags ?? (insecure || isLoopback(new URL(repository).host) ? ['--plain-http'] : []);
-    const folder = fs.mkdtempSync(path.join(cacheSection(ARCHIVES), '.pull-'));
-    try {
+    return withScratchSync((folder) => {
       const { stdout, stderr } = helm(request, [
         'pull',
         `--version=${version === 'latest' ? '*' : version}`,
@@ -139,11 +118,9 @@ export class ChartClient {
         '--',
         index ? `${index.alias}/${name}` : chartAddress(request),
       ]);
-      const manifestDigest = /^Digest: (sha256:\w+)/m.exec(`${stdout}\n${stderr}`)?.[1];
-      return { archive: fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0])), manifestDigest };
-    } finally {
-      fs.rmSync(folder, { recursive: true, force: true });
-    }
+      const [, tag, manifestDigest] = /^Pulled: .*:(\S+)\s+Digest: (sha256:\w+)/m.exec(`${stdout}\n${stderr}`) ?? [];
+      return { archive: fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0])), manifestDigest, tag };
+    });
   }
 
   /** A failure is kept too, so that a repository that is down is waited for once. */
@@ -234,8 +211,4 @@ function checkRequest({ repository, name, digest }: ChartRequest): void {
 
 function archiveName(digest: string): string {
   return `${digest.replace(':', '-')}.tgz`;
-}
-
-function withoutEndSlash(url: string): string {
-  return url.replace(/\/+$/, '');
 }

@@ -8,6 +8,7 @@ import {
 } from './support/chart-repository';
 import { output } from './support/programs';
 import { Registry, startRegistry } from './support/registry';
+import { importChart } from '../../src/render/components/import-chart';
 import { ChartClient, pullChart } from '../../src/tools/helm-charts';
 import { digestOf } from '../../src/tools/oci';
 
@@ -51,6 +52,13 @@ describe.each([
   it('pulls again what was damaged in the cache', () => {
     writeFileSync(pullChart({ ...chart(), version: '1.0.0' }).file, 'damaged');
     expect(readFileSync(pullChart({ ...chart(), version: '1.0.0' }).file)).toEqual(readFileSync(archives[0]));
+  });
+
+  it('is imported at the version and the digest that a range resolves to', () => {
+    const { repository: repo, name } = chart();
+    const [source] = importChart(name, { repo, version: '~1.0' }).values();
+    expect(source).toContain(`version: "1.0.0",\n      digest: "${digestOf(readFileSync(archives[0]))}"`);
+    expect(source).toContain('readonly greeting?: string;');
   });
 
   it('names a version that is not there', () => {

@@ -1,0 +1,4 @@
+apiVersion: v2
+name: certificates
+version: 1.0.0
+description: Issues certificates

@@ -1,0 +1,19 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: '{{ .Release.Name }}'
+spec:
+  selector:
+    matchLabels: { app: '{{ .Release.Name }}' }
+  template:
+    metadata:
+      labels: { app: '{{ .Release.Name }}' }
+    spec:
+      containers:
+        - name: controller
+          image: '{{ .Values.image }}'
+          securityContext:
+            runAsNonRoot: true
+            allowPrivilegeEscalation: false
+            capabilities: { drop: [ALL] }
+            seccompProfile: { type: RuntimeDefault }

@@ -1,0 +1,2 @@
+# The controller.
+image: registry.example.com/certificates:1.0.0

@@ -1,0 +1,2 @@
+# The agent.
+image: registry.example.com/node-agent:1.0.0
