@@ -71,7 +71,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/real/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/real/', '<rootDir>/test/upstream/'],
       modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/.tools/'],
       testTimeout: 120_000,
     },
@@ -80,6 +80,15 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   gitignore: ['/dist/', '/.tools/'],
 });
 
+const entryPoint = (folder: string) => ({ types: `./${folder}/index.d.ts`, default: `./${folder}/index.js` });
+project.package.addField('exports', {
+  '.': entryPoint('lib'),
+  './testing': entryPoint('lib/testing'),
+  './package.json': './package.json',
+  './.jsii': './.jsii',
+});
+// For projects whose `moduleResolution` predates `exports`, as those of `cdk8s init` do.
+project.package.addField('typesVersions', { '*': { testing: ['lib/testing/index.d.ts'] } });
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 for (const pattern of [
   '/.ci/',
@@ -102,10 +111,14 @@ for (const pattern of [
   '/package*.json',
   '/src/catalog/data/',
   '/test/fixtures/',
+  '/examples/components/charts/*/templates/',
+  'tsconfig*.json',
 ]) {
   project.prettier?.addIgnorePattern(pattern);
 }
-project.gitattributes.addAttributes('/src/catalog/data/*.json', 'linguist-generated');
+for (const pattern of ['/src/catalog/data/*.json', '/src/constructs/apps/*', '/docs/api/*']) {
+  project.gitattributes.addAttributes(pattern, 'linguist-generated');
+}
 new JsonFile(project, 'tsconfig.check.json', {
   obj: {
     extends: './tsconfig.json',

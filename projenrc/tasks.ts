@@ -19,6 +19,11 @@ export function defineTasks(project: cdk8s.ConstructLibraryCdk8s): void {
   task('import-catalog', 'Rewrite a built-in catalog from a Cozystack checkout', `${RUN_TS} scripts/import-catalog.ts`);
   task('bench', 'Measure speed and memory beside their baselines', `${RUN_TS} bench/main.ts`);
   task('test:real', 'Run the tests that need real programs', 'jest --ci --config test/real/jest.config.json');
+  task(
+    'test:upstream',
+    'Compare outputs and checks with the charts of the checkout in COZYSTACK_CHECKOUT',
+    'jest --ci --config test/real/jest.config.json --roots test/upstream',
+  );
 
   // Tests run the command line as users do, from the compiled files.
   project.testTask.reset('tsc');

@@ -1,1 +1,4 @@
-export {};
+export * from '../constructs/application-definition';
+export * as apps from '../constructs/apps';
+export * from '../constructs/backup-plan';
+export * from '../constructs/module-settings';

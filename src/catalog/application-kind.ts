@@ -33,7 +33,7 @@ export function kindFromDefinition(definition: Manifest, keepDescriptions = fals
     ),
     installTimeout,
     upgradeTimeout: annotations[DefinitionAnnotations.upgradeTimeout] || installTimeout,
-    disableWait: annotations[DefinitionAnnotations.disableWait] === 'true' || undefined,
+    disableWait: /^\s*true\s*$/i.test(annotations[DefinitionAnnotations.disableWait]) || undefined,
     waitStrategy: release.waitStrategy,
     healthCheckExprs: unlessEmpty(release.healthCheckExprs),
     schema: schemaFromOpenApi(declared, keepDescriptions),

@@ -1,28 +1,62 @@
-import { builtInCatalog } from './built-in';
-import { CATALOG_FORMAT_VERSION, CatalogData } from './types';
+import { builtInCatalog, findBuiltInCatalog } from './built-in';
+import { ApplicationKind, CATALOG_FORMAT_VERSION, CatalogData } from './types';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
-import { isMap } from '../core/json';
+import { isMap, own, sameJson, valueAt } from '../core/json';
 import { readText } from '../core/text-file';
+
+/** A catalog that is a built-in one with further kinds. It names that one, and so gets its later corrections. */
+interface CatalogExtension {
+  readonly formatVersion: number;
+  readonly extends: string;
+  readonly kinds: CatalogData['kinds'];
+}
 
 /** Reads a catalog that the importer wrote. */
 export function readCatalogFile(file: string): CatalogData {
-  const refuse = (message: string, next: string) =>
+  return parseCatalog(readText(file), file);
+}
+
+/** Reads the text of a catalog. */
+export function parseCatalog(text: string, file?: string): CatalogData {
+  const refuse = (message: string, next = 'Import it again.') =>
     new DiagnosticError({ code: 'invalid-catalog', file, message, next });
-  const text = readText(file);
   let data: unknown;
   try {
     data = JSON.parse(text);
   } catch (error) {
-    throw refuse(`the catalog is not JSON: ${messageOf(error)}`, 'Import it again.');
+    throw refuse(`the catalog is not JSON: ${messageOf(error)}`);
   }
   if (isMap(data) && Number(data.formatVersion) > CATALOG_FORMAT_VERSION) {
     throw refuse(`the catalog has the newer format ${data.formatVersion}`, 'Upgrade cdk8s-cozystack.');
   }
-  const parts = ['platform', 'installer', 'sources', 'kinds', 'schemas'];
+  const release = valueAt(data, ['extends']);
+  const parts = release === undefined ? ['platform', 'installer', 'sources', 'kinds', 'schemas'] : ['kinds'];
   if (!isMap(data) || data.formatVersion !== CATALOG_FORMAT_VERSION || !parts.every((part) => isMap(data[part]))) {
-    throw refuse('the file is not a catalog', 'Import it again.');
+    throw refuse('the file is not a catalog');
   }
-  return data as unknown as CatalogData;
+  const kinds = data.kinds as CatalogData['kinds'];
+  const damaged = Object.keys(kinds).find((kind) => !isKind(kinds[kind], kind));
+  if (damaged !== undefined) throw refuse(`the catalog's kind ${damaged} is damaged`);
+  if (release === undefined) return data as unknown as CatalogData;
+  const base = findBuiltInCatalog(String(release));
+  if (!base)
+    throw refuse(`the catalog extends Cozystack ${release}, which is not built in`, 'Upgrade cdk8s-cozystack.');
+  return { ...base, kinds: { ...base.kinds, ...kinds } };
+}
+
+function isKind(value: unknown, kind: string): value is ApplicationKind {
+  const isText = (...path: string[]) => typeof valueAt(value, path) === 'string';
+  const hasChart = isText('chartRef', 'kind') && isText('chartRef', 'name');
+  return valueAt(value, ['kind']) === kind && isText('prefix') && hasChart && isMap(valueAt(value, ['schema']));
+}
+
+/** What is stored of a catalog: only its own kinds, where all else is a built-in release's. */
+export function storedCatalog(catalog: CatalogData): CatalogData | CatalogExtension {
+  const base = findBuiltInCatalog(catalog.version);
+  const keepsAll = base && Object.keys(base.kinds).every((kind) => own(catalog.kinds, kind));
+  if (!keepsAll || !sameJson({ ...base, kinds: {} }, { ...catalog, kinds: {} })) return catalog;
+  const added = Object.entries(catalog.kinds).filter(([kind, facts]) => !sameJson(facts, own(base.kinds, kind)));
+  return { formatVersion: CATALOG_FORMAT_VERSION, extends: base.version, kinds: Object.fromEntries(added) };
 }
 
 /** The catalog that a user names: a built-in release, or a `.json` file. */

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
+import { misuse } from './props';
 import { Resource, ResourceProps } from './resource';
 import { ApplicationKind } from '../catalog/types';
 import { isMap, own } from '../core/json';
@@ -58,7 +59,12 @@ export abstract class ApplicationResource extends Resource {
   /** The name of its HelmRelease, which the names of most of its Services and Secrets begin with. */
   public get releaseName(): string {
     const kind = this._kindFacts();
-    return kind ? releaseNameOf(this._application(), kind) : this.name;
+    if (kind) return releaseNameOf(this._application(), kind);
+    throw misuse(this, {
+      code: 'unknown-kind',
+      message: `the release name of ${this.name} is not known, because its kind ${this.kind} is not`,
+      next: 'Declare its ApplicationDefinition first, or use the class that cozy8s import writes.',
+    });
   }
 
   /** Lays more values over those that it has. */

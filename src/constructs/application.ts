@@ -1,4 +1,3 @@
-import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
 import { misuse, specProps } from './props';
@@ -45,12 +44,14 @@ export class Application extends ApplicationResource {
         next: 'Give it the prop kind.',
       });
     }
-    const tenant = props.tenant ?? Tenant.tryFind(scope) ?? Chart.of(this).namespace ?? '';
+    const tenant = Tenant._around(this, props.tenant);
     this.kind = props.kind;
     this.tenant = typeof tenant === 'string' ? undefined : tenant;
     this.namespace = typeof tenant === 'string' ? tenant : tenant.namespace;
     this.form = props.form ?? this.tenant?.form ?? ApplicationForm.HELM_RELEASE;
-    this._addLayers(specProps(props, 'kind', 'tenant', 'form'), props.values);
+    // A `namespace` is a key of the chart, or else a mistake for the checks to report: it must not vanish.
+    const { namespace } = props as { namespace?: unknown };
+    this._addLayers({ ...specProps(props, 'kind', 'tenant', 'form'), namespace }, props.values);
     this._declare();
   }
 

@@ -1,8 +1,11 @@
-import { IConstruct } from 'constructs';
+import { Construct, IConstruct } from 'constructs';
 import { AppState } from './app-state';
+import { misuse } from './props';
 import { BUILT_IN_CATALOGS, builtInCatalog } from '../catalog/built-in';
-import { readCatalogFile } from '../catalog/catalog-file';
+import { parseCatalog, readCatalogFile } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
+import { own } from '../core/json';
+import { didYouMean } from '../core/suggest';
 
 /** The facts of one Cozystack release: its packages, bundles, application schemas and pinned images. */
 export class Catalog {
@@ -19,9 +22,14 @@ export class Catalog {
     return new Catalog(builtInCatalog(version));
   }
 
-  /** A catalog that was imported from a checkout. */
+  /** The catalog in a file that `cozy8s import` wrote. */
   public static fromFile(path: string): Catalog {
     return new Catalog(readCatalogFile(path));
+  }
+
+  /** The catalog in the text of such a file. */
+  public static fromJson(text: string): Catalog {
+    return new Catalog(parseCatalog(text));
   }
 
   /** @internal */
@@ -54,5 +62,19 @@ export class Catalog {
   /** Makes this the catalog of an app that declares no platform. A platform has a prop for it. */
   public useIn(app: IConstruct): void {
     AppState.of(app).catalog = this._data;
+  }
+
+  /**
+   * Makes one of its kinds known in the app around a construct, whatever catalog that app has. An imported class does
+   * this by itself. An `ApplicationDefinition` that the app declares for the kind wins.
+   */
+  public useKindIn(scope: Construct, kind: string): void {
+    const facts = own(this._data.kinds, kind);
+    if (!facts) {
+      const next = didYouMean(kind, this.kinds, 'Import the catalog again.');
+      throw misuse(scope, { code: 'unknown-kind', message: `the catalog has no application kind ${kind}`, next });
+    }
+    const { kinds } = AppState.of(scope);
+    if (!kinds.has(kind)) kinds.set(kind, facts);
   }
 }

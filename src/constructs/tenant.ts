@@ -1,11 +1,14 @@
+import { Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { AppState, nearestAnswer } from './app-state';
+import { Application } from './application';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
 import { misuse, specProps } from './props';
+import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettings } from './module-settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { mapValues, valueAt } from '../core/json';
 import { Identity } from '../core/manifest';
-import { ApplicationIdentity, ROOT_TENANT, TENANT_KIND } from '../model/applications';
+import { ApplicationIdentity, MODULE_KINDS, ROOT_TENANT, TENANT_KIND } from '../model/applications';
 import { isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../model/tenants';
 
 /** The services that a tenant runs for itself and for the tenants below it. */
@@ -131,6 +134,14 @@ export class Tenant extends ApplicationResource {
   }
 
   /**
+   * The tenant that a construct lives in, or else that tenant's namespace.
+   * @internal
+   */
+  public static _around(construct: Construct, given?: Tenant | string): Tenant | string {
+    return given ?? Tenant.tryFind(construct) ?? Chart.of(construct).namespace ?? '';
+  }
+
+  /**
    * A platform's root tenant. Without settings it emits nothing, and leaves the root as the cluster has it.
    * @internal
    */
@@ -189,6 +200,26 @@ export class Tenant extends ApplicationResource {
     });
   }
 
+  /** Sets values of the tenant's etcd, which `etcd: true` switches on. A later call lays its values over these. */
+  public tuneEtcd(settings: EtcdSettings): Application {
+    return this.tune('etcd', settings);
+  }
+
+  /** Sets values of the tenant's ingress controller, which `ingress: true` switches on. */
+  public tuneIngress(settings: IngressSettings): Application {
+    return this.tune('ingress', settings);
+  }
+
+  /** Sets values of the tenant's metrics, logs and Grafana, which `monitoring: true` switches on. */
+  public tuneMonitoring(settings: MonitoringSettings): Application {
+    return this.tune('monitoring', settings);
+  }
+
+  /** Sets values of the tenant's SeaweedFS, which `seaweedfs: true` switches on. */
+  public tuneSeaweedfs(settings: SeaweedFSSettings): Application {
+    return this.tune('seaweedfs', settings);
+  }
+
   /** @internal */
   protected _application(): ApplicationIdentity {
     return { kind: TENANT_KIND, name: this.name, namespace: this.parentNamespace };
@@ -199,6 +230,14 @@ export class Tenant extends ApplicationResource {
     if (!this.isReference) return super._identity();
     const message = `the tenant of ${this.namespace} is declared elsewhere, and cannot be changed from here`;
     throw misuse(this, { code: 'not-yours', message, next: 'Change it where it is declared.' });
+  }
+
+  private tune(name: string, settings: object): Application {
+    const kind = MODULE_KINDS[name];
+    const id = `${kind}Module`;
+    const module = (this.node.tryFindChild(id) as Application | undefined) ?? new Application(this, id, { kind, name });
+    module.addValues(settings);
+    return module;
   }
 
   private tryHost(): string | undefined {

@@ -7,6 +7,8 @@ import { defaultsOf, Schema } from '../../core/schema';
 export interface FieldOverride {
   /** Its type, as source. Nothing is emitted for what the field holds. */
   readonly type?: string;
+  /** A class whose instances may stand in for the value, as source. */
+  readonly reference?: string;
   readonly description?: string;
   readonly required?: boolean;
   /** What follows `@default`. */
@@ -31,7 +33,7 @@ export interface InterfaceOptions {
   readonly defaults?: unknown;
   /** Keeps every key's spelling, in quotes where need be, and renames none. TypeScript accepts that; jsii does not. */
   readonly verbatimKeys?: boolean;
-  /** Asked about every field. In the path, `*` stands for every item of a list or entry of a map. */
+  /** Asked about every field. In the path, `*` stands for every item of a list or entry of a map; those are asked about too. */
   readonly field?: (path: readonly string[], schema: Schema) => FieldOverride | undefined;
 }
 
@@ -50,7 +52,12 @@ interface Place {
   /** The name that an interface here would like. */
   readonly name: string;
   readonly defaults: unknown;
+  /** Whether a class is accepted here too. */
+  readonly takesReference?: boolean;
 }
+
+/** Types are structural, and every construct has a `name`: without this, a database would pass for a disk. */
+const NO_CONSTRUCT = '  /** @internal */\n  readonly _manifest?: never;\n';
 
 const LONGEST_DEFAULT = 160;
 
@@ -70,6 +77,12 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
   const renamed: RenamedKey[] = [];
 
   const typeOf = (schema: Schema, place: Place): string => {
+    const { type, reference } = options.field?.(place.keys, schema) ?? {};
+    const plain = type ?? plainTypeOf(schema, { ...place, takesReference: reference !== undefined });
+    return reference ? `${reference} | ${plain}` : plain;
+  };
+
+  const plainTypeOf = (schema: Schema, place: Place): string => {
     if (schema.enum?.every((choice) => typeof choice === 'string')) return schema.enum.map(literal).join(' | ');
     if (schema.type === undefined) return 'any';
     if (schema.type !== 'array' && schema.type !== 'object') return SCALAR_TYPES[schema.type];
@@ -81,7 +94,7 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
     const inner = typeOf(schema.items ?? schema.entries ?? {}, {
       keys: [...place.keys, '*'],
       properties: [...place.properties, null],
-      name: place.name.replace(/(?<=[a-z]{2}[a-rt-z])s$/, ''),
+      name: place.name.replace(/(?<=[a-z][a-rt-z])s$/, ''),
       // Helm lays no default under an item or an entry that the user adds.
       defaults: undefined,
     });
@@ -102,18 +115,21 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
       };
       const override = options.field?.(at.keys, inner) ?? {};
       if (override.omit) return [];
-      const type = override.type ?? typeOf(inner, at);
+      const type = typeOf(inner, at);
       if (property !== key) renamed.push({ path: at.properties, key });
       const required = override.required ?? (schema.required?.includes(key) && at.defaults === undefined);
       const text = [
         override.description ?? inner.description ?? `The chart's \`${at.keys.join('.')}\`.`,
         [...limitsOf(inner), ...(property === key ? [] : [`It is written as \`${key}\`.`])].join(' '),
       ];
-      const usual = required ? undefined : (override.defaultText ?? defaultText(inner, at.defaults));
+      const usual = required
+        ? undefined
+        : (override.defaultText ?? defaultText(inner, at.defaults, override.type !== undefined));
       const doc = docComment(text.filter(Boolean).join('\n\n'), usual, '  ');
       const label = /^[A-Za-z_$][\w$]*$/.test(property) ? property : literal(property);
       return [`${doc}  readonly ${label}${required ? '' : '?'}: ${type};\n`];
     });
+    if (place.takesReference) fields.push(NO_CONSTRUCT);
     const head = `export interface ${name}${base ? ` extends ${base}` : ''}`;
     declarations[slot] = `${docComment(description)}${head} {${fields.length > 0 ? '\n' : ''}${fields.join('\n')}}\n`;
   };
@@ -150,10 +166,11 @@ function limitsOf(schema: Schema): string[] {
   return sentences.filter((sentence) => typeof sentence === 'string');
 }
 
-function defaultText(schema: Schema, ofChart: unknown): string {
+/** @param isOpaque whether the fields inside have no comments of their own to give their defaults */
+function defaultText(schema: Schema, ofChart: unknown, isOpaque: boolean): string {
   const value = ofChart ?? schema.default;
   if (value === undefined || value === null) return '- not set';
-  if (isMap(value) && unlessEmpty(schema.properties)) return '- the defaults of its fields';
+  if (isMap(value) && unlessEmpty(schema.properties) && !isOpaque) return '- the defaults of its fields';
   const text = literal(value);
   return text.length > LONGEST_DEFAULT ? "- the chart's own, which is too long to show here" : text;
 }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Checkout } from './checkout';
+import { TEMPLATE_COMMENT } from './stock';
 import { compact } from '../../core/json';
 import { DEFAULT_VARIANT } from '../conventions';
 import { BundleEntry, BUNDLES } from '../types';
@@ -17,19 +18,20 @@ export const KNOWN_TEMPLATES: Readonly<Record<string, string>> = {
 
 type Conditions = Pick<BundleEntry, 'systemVariant' | 'oidc' | 'proxyProtocol' | 'listed'>;
 
-const COMMENT = /\{\{-?\s*\/\*[\s\S]*?\*\/\s*-?\}\}/g;
 const ACTION = /\{\{-?\s*([\s\S]*?)\s*-?\}\}/g;
 const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list "([^"]+)" (?:"([^"]+)")?/;
 
 /** Equal to `find templates -type f | LC_ALL=C sort | xargs sha256sum | sha256sum` in the chart's folder. */
 export function templatesDigest(checkout: Checkout): string {
   const chart = checkout.pathOf(PLATFORM_CHART);
-  const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+  const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
   const files = readdirSync(path.join(chart, 'templates'), { recursive: true, encoding: 'utf8' })
     .map((file) => `templates/${file.replaceAll(path.sep, '/')}`)
     .filter((file) => statSync(path.join(chart, file)).isFile())
     .sort();
-  return sha256(files.map((file) => `${sha256(readFileSync(path.join(chart, file)))}  ${file}\n`).join(''));
+  // Git on Windows checks text out with CRLF.
+  const content = (file: string) => checkout.text(`${PLATFORM_CHART}/${file}`).replaceAll('\r\n', '\n');
+  return sha256(files.map((file) => `${sha256(content(file))}  ${file}\n`).join(''));
 }
 
 /**
@@ -38,7 +40,7 @@ export function templatesDigest(checkout: Checkout): string {
  */
 export function readBundles(checkout: Checkout): BundleEntry[] {
   const actionsOf = (file: string) => {
-    const template = checkout.text(`${PLATFORM_CHART}/templates/${file}`).replace(COMMENT, '');
+    const template = checkout.text(`${PLATFORM_CHART}/templates/${file}`).replace(TEMPLATE_COMMENT, '');
     return Array.from(template.matchAll(ACTION), ([, action]) => action);
   };
   const helpers = actionsOf('_helpers.tpl');

@@ -1,10 +1,12 @@
 import { KNOWN_TEMPLATES, PLATFORM_CHART, readBundles, templatesDigest } from './bundles';
 import { Checkout } from './checkout';
+import { readStock } from './stock';
 import type { PackageSourceSpec } from '../../../imports/cozystack.io';
 import { sortedBy } from '../../core/collections';
+import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { compact, isMap, listAt, mapAt, mapValues, own, unlessEmpty, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
-import { isType, manifest, Manifest } from '../../core/manifest';
+import { describe, isType, manifest, Manifest } from '../../core/manifest';
 import { Schema, schemaFromOpenApi } from '../../core/schema';
 import { kindFromDefinition } from '../application-kind';
 import { artifactName, DEFAULT_VARIANT, Labels } from '../conventions';
@@ -26,6 +28,11 @@ export interface ImportOptions {
   readonly keepDescriptions?: boolean;
   /** Supplies what a partial checkout lacks: the templates' facts, and the schemas of missing CRDs. */
   readonly base?: CatalogData;
+}
+
+/** Whether a folder is laid out as the Cozystack repository. */
+export function isCheckout(folder: string): boolean {
+  return [INSTALLER_CHART, `${PLATFORM_CHART}/sources`].every((part) => new Checkout(folder).has(part));
 }
 
 /** Reads the facts of a Cozystack checkout. */
@@ -57,6 +64,7 @@ export function importCatalog(folder: string, options: ImportOptions = {}): Cata
       ),
     ),
     schemas: { ...base?.schemas, ...schemasOf([...crds, ...OTHER_CRDS.flatMap((from) => crdsIn(checkout, from))]) },
+    stock: readStock(checkout) ?? base?.stock,
   };
 }
 
@@ -75,7 +83,15 @@ export function kindsOf(
       ),
     ),
   );
-  const kinds = definitions.map((definition) => kindFromDefinition(definition, keepDescriptions));
+  const kinds = definitions.map((definition) => {
+    try {
+      return kindFromDefinition(definition, keepDescriptions);
+    } catch (error) {
+      const message = `${describe(definition)} cannot be read: ${messageOf(error)}`;
+      const next = 'It needs spec.release.chartRef, and JSON in spec.application.openAPISchema.';
+      throw new DiagnosticError({ code: 'invalid-catalog', message, next });
+    }
+  });
   return Object.fromEntries(
     sortedBy(kinds, ({ kind }) => kind).map((kind) => [
       kind.kind,

@@ -1,3 +1,4 @@
+import { importCommand } from '../commands/import';
 import { DefineCommand } from '../io';
 
-export const CATALOGS_COMMANDS: DefineCommand[] = [];
+export const CATALOGS_COMMANDS: DefineCommand[] = [importCommand];

@@ -11,6 +11,42 @@ const UNDECLARED_PACKAGES: Readonly<Record<string, readonly string[]>> = {
   MongoDB: ['cozystack.mongodb-operator'],
 };
 
+/** The package that serves the kinds. Before v1.6, the packages of the kinds do not declare it. */
+const ENGINE = 'cozystack.cozystack-engine';
+
+function packagesNeeded(kind: ApplicationKind, values: JsonMap, { form }: Application): string[] {
+  const copiesImage = kind.kind === 'VMDisk' && valueAt(values, ['source', 'image']) !== undefined;
+  return [
+    kind.package ?? [],
+    own(UNDECLARED_PACKAGES, kind.kind) ?? [],
+    form === 'api-object' ? ENGINE : [],
+    copiesImage ? 'cozystack.vm-default-images' : [],
+  ].flat();
+}
+
+function* platformFeatures(application: Application, values: JsonMap, cluster: Cluster): Iterable<Fault> {
+  const subject = describeApplication(application);
+  const signsIn =
+    ['Kubernetes', 'Monitoring'].includes(application.kind) && valueAt(values, ['oidc', 'mode']) === 'System';
+  if (signsIn && cluster.clusterValues && cluster.clusterValues['oidc-enabled'] !== 'true') {
+    yield {
+      code: 'missing-platform-feature',
+      path: [...application.valuesPath, 'oidc', 'mode'],
+      message: `${subject} has oidc.mode System, and the platform has no OIDC`,
+      next: "Set the platform's authentication.oidc.enabled, or use the mode CustomConfig.",
+    };
+  }
+  const networking = cluster.installations.get('cozystack.networking')?.variant.name;
+  if (application.kind === 'VirtualPrivateCloud' && networking !== undefined && !networking.includes('kubeovn')) {
+    yield {
+      code: 'missing-platform-feature',
+      path: ['kind'],
+      message: `${subject} needs Kube-OVN, and cozystack.networking has the variant ${networking}`,
+      next: 'Use a variant with kubeovn, or remove the VPC.',
+    };
+  }
+}
+
 const PUBLISHING: readonly TenantService[] = ['ingress', 'gateway'];
 
 /** For each need of a kind, the services of which any one will do. */
@@ -33,7 +69,7 @@ function servicesNeeded(kind: string, values: JsonMap): (readonly TenantService[
   }
 }
 
-/** The packages and the tenant services that an application needs, where the manifests show that they are missing. */
+/** The packages, the features and the tenant services that an application needs, where the manifests show that they are missing. */
 export function* needsOf(
   application: Application,
   kind: ApplicationKind,
@@ -42,7 +78,7 @@ export function* needsOf(
 ): Iterable<Fault> {
   const { namespace } = application;
   const subject = describeApplication(application);
-  const packages = cluster.complete ? [kind.package ?? [], own(UNDECLARED_PACKAGES, kind.kind) ?? []].flat() : [];
+  const packages = cluster.complete ? packagesNeeded(kind, values, application) : [];
   for (const name of packages.filter((each) => !hasPackage(cluster, each))) {
     const next = 'Switch on its bundle, or install it with platform.addPackage() or a Package of that name.';
     yield {
@@ -52,6 +88,7 @@ export function* needsOf(
       next,
     };
   }
+  yield* platformFeatures(application, values, cluster);
   if (!isTenantNamespace(namespace)) return;
 
   if (

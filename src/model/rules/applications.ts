@@ -1,9 +1,13 @@
 import { needsOf } from './application-needs';
-import { adviceOnRetired, replacementOfKind } from './retired';
+import { CheckedApplication, referenceRules } from './application-references';
+import { chartRefusals, inlineCredentials } from './application-values';
+import { backupRules } from './backups';
+import { definitionRules } from './definitions';
+import { adviceOnRetired, replacementOfKind, retiredSettings } from './retired';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { groupBy } from '../../core/collections';
-import { Fault, Finding, findingsOf } from '../../core/diagnostic';
+import { Fault, Finding, findingsOf, hasErrors } from '../../core/diagnostic';
 import { formatPath, isMap, JsonMap, own, Path, visit } from '../../core/json';
 import { APPLICATION_API_VERSION } from '../../core/kinds';
 import { MAX_RELEASE_NAME_LENGTH } from '../../core/names';
@@ -29,6 +33,7 @@ const API_OBJECT_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'appVersion']
 
 /** Every tenant and application has a good name, fits its schema, and has what it needs. */
 export function* applicationRules(cluster: Cluster): Iterable<Finding> {
+  const checked: CheckedApplication[] = [];
   for (const application of cluster.applications) {
     const kind = cluster.kinds.get(application.kind);
     if (!kind) {
@@ -37,14 +42,34 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     }
     yield* findingsOf(application.manifest, [...nameFaults(application, kind), ...envelopeFaults(application)]);
     const { faults, values } = checkValues(application, kind);
-    yield* findingsOf(application.manifest, faults, application.valuesPath);
+    const ofValues = [
+      ...faults,
+      // What the schema refuses is missing from the values, and the chart's own rules would report it a second time.
+      ...(hasErrors(faults) ? [] : chartRefusals(application, values)),
+      ...retiredSettings(application, kind),
+      ...inlineCredentials(application, kind),
+    ];
+    yield* findingsOf(application.manifest, ofValues, application.valuesPath);
+    if (!hasErrors(faults)) checked.push({ application, values });
     yield* findingsOf(application.manifest, needsOf(application, kind, values, cluster));
   }
+  yield* referenceRules(checked, cluster);
+  yield* backupRules(cluster);
+  yield* definitionRules(cluster);
   yield* releaseClashes(cluster);
   yield* apiObjects(cluster);
 }
 
 function unknownKind(application: Application, { kinds, catalog }: Cluster): Finding {
+  // A finished release holds all that the cluster needs. Its kind may come from a catalog that a chart installs.
+  if (application.form === 'helm-release' && !replacementOfKind(application.kind)) {
+    return {
+      code: 'unchecked-kind',
+      object: application.manifest,
+      message: `${describeApplication(application)} is of a kind that Cozystack ${catalog.version} does not have, so its values are not checked`,
+      next: 'Import its catalog with cozy8s import, and give the result to --cozystack.',
+    };
+  }
   return {
     code: 'unknown-kind',
     object: application.manifest,
@@ -52,7 +77,7 @@ function unknownKind(application: Application, { kinds, catalog }: Cluster): Fin
     message: `Cozystack ${catalog.version} has no application kind ${application.kind}`,
     next:
       replacementOfKind(application.kind) ??
-      didYouMean(application.kind, kinds.keys(), 'Declare its ApplicationDefinition.'),
+      didYouMean(application.kind, kinds.keys(), 'Declare its ApplicationDefinition, or import its catalog.'),
   };
 }
 

@@ -1,0 +1,108 @@
+import { fieldSentence, KIND_SENTENCES } from './application-sentences';
+import { GeneratedFile } from './generated-file';
+import { builtInCatalog } from '../../src/catalog/built-in';
+import { emitClass, emitProps } from '../../src/catalog/codegen/application-class';
+import { literal, typeName } from '../../src/catalog/codegen/identifiers';
+import { InterfaceOptions } from '../../src/catalog/codegen/interfaces';
+import { ApplicationKind } from '../../src/catalog/types';
+import * as bases from '../../src/constructs/app-bases';
+import { mapValues, own, sameJson, unlessEmpty } from '../../src/core/json';
+import { Schema, schemaAt } from '../../src/core/schema';
+import { MODULE_KINDS, TENANT_KIND } from '../../src/model/applications';
+import { kebabCase } from '../../src/model/kebab-case';
+
+const { kinds } = builtInCatalog();
+const PRESETS = schemaAt(kinds.Postgres.schema, ['resourcesPreset'])?.enum ?? [];
+
+/** A tenant's methods take these types, so they are outside `apps`: Python cannot import two modules from each other. */
+const SHARED_TYPES = `
+/** A size for a container: a series, a dot and a step. The names without a series are retired. */
+export type ResourcesPreset = ${PRESETS.map(literal).join(' | ')};
+
+/** An amount of CPU and memory. */
+export interface ComputeResources {
+  /**
+   * Cores, as a whole number or as text such as \`500m\`.
+   * @default - the chart's choice, which is the preset's where there is one
+   */
+  readonly cpu?: string | number;
+
+  /**
+   * Memory, as text such as \`4Gi\`, or in bytes.
+   * @default - the chart's choice, which is the preset's where there is one
+   */
+  readonly memory?: string | number;
+}
+`;
+
+/** A class for each kind of the default release. `Tenant` is written by hand. */
+export function applicationClasses(): GeneratedFile[] {
+  const all = Object.values(kinds).filter(({ kind }) => kind !== TENANT_KIND);
+  const taken = new Set(all.map(({ kind }) => typeName(kind).toLowerCase()));
+  const settings = all.filter(hasSettings).map(
+    (kind) =>
+      emitProps(kind, {
+        name: `${kind.kind}Settings`,
+        description: `The values of a tenant's \`${kind.kind}\` module.`,
+        prefix: kind.kind,
+        field: fieldsOf(kind),
+      }).text,
+  );
+  const exported = ['../app-bases/subnet', ...all.map(({ kind }) => `./${kebabCase(kind)}`)];
+  return [
+    { path: 'src/constructs/module-settings.ts', text: [SHARED_TYPES, ...settings].join('\n') },
+    ...all.map((kind) => ({ path: `src/constructs/apps/${kebabCase(kind.kind)}.ts`, text: moduleOf(kind, taken) })),
+    { path: 'src/constructs/apps/index.ts', text: exported.map((from) => `export * from '${from}';`).join('\n') },
+  ];
+}
+
+function hasSettings({ kind, schema }: ApplicationKind): boolean {
+  return Object.values(MODULE_KINDS).includes(kind) && unlessEmpty(schema.properties) !== undefined;
+}
+
+function sharedTypeOf(schema: Schema): string | undefined {
+  if (sameJson(schema.enum, PRESETS)) return 'ResourcesPreset';
+  const types = mapValues(schema.properties ?? {}, (inner) => inner.type);
+  return sameJson(types, { cpu: 'quantity', memory: 'quantity' }) && !schema.required ? 'ComputeResources' : undefined;
+}
+
+function fieldsOf({ kind }: ApplicationKind): InterfaceOptions['field'] {
+  return (path, schema) => ({ type: sharedTypeOf(schema), description: fieldSentence(kind, path) });
+}
+
+function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
+  const name = typeName(kind.kind);
+  const props = `${name}Props`;
+  const imports = new Set(["import { Construct } from 'constructs';"]);
+  const imported = (symbol: string, from: string, how = 'import') => {
+    if (symbol !== name) imports.add(`${how} { ${symbol} } from '${from}';`);
+    return symbol;
+  };
+  const type = (symbol: string, from: string) => imported(symbol, from, 'import type');
+
+  const supertypes = [type('ApplicationOptions', '../application')];
+  if (hasSettings(kind)) supertypes.push(type(`${kind.kind}Settings`, '../module-settings'));
+  const { text, renamed } = emitProps(hasSettings(kind) ? { ...kind, schema: {} } : kind, {
+    name: props,
+    description: `Properties of \`${name}\`.`,
+    extends: supertypes.join(', '),
+    prefix: name,
+    taken,
+    field: (path, schema) => {
+      const override = fieldsOf(kind)?.(path, schema);
+      if (override?.type) type(override.type, '../module-settings');
+      return override;
+    },
+    builtInClass: (other) => type(other, other === 'Subnet' ? '../app-bases/subnet' : `./${kebabCase(other)}`),
+  });
+  const base =
+    `${name}Base` in bases ? imported(`${name}Base`, '../app-bases') : imported('Application', '../application');
+  const given =
+    renamed.length > 0
+      ? `${imported('restoreKeys', '../../catalog/codegen/renamed-keys')}(props, ${literal(renamed)})`
+      : 'props';
+  const description = own(KIND_SENTENCES, kind.kind);
+  if (!description) throw new Error(`write a sentence about ${kind.kind} in application-sentences.ts`);
+  const statements = [`super(scope, id, { ...${given}, kind: ${literal(kind.kind)} });`];
+  return [[...imports].join('\n'), text, emitClass({ name, description, base, props, statements })].join('\n\n');
+}

@@ -1,0 +1,49 @@
+import { Construct } from 'constructs';
+import { ApplicationBase } from './application-base';
+import { mapItems } from './references';
+import { Subnet } from './subnet';
+import { JsonMap, listAt, sameJson, valueAt } from '../../core/json';
+import { didYouMean } from '../../core/suggest';
+import { VpcIdentity, vpcIdOf } from '../../model/networks';
+import { ApplicationProps } from '../application';
+import type { VirtualPrivateCloud } from '../apps/virtual-private-cloud';
+
+/** Mirrors packages/apps/vpc. */
+export abstract class VirtualPrivateCloudBase extends ApplicationBase {
+  constructor(scope: Construct, id: string, props: ApplicationProps & { readonly peers?: unknown }) {
+    const peers = mapItems(props.peers, (peer) => (peer instanceof VirtualPrivateCloudBase ? asPeer(peer) : peer));
+    const byName = { ...props, peers };
+    super(scope, id, byName);
+    // Peering takes both sides, and the earlier of two constructs cannot name the later one.
+    for (const peer of [props.peers].flat()) if (peer instanceof VirtualPrivateCloudBase) peer.addPeer(this);
+  }
+
+  /** Its ID, such as `vpc-1a2b3c`: the name of its object in Kube-OVN. */
+  public get vpcId(): string {
+    return vpcIdOf(this);
+  }
+
+  /** One of the subnets that it declares. */
+  public subnet(name: string): Subnet {
+    const namesIn = (values: JsonMap) => listAt(values, ['subnets']).map((each) => String(valueAt(each, ['name'])));
+    if (this._relyOn(`the subnet ${name}`, (values) => namesIn(values).includes(name)))
+      return Subnet.fromNames(this.namespace, this.name, name);
+    const next = didYouMean(name, namesIn(this._chartValues()), 'Declare it under subnets first.');
+    throw this._noOutput(`has no subnet ${name}`, next);
+  }
+
+  /** Peers two VPCs: each is added to the other's `peers`. */
+  public peerWith(other: VirtualPrivateCloud): void {
+    this.addPeer(other);
+    (other as VirtualPrivateCloudBase).addPeer(this);
+  }
+
+  private addPeer(other: VpcIdentity): void {
+    const peers = listAt(this._chartValues(), ['peers']);
+    if (!peers.some((peer) => sameJson(peer, asPeer(other)))) this.addValues({ peers: [...peers, asPeer(other)] });
+  }
+}
+
+function asPeer({ name, namespace }: VpcIdentity): JsonMap {
+  return { tenantNamespace: namespace, vpcName: name };
+}

@@ -1,0 +1,129 @@
+import { readdirSync, statSync } from 'node:fs';
+import * as path from 'node:path';
+import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
+import { importedFiles } from '../catalog/codegen/imported-module';
+import { importCatalog, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
+import { CatalogData, SourceFacts } from '../catalog/types';
+import { Diagnostic, DiagnosticError, Finding, hasErrors, messageOf } from '../core/diagnostic';
+import { mapAt, valueAt } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { describe, isType, Manifest } from '../core/manifest';
+import { Files } from '../core/output-folder';
+import { fileLabel, readText, STDIN } from '../core/text-file';
+import { TENANT_KIND } from '../model/applications';
+import { definitionFindings } from '../model/rules/definitions';
+import { checkShape } from '../model/shape';
+
+/** What an import writes, and what it has to say. */
+export interface Import {
+  readonly files: Files;
+  /** The kinds that got a class. */
+  readonly kinds: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+const RENDER_FIRST = 'Render the chart first: helm template CHART | cozy8s import - -o FOLDER.';
+
+/**
+ * Reads a Cozystack checkout, or else the ApplicationDefinitions in a folder, a file or standard input.
+ * @param base the catalog that definitions are added to
+ */
+export function importSource(source: string, base: CatalogData): Import {
+  const { catalog, added, warnings } = isCheckout(source) ? ofCheckout(source, base) : ofDefinitions(source, base);
+  const kinds = Object.values(added).filter(({ kind }) => kind !== TENANT_KIND);
+  return { files: importedFiles(catalog, kinds), kinds: kinds.map(({ kind }) => kind), warnings };
+}
+
+function ofCheckout(folder: string, base: CatalogData) {
+  // The base lends the schemas of missing CRDs. What its platform chart does says nothing about this one's.
+  const lender = { ...base, platform: { ...base.platform, templatesDigest: '', bundles: undefined }, stock: undefined };
+  const catalog = importCatalog(folder, { keepDescriptions: true, base: lender });
+  const { bundles, templatesDigest } = catalog.platform;
+  const warning: Diagnostic = {
+    code: 'unknown-platform-chart',
+    file: folder,
+    message: templatesDigest
+      ? `the platform chart's templates (digest ${templatesDigest.slice(0, 12)}) are not ones whose logic is known`
+      : 'the platform chart has no templates here, so its logic is not known',
+    next: 'Use this catalog in managed mode, where the chart itself expands the platform.',
+  };
+  return { catalog, added: catalog.kinds, warnings: bundles ? [] : [warning] };
+}
+
+function ofDefinitions(source: string, base: CatalogData) {
+  const { objects, diagnostics } = readCandidates(source);
+  const sound = new Map<Manifest, SourcedManifest>();
+  const report = (findings: Iterable<Finding>, of?: SourcedManifest) => {
+    for (const finding of findings)
+      diagnostics.push({ ...finding, ...(of ?? sound.get(finding.object as Manifest))?.locate(finding.path ?? []) });
+  };
+  for (const object of objects.filter(({ manifest }) => isType(manifest, Kinds.ApplicationDefinition))) {
+    const shape = checkShape(object.manifest, base);
+    if (isTemplated(object.manifest)) {
+      const message = `${describe(object.manifest)} has template actions`;
+      report([{ code: 'templated-definition', message, next: RENDER_FIRST }], object);
+    } else if (shape.sound) {
+      // A key that this release's CRD lacks is the author's affair: the importing user cannot mend it.
+      sound.set(shape.sound, object);
+    } else {
+      report(shape.findings, object);
+    }
+  }
+  report(definitionFindings([...sound.keys()]));
+  if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
+  if (sound.size === 0) {
+    throw new DiagnosticError({
+      code: 'nothing-to-import',
+      file: fileLabel(source),
+      message: 'this is no Cozystack checkout, and it holds no ApplicationDefinition',
+      next: "Name a checkout's root, a folder of definitions, or a Helm chart.",
+    });
+  }
+  const sources = objects.flatMap(({ manifest }) => {
+    const spec = isType(manifest, Kinds.PackageSource) && checkShape(manifest, base).sound?.spec;
+    return spec ? [[manifest.metadata.name, { spec } as SourceFacts] as const] : [];
+  });
+  const added = kindsOf([...sound.keys()], { ...base.sources, ...Object.fromEntries(sources) }, true);
+  return { catalog: { ...base, kinds: { ...base.kinds, ...added } }, added, warnings: diagnostics };
+}
+
+/** Some templates are valid YAML. The other parts of a definition have `{{ .name }}` of their own. */
+function isTemplated(definition: Manifest): boolean {
+  const { openAPISchema, ...names } = mapAt(definition, ['spec', 'application']);
+  const facts = JSON.stringify([names, valueAt(definition, ['spec', 'release'])]);
+  return facts.includes('{{') || /^\s*\{\{/.test(String(openAPISchema));
+}
+
+/** A repository is full of YAML that is no manifest, so only files that name one of the two kinds are parsed. */
+function readCandidates(source: string): Input {
+  const input: Input = { objects: [], diagnostics: [] };
+  const names = (kind: string, text: string) =>
+    new RegExp(`\\bkind["']?\\s*:\\s*["']?${kind}["']?\\s*(?:[,}#]|$)`, 'm').test(text);
+  for (const file of filesOf(source)) {
+    const text = readText(file);
+    const defines = names(Kinds.ApplicationDefinition.kind, text);
+    if (!defines && !names(Kinds.PackageSource.kind, text)) continue;
+    const { objects, diagnostics } = parseManifests(text, fileLabel(file));
+    input.objects.push(...objects);
+    const isTemplate = text.includes('{{') && path.dirname(file).split(path.sep).includes('templates');
+    for (const each of defines ? diagnostics : [])
+      input.diagnostics.push(isTemplate ? { ...each, code: 'templated-definition', next: RENDER_FIRST } : each);
+  }
+  return input;
+}
+
+function filesOf(source: string): string[] {
+  try {
+    if (source === STDIN || !statSync(source).isDirectory()) return [source];
+    return readdirSync(source, { withFileTypes: true })
+      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      .filter((entry) => entry.isDirectory() || isManifestFile(entry.name))
+      .map(({ name }) => path.join(source, name))
+      .sort()
+      .flatMap(filesOf);
+  } catch (error) {
+    if (error instanceof DiagnosticError) throw error;
+    const message = messageOf(error);
+    throw new DiagnosticError({ code: 'unreadable-file', file: source, message, next: 'Check the path.' });
+  }
+}

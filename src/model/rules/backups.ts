@@ -1,0 +1,86 @@
+import { replacementOfKind } from './retired';
+import { groupBy } from '../../core/collections';
+import { cronFault } from '../../core/cron';
+import { Fault, Finding, findingsOf } from '../../core/diagnostic';
+import { listAt, mapAt, own, valueAt } from '../../core/json';
+import { APPLICATION_GROUP } from '../../core/kinds';
+import { describe, identity, idOf, isType, Manifest } from '../../core/manifest';
+import { show } from '../../core/sensitive';
+import { nearest } from '../../core/suggest';
+import { Application } from '../applications';
+import { BACKUP_CLASS, BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../backups';
+import { Cluster, hasPackage } from '../cluster';
+import { isTenantNamespace } from '../tenants';
+
+const CONTROLLER = 'cozystack.backup-controller';
+
+/** Every Plan would really back something up. One that does not fails quietly, until the day it is needed. */
+export function* backupRules(cluster: Cluster): Iterable<Finding> {
+  const plans = cluster.declared.filter((each) => isType(each, BACKUP_PLAN) && !cluster.malformed.has(idOf(each)));
+  if (plans.length === 0) return;
+  const byNamespace = groupBy(cluster.applications, ({ namespace }) => namespace);
+  for (const plan of plans) {
+    const neighbours = byNamespace.get(plan.metadata.namespace ?? '') ?? [];
+    yield* findingsOf(plan, [...ownFaults(plan, cluster), ...targetFaults(plan, neighbours, cluster)]);
+  }
+}
+
+function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
+  const subject = describe(plan);
+  if (!isTenantNamespace(plan.metadata.namespace)) {
+    const message = `${subject} is outside every tenant's namespace`;
+    yield { code: 'not-a-tenant-namespace', path: ['metadata'], message, next: 'Put it beside its application.' };
+  }
+  if (cluster.complete && !hasPackage(cluster, CONTROLLER)) {
+    const message = `${subject} needs the package ${CONTROLLER}, which is not installed`;
+    yield { code: 'kind-not-installed', path: ['kind'], message, next: 'Install it.' };
+  }
+  const cron = valueAt(plan, ['spec', 'schedule', 'cron']);
+  const next = cronFault(String(cron ?? ''));
+  if (next) {
+    const message = `${subject}: spec.schedule.cron is ${show(cron)}`;
+    yield { code: 'invalid-value', path: ['spec', 'schedule', 'cron'], message, next };
+  }
+}
+
+function* targetFaults(plan: Manifest, neighbours: readonly Application[], cluster: Cluster): Iterable<Fault> {
+  const path = ['spec', 'applicationRef'];
+  const { apiGroup, kind, name } = mapAt(plan, path) as Record<string, string>;
+  if (apiGroup && apiGroup !== APPLICATION_GROUP) return;
+  const subject = `${describe(plan)} backs up the ${kind} ${name}`;
+  const className = String(valueAt(plan, ['spec', 'backupClassName']));
+  const covered = kindsBackedUpBy(className, cluster);
+  const misspelt = cluster.kinds.has(kind) ? undefined : nearest(kind, cluster.kinds.keys());
+  if (covered ? !covered.includes(kind) : replacementOfKind(kind)) {
+    const choices = covered && `It has one for ${covered.join(', ')}. Name another class.`;
+    yield {
+      code: 'no-backup-strategy',
+      path: [...path, 'kind'],
+      message: `${subject}, and the BackupClass ${className} has no strategy for that kind`,
+      next: replacementOfKind(kind) ?? (misspelt ? `Did you mean ${misspelt}?` : String(choices)),
+    };
+    return;
+  }
+
+  const ofKind = neighbours.filter((each) => each.kind === kind);
+  const target = ofKind.find((each) => each.name === name);
+  const prefix = cluster.kinds.get(kind)?.prefix;
+  const names = ofKind.map((each) => each.name);
+  const guess = target ? undefined : (names.find((each) => prefix + each === name) ?? nearest(name, names));
+  if (guess) {
+    const message = `${subject}, which is not declared`;
+    yield { code: 'doubtful-reference', path: [...path, 'name'], message, next: `Did you mean ${guess}?` };
+  }
+  // The sidecar that takes the backup is part of ClickHouse's own pods.
+  if (kind === 'ClickHouse' && className === DEFAULT_BACKUP_CLASS && target) {
+    if (valueAt(target.values, ['backup', 'enabled']) === true) return;
+    const next = 'Set its backup.enabled and backup.useSystemBucket.';
+    yield { code: 'no-backup-strategy', path, message: `${subject}, whose backup sidecar is off`, next };
+  }
+}
+
+function kindsBackedUpBy(className: string, { objects, catalog }: Cluster): readonly string[] | undefined {
+  const declared = objects.get(idOf(identity(BACKUP_CLASS, className)));
+  if (!declared) return own(catalog.stock?.backupClasses, className);
+  return listAt(declared, ['spec', 'strategies']).map((each) => String(valueAt(each, ['application', 'kind'])));
+}

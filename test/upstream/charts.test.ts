@@ -1,0 +1,172 @@
+/**
+ * Compares the outputs and the checks with what Helm makes of upstream's charts. It needs a whole checkout:
+ * `COZYSTACK_CHECKOUT=../cozystack npm run test:upstream`.
+ */
+import * as path from 'node:path';
+import { Testing } from 'cdk8s';
+import { loadAll } from 'js-yaml';
+import { Application, apps, Checks, Tenant } from '../../src';
+import { builtInCatalog } from '../../src/catalog/built-in';
+import { artifactName } from '../../src/catalog/conventions';
+import { importCatalog } from '../../src/catalog/importer/import-catalog';
+import { visit } from '../../src/core/json';
+import { runProgram } from '../../src/tools/process';
+import { outputsOf, valuesOf } from '../apps/outputs';
+import { REFUSED_BY_CHART } from '../apps/refused';
+import { SAMPLES, teamTenant } from '../apps/samples';
+import { ApiServer, startApiServer } from '../real/support/api-server';
+
+const CHECKOUT = process.env.COZYSTACK_CHECKOUT ?? '';
+if (!CHECKOUT) throw new Error('set COZYSTACK_CHECKOUT to a checkout of Cozystack');
+const catalog = importCatalog(CHECKOUT);
+
+const NAMESPACE = 'tenant-shop';
+const PLATFORM_VALUES = {
+  _cluster: { 'cluster-domain': 'cozy.local', 'root-host': 'example.com', 'oidc-enabled': 'false' },
+  _namespace: {
+    host: 'shop.example.com',
+    ...Object.fromEntries(['etcd', 'ingress', 'monitoring', 'seaweedfs'].map((service) => [service, NAMESPACE])),
+  },
+};
+
+/** What an operator adds at run time, and so no chart shows. These rest on the operators' own conventions. */
+const FROM_OPERATORS = ['RabbitMQ.port', 'Redis.sentinelPort'];
+
+const chartFolders = new Map(
+  Object.entries(catalog.sources).flatMap(([name, { spec }]) =>
+    (spec.variants ?? []).flatMap((variant) =>
+      (variant.components ?? []).map((each) => [artifactName(name, variant.name, each.name), each.path] as const),
+    ),
+  ),
+);
+
+let server: ApiServer;
+beforeAll(async () => {
+  server = await startApiServer();
+  await server.kubectl(['create', 'namespace', NAMESPACE]);
+  // The bucket's chart copies its credentials from the Secret that the storage driver writes.
+  const secretS3 = { accessKeyID: 'a', accessSecretKey: 'b', endpoint: 'https://s3.example.com' };
+  const info = JSON.stringify({ spec: { bucketName: 'c', secretS3 } });
+  await server.kubectl([
+    '-n',
+    NAMESPACE,
+    'create',
+    'secret',
+    'generic',
+    'bucket-demo-backup',
+    `--from-literal=BucketInfo=${info}`,
+  ]);
+});
+afterAll(() => server.stop());
+
+/** Renders a release. The bucket's inner one is given the API server, for its `lookup`. */
+function helm(release: string, artifact: string, values: object, namespace = NAMESPACE) {
+  const chart = path.join(CHECKOUT, 'packages', String(chartFolders.get(artifact)));
+  const args = ['template', release, chart, '-n', namespace, '-f', '-'];
+  if (release === 'bucket-demo-system') args.push('--dry-run=server');
+  const input = JSON.stringify({ ...values, ...PLATFORM_VALUES });
+  return runProgram('helm', args, { input, env: { KUBECONFIG: server.kubeconfig } });
+}
+
+/** The objects of a release, and of the releases that it creates in this cluster. */
+async function render(release: string, artifact: string, values: object, namespace?: string): Promise<any[]> {
+  const { ok, stdout, stderr } = await helm(release, artifact, values, namespace);
+  if (!ok) throw new Error(stderr);
+  const objects = (loadAll(stdout.toString(), null, { json: true }) as any[]).filter(Boolean);
+  const nested = objects.filter(
+    (each) => each.kind === 'HelmRelease' && /^(?:bucket|ingress|monitoring|nats|openbao|qdrant)\b/.test(release),
+  );
+  for (const { metadata, spec } of nested)
+    objects.push(...(await render(metadata.name, spec.chartRef.name, spec.values)));
+  return objects;
+}
+
+/** What a tenant may read by name. It is how a chart tells of the Services and Secrets that its operator creates. */
+function granted(objects: any[], resource: string): string[] {
+  const rules = objects.flatMap((each) => (each.kind === 'Role' ? each.rules : []));
+  return rules.flatMap((rule) => (rule.resources?.includes(resource) ? (rule.resourceNames ?? []) : []));
+}
+
+function isShown(name: string, output: string | number, objects: any[]): boolean {
+  const named = (kind: string, wanted: string) =>
+    objects.find((each) => each.kind === kind && each.metadata.name === wanted);
+  const isHeld = (key: RegExp, test: (value: string) => boolean) => {
+    let found = false;
+    visit(
+      objects,
+      (value, at) => void (found ||= typeof value !== 'object' && key.test(String(at.at(-1))) && test(String(value))),
+    );
+    return found;
+  };
+  if (typeof output === 'number') return isHeld(/^port$/, (value) => value === String(output));
+  const [, secret, key] = /^secret (\S+)(?: (\S+))?$/.exec(output) ?? [];
+  if (key) return key in { ...named('Secret', secret)?.data, ...named('Secret', secret)?.stringData };
+  if (secret) return Boolean(named('Secret', secret)) || granted(objects, 'secrets').includes(secret);
+  if (output.endsWith(`.${NAMESPACE}.svc`)) {
+    const [service] = output.split('.');
+    return Boolean(named('Service', service)) || granted(objects, 'services').includes(service);
+  }
+  if (name === 'publicHost') return isHeld(/./, (value) => value.split(/[@:]/).includes(output));
+  const kinds: Record<string, string> = {
+    dataVolumeName: 'DataVolume',
+    ingressClassName: 'IngressClass',
+    subnet: 'NetworkAttachmentDefinition',
+    vpcId: 'Vpc',
+  };
+  return Boolean(named(kinds[name], output));
+}
+
+const name = 'demo';
+const host = 'own.example.org';
+const VARIANTS: [string, (tenant: Tenant) => Application][] = [
+  ['Postgres alone', (tenant) => new apps.Postgres(tenant, 'App', { name, replicas: 1, users: { app: {} } })],
+  ['MariaDB alone', (tenant) => withValues(SAMPLES.MariaDB(tenant), { replicas: 1 })],
+  ['MongoDB in shards', (tenant) => withValues(SAMPLES.MongoDB(tenant), { sharding: true })],
+  ...['Harbor', 'Kubernetes', 'Monitoring', 'SeaweedFS', 'VPN'].map((kind): (typeof VARIANTS)[number] => [
+    `${kind} with a host`,
+    (tenant) => withValues(SAMPLES[kind](tenant), { host }),
+  ]),
+];
+
+function withValues(application: Application, values: object): Application {
+  application.addValues(values);
+  return application;
+}
+
+test('the checkout gives the built-in catalog of its release', () => {
+  expect(JSON.parse(JSON.stringify(catalog))).toEqual(builtInCatalog(catalog.version));
+});
+
+test.each([...Object.entries(SAMPLES), ...VARIANTS])('%s renders, and shows every output', async (_, sample) => {
+  const application = sample(teamTenant());
+  const { kind, releaseName, namespace } = application;
+  // These charts name the port only in the Service for the outside.
+  if (['Postgres', 'Redis', 'OpenSearch'].includes(kind)) application.addValues({ external: true });
+  const objects = await render(releaseName, catalog.kinds[kind].chartRef.name, valuesOf(application), namespace);
+  const outputs = Object.entries(outputsOf(application)).filter(([key]) => !FROM_OPERATORS.includes(`${kind}.${key}`));
+  expect(outputs.filter(([key, output]) => !isShown(key, output, objects))).toEqual([]);
+});
+
+test.each(REFUSED_BY_CHART)('the chart fails too where $problem', async ({ kind, name: given, values, code }) => {
+  const chart = Testing.chart();
+  const application = new Application(teamTenant(undefined, chart), 'App', { kind, name: given ?? name, values });
+  expect(Checks.run(chart).map((each) => each.code)).toEqual([code]);
+  const { chartRef } = catalog.kinds[kind];
+  const [release, artifact] =
+    kind === 'Monitoring' ? ['monitoring-system', `${chartRef.name}-system`] : [application.releaseName, chartRef.name];
+  const working = valuesOf(SAMPLES[kind](teamTenant()));
+  const needed = kind === 'Kubernetes' ? { nodeGroups: working.nodeGroups } : {};
+  expect((await helm(release, artifact, { ...needed, ...values })).stderr).toMatch(/execution error/);
+});
+
+test('the comparison notices an output that the chart does not give', async () => {
+  const application = SAMPLES.MariaDB(teamTenant());
+  const objects = await render(application.releaseName, catalog.kinds.MariaDB.chartRef.name, valuesOf(application));
+  const wrong = [
+    3307,
+    'secret mariadb-demo',
+    'secret mariadb-demo-credentials other',
+    'mariadb-demo-rw.tenant-shop.svc',
+  ];
+  expect(wrong.filter((output) => isShown('host', output, objects))).toEqual([]);
+});
