@@ -3,7 +3,7 @@ import { changedFields } from './fields';
 import { isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { readersOf } from './readers';
 import { isEncrypted, Masker } from './secrets';
-import { Outcome, Transition } from './transition';
+import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
 import { Labels, PLATFORM_PACKAGE } from '../catalog/conventions';
 import { compact, JsonMap, nest, sameJson, unlessEmpty } from '../core/json';
@@ -49,7 +49,7 @@ export function changeOf(
     fields,
     notes,
     readers: reachesReaders ? unlessEmpty(readersOf(item.object, transition)) : undefined,
-    command: outcome.action === 'orphaned' ? removalCommand(outcome.before, transition) : undefined,
+    command: outcome.action === 'orphaned' ? removalCommand(outcome.before, outcome.cause, transition) : undefined,
   });
 }
 
@@ -85,7 +85,7 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
     yield cause === 'source-left'
       ? `The PackageSource or the variant of ${owner} has left the manifests.`
       : `It keeps running with the Package ${owner}.`;
-  else if (isTuningOnly(item))
+  else if (isTuningOnly(item) && cause !== 'left-chart')
     yield "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it: to reset it, declare it with empty values.";
   else if (item.writer === 'operator')
     yield cause === 'unused' ? 'The operator never deletes a namespace.' : 'Orphaned releases still run in it.';
@@ -98,9 +98,7 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
 function* notesOnKept(before: Item, after: Item, fields: readonly FieldChange[]): Iterable<string> {
   const [old, now] = [before.declared, after.declared];
   if (old && now && idOf(old) !== idOf(now)) yield `It is now written as ${describe(now)}.`;
-  if (old && !now && isTuningOnly(before) && isRetained(old)) {
-    yield 'Its tuning leaves the manifests, but stays on the cluster. To undo it, declare the Package with an empty spec first.';
-  } else if (before.writer !== after.writer && !isType(after.object, Kinds.Namespace)) {
+  if (before.writer !== after.writer && !isType(after.object, Kinds.Namespace)) {
     yield `It is now written by ${WRITERS[after.writer]}, and no longer by ${WRITERS[before.writer]}.`;
   }
   if (fields.length === 0) return;
@@ -121,8 +119,8 @@ function dropsKey(before: unknown, after: unknown): boolean {
 }
 
 /** Never for an object of which we own only the values: deleting it would delete its owner's release. */
-function removalCommand(item: Item, { outcomes }: Transition): string | undefined {
-  if (isTuningOnly(item) && item.writer !== 'platform-chart') return undefined;
+function removalCommand(item: Item, cause: Cause, { outcomes }: Transition): string | undefined {
+  if (isTuningOnly(item) && cause !== 'left-chart') return undefined;
   if (item.origin) {
     const owner = outcomes.get(idOf(identity(Kinds.Package, item.origin.package)));
     return owner?.action === 'orphaned' ? deleteCommand(owner.before.object) : undefined;

@@ -1,7 +1,7 @@
 import { schemaUnder } from './fields';
 import { Item } from './inventory';
 import { isEncrypted, secretEntries } from './secrets';
-import { DEFAULT_VARIANT, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
+import { DEFAULT_VARIANT, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
 import { compact, isMap, JsonMap, mapAt, mapValues, nest, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, idOf, isType, Manifest } from '../core/manifest';
@@ -48,6 +48,9 @@ export function comparable(item: Item, cluster: Cluster, valuesPath: readonly st
     const preset = item.id === idOf(PLATFORM) ? cluster.settings?.preset : undefined;
     return { ...fields, spec: packageSpec(mapAt(fields, ['spec']), preset) };
   }
+  // These values are those of the platform Package, where they are compared with their defaults.
+  if (item.origin?.package === PLATFORM_PACKAGE)
+    return { ...fields, spec: { ...mapAt(fields, ['spec']), values: undefined } };
   return item.id === CLUSTER_VALUES_ID ? { ...fields, data: parsedEntries(item.object) } : fields;
 }
 

@@ -30,6 +30,10 @@ const SECRET_TEXT = new RegExp(
 );
 const KEY_MATERIAL =
   /ENC\[|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
+// The address of a chat's webhook is all that it takes to post there.
+const CHAT_KEY = /slack|discord|mattermost|msteams|pagerduty|opsgenie/i;
+// Narrower than the rest: a name that is wrongly traced would be hidden everywhere.
+const TRACED_KEY = /pass(?:word|wd|phrase)$|token$|client[-_]?secret$|(?:access|api|private|\dsecret)[-_]?key$/i;
 // Shorter text turns up by chance.
 const SHORTEST_TRACED = 6;
 
@@ -53,7 +57,8 @@ function namesSecret(key: string): boolean {
 
 /** Whether a map keeps a secret under a key. Everything below that key is then one too. */
 export function holdsSecret(map: JsonMap, key: string): boolean {
-  if (key === 'sops' || namesSecret(key)) return true;
+  if (key === 'sops' || namesSecret(key) || CHAT_KEY.test(key)) return true;
+  if (/^(?:basic[-_]?)?auth$/i.test(key)) return typeof map[key] === 'string';
   if (key === 'data' || key === 'stringData') return map.kind === Kinds.Secret.kind;
   // An environment variable, or a parameter in the same style.
   if (key === 'value') return [map.name, map.key].some((name) => typeof name === 'string' && namesSecret(name));
@@ -71,7 +76,6 @@ export function followsSecretFlag(list: readonly unknown[], index: number): bool
 export class Masker {
   private readonly knownByStart = new Map<string, string[]>();
   private readonly known = new Set<string>();
-  private readonly secretKeys = new Map<string, boolean>();
 
   /** @param objects those whose secrets are to be hidden in every other place too */
   constructor(objects: Iterable<Manifest> = []) {
@@ -81,12 +85,12 @@ export class Masker {
   /** Text that is safe to show. Of several lines nothing is shown if any hints at a secret: its syntax is unknown. */
   public text(text: string): string {
     if (KEY_MATERIAL.test(text) || (text.includes('\n') && SECRET_TEXT.test(text))) return MASK;
-    return this.name(text).replace(ASSIGNMENT, `$1${MASK}`);
+    return this.name(this.withoutKnown(text)).replace(ASSIGNMENT, `$1${MASK}`);
   }
 
   /** A key or a sentence, in which a word such as `password` announces nothing. */
   public name(text: string): string {
-    return withoutCredentials(this.withoutKnown(text)).replace(/:\/\/\S+/g, (url) =>
+    return withoutCredentials(text).replace(/:\/\/\S+/g, (url) =>
       url.replace(/\?.+/, '?***').replace(/(hooks?\.[^/]+\/|\/(?:web)?hooks?\w*\/|\/bot(?=\d)).+/i, '$1***'),
     );
   }
@@ -111,9 +115,7 @@ export class Masker {
     if (typeof value === 'string' && isSecret) this.remember(value);
     if (typeof value !== 'object' || value === null) return;
     for (const [key, inner] of Object.entries(value)) {
-      if (!this.secretKeys.has(key)) this.secretKeys.set(key, isSensitiveKey(key) && !/secret(?:-?key)?$/i.test(key));
-      const isEntry = key === 'value' && holdsSecret(value as JsonMap, key);
-      this.learn(inner, isEntry || Boolean(this.secretKeys.get(key)) || /client[-_]?secret$|\dsecretkey$/i.test(key));
+      this.learn(inner, TRACED_KEY.test(key === 'value' ? String(own(value as JsonMap, 'name')) : key));
     }
   }
 

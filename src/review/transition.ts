@@ -1,9 +1,10 @@
-import { derivedItems, Inventory, inventoryOf, isTuningOnly, Item, steersControllers } from './inventory';
+import { derivedItems, inventoryOf, Item, steersControllers } from './inventory';
 import { CLUSTER_VALUES_ID } from './effective';
-import { HELM_KEEP, PLATFORM_PACKAGE } from '../catalog/conventions';
+import { HELM_KEEP, PLATFORM_PACKAGE, ROOT_NAMESPACE } from '../catalog/conventions';
 import { valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, idOf, isType, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
 import { isModule, isRootTenant, TENANT_KIND } from '../model/applications';
 import { Cluster, viewCluster } from '../model/cluster';
 import { chosenVariant } from '../model/packages';
@@ -11,7 +12,6 @@ import { OPERATOR } from '../model/platform/operator-objects';
 import { PLATFORM } from '../model/platform/settings';
 import { isRetained } from '../model/retention';
 import { isTenantNamespace, lineage, tenantNamespace } from '../model/tenants';
-import { ROOT_NAMESPACE } from '../catalog/conventions';
 
 /** Why an object goes, or stays although nothing asks for it any more. */
 export type Cause =
@@ -62,7 +62,7 @@ export function transitionOf(before: Cluster, after: Cluster): Transition {
   const outcomes = new Map<string, Outcome>();
   for (const [id, item] of now) {
     const earlier = old.get(id);
-    outcomes.set(id, earlier ? { action: 'kept', before: earlier, after: item } : { action: 'added', after: item });
+    outcomes.set(id, earlier ? outcomeOfShared(earlier, item) : { action: 'added', after: item });
   }
 
   const leaving = [...old.values()].filter((item) => !now.has(item.id));
@@ -74,7 +74,7 @@ export function transitionOf(before: Cluster, after: Cluster): Transition {
     outcomes.set(item.id, { action: stays ? 'orphaned' : 'removed', before: item, cause });
   }
 
-  const future = futureOf(after, outcomes, old, now);
+  const future = futureOf(after, outcomes);
   const derived = future === after ? now : new Map(derivedItems(future).map((item) => [item.id, item]));
   for (const item of leaving.filter((each) => each.writer === 'operator')) {
     if (outcomes.get(item.id)?.action === 'removed') continue;
@@ -104,16 +104,22 @@ export function isPrunedAndWrittenAgain({ action, before, after }: Outcome): boo
   return !after.declared || idOf(after.declared) !== idOf(before.declared);
 }
 
-function futureOf(after: Cluster, outcomes: ReadonlyMap<string, Outcome>, old: Inventory, now: Inventory): Cluster {
+/** Nobody takes the fields of a retained manifest off a Package of the platform chart. */
+function outcomeOfShared(before: Item, after: Item): Outcome {
+  const { declared } = before;
+  const isCharts = before.writer === 'platform-chart' && after.writer === 'platform-chart';
+  if (!isCharts || !declared || after.declared || !isRetained(declared)) return { action: 'kept', before, after };
+  const tuned = { ...after, declared, object: overlay(after.object, declared) as Manifest };
+  return { action: 'orphaned', before, after: tuned, cause: 'left-manifests' };
+}
+
+function futureOf(after: Cluster, outcomes: ReadonlyMap<string, Outcome>): Cluster {
   const matters = ({ id, object }: Item) =>
     steersControllers(object) || id === idOf(OPERATOR) || id === CLUSTER_VALUES_ID;
-  const survivors = [...old.values()].flatMap((item) => {
+  const survivors = [...outcomes.values()].flatMap((outcome) => {
     // What an orphaned platform Package renders is among the orphans already.
-    if (!matters(item) || item.id === idOf(PLATFORM)) return [];
-    if (outcomes.get(item.id)?.action === 'orphaned') return item.object;
-    // Nobody takes a retained object's fields off a Package of the chart.
-    const tuningStays = isTuningOnly(item) && now.has(item.id) && !now.get(item.id)?.declared;
-    return tuningStays && item.declared && isRetained(item.declared) ? item.declared : [];
+    if (outcome.action !== 'orphaned' || !matters(outcome.before) || outcome.before.id === idOf(PLATFORM)) return [];
+    return outcome.after?.declared ?? outcome.before.object;
   });
   if (survivors.length === 0) return after;
   const outsideTenants = after.declared.filter((object) => !isTenantNamespace(object.metadata.namespace));

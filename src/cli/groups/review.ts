@@ -1,3 +1,4 @@
+import { diffCommand } from '../commands/diff';
 import { DefineCommand } from '../io';
 
-export const REVIEW_COMMANDS: DefineCommand[] = [];
+export const REVIEW_COMMANDS: DefineCommand[] = [diffCommand];

@@ -1,0 +1,132 @@
+import { buildFrom, InputFlags } from './input-options';
+import { findBuiltInCatalog } from '../catalog/built-in';
+import { loadCatalog } from '../catalog/catalog-file';
+import { CatalogData } from '../catalog/types';
+import { Diagnostic, DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
+import { annotate, describe, Identity, idOf, Manifest } from '../core/manifest';
+import { fileLabel } from '../core/text-file';
+import { counted, listed } from '../core/wording';
+import { asWritten, emptySide } from '../manifests/as-written';
+import { Input, readInput } from '../manifests/read';
+import { readRevision } from '../manifests/read-revision';
+import { Annotations } from '../model/annotations';
+import { versionOf } from '../model/cluster';
+import { liveSide, releaseOfDump } from '../model/live';
+import { OPERATOR } from '../model/platform/operator-objects';
+import { PLATFORM } from '../model/platform/settings';
+import { isRetained } from '../model/retention';
+import { Side } from '../review/types';
+
+/** The flags that say what the two sides are. */
+export interface SideFlags extends InputFlags {
+  readonly base?: string;
+  readonly baseCozystack?: string;
+  readonly synth?: boolean;
+  readonly allowEmpty?: boolean;
+}
+
+/** The two sides of one cluster. */
+export interface Sides {
+  readonly before: Side;
+  readonly after: Side;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** Flux labels everything that it applies with the name of the Kustomization. */
+const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
+
+/** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
+export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlags): Sides {
+  const [older, newer] = [readSide(pathBefore, flags, flags.base), readSide(pathAfter, flags)];
+  const diagnostics = [...older.diagnostics, ...newer.diagnostics];
+  if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
+
+  const [old, now] = [older, newer].map(asWritten);
+  const ownBefore = catalogOf(older, flags.baseCozystack ?? flags.cozystack);
+  const ownAfter = catalogOf(newer, flags.cozystack) ?? (flags.baseCozystack ? loadCatalog() : undefined);
+  let before = { manifests: old, catalog: ownBefore ?? ownAfter ?? loadCatalog() };
+  let after: Side & typeof before = { manifests: now, catalog: ownAfter ?? before.catalog };
+
+  const asksForSynth = [flags.synth, flags.mode, flags.installerValues, flags.clusterCa, flags.applicationForm].some(
+    Boolean,
+  );
+  // After a synthesized platform, a platform Package without an operator can only be the input of the next synthesis.
+  const followsOutput = !isDump(older) && versionOf(old) !== undefined && has(now, PLATFORM) && !has(now, OPERATOR);
+  const canSynthesize = (input: Input) => input.objects.length > 0 && !isDump(input);
+  if (asksForSynth && canSynthesize(older)) before = synthesized(older, flags, before.catalog);
+  if ((asksForSynth || followsOutput) && canSynthesize(newer)) {
+    const mode = flags.mode ?? (followsOutput && has(old, PLATFORM) ? ('managed' as SideFlags['mode']) : undefined);
+    after = synthesized(newer, { ...flags, mode }, after.catalog, before.catalog);
+  }
+
+  const warnings: Diagnostic[] = [];
+  const counterpart = (input: Input, side: typeof before, own: CatalogData) =>
+    isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
+  if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
+  if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
+  return { before, after, warnings };
+}
+
+function readSide(path: string, { allowEmpty }: SideFlags, ref?: string): Input {
+  const input = (ref === undefined ? readInput([path]) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
+  if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
+  const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;
+  throw emptySide(label, 'Check the path. If the side is meant to be empty, add --allow-empty.');
+}
+
+function has(manifests: readonly Manifest[], wanted: Identity): boolean {
+  return manifests.some((each) => each.kind === wanted.kind && idOf(each) === idOf(wanted));
+}
+
+/** One pasted object must not turn a folder into a dump. */
+function isDump({ objects }: Input): boolean {
+  return objects.length > 0 && objects.every(({ served }) => served !== undefined);
+}
+
+/** The release that a side says it is for. The flag serves where it does not say, and names an imported catalog. */
+function catalogOf(input: Input, flag: string | undefined): CatalogData | undefined {
+  const manifests = input.objects.map(({ manifest }) => manifest);
+  const named = flag === undefined ? undefined : loadCatalog(flag);
+  const version = isDump(input) ? releaseOfDump(manifests) : versionOf(manifests);
+  if (version === undefined || named?.version === version) return named;
+  return isDump(input) ? (findBuiltInCatalog(version) ?? named) : loadCatalog(version);
+}
+
+/** What only the new release refuses belongs in the report. Any other error is one of the input. */
+function synthesized(input: Input, flags: SideFlags, catalog: CatalogData, earlier = catalog) {
+  const builtWith = (chosen: CatalogData) => {
+    const named = [flags.cozystack, flags.baseCozystack].find(
+      (flag) => flag && loadCatalog(flag).version === chosen.version,
+    );
+    const { stages, diagnostics, cluster } = buildFrom(input, { ...flags, cozystack: named ?? chosen.version });
+    const errors = diagnostics.filter((each) => severityOf(each) === 'error');
+    if (!cluster) throw new DiagnosticError(errors);
+    return { stages, errors };
+  };
+  const { stages, errors } = builtWith(catalog);
+  if (errors.length > 0) {
+    const keyOf = (each: Diagnostic) => `${each.code} ${formatLocation(each)}`;
+    const known = new Set((earlier.version === catalog.version ? errors : builtWith(earlier).errors).map(keyOf));
+    const faults = errors.filter((each) => known.has(keyOf(each)));
+    if (faults.length > 0) throw new DiagnosticError(faults);
+  }
+  return { manifests: stages.flatMap((stage) => stage.objects), catalog, findings: errors };
+}
+
+function fromDump(input: Input, other: Parameters<typeof liveSide>[1], warnings: Diagnostic[]) {
+  const dump = input.objects.filter(({ served }) => served !== 'deleting').map(({ manifest }) => manifest);
+  const { objects, catalog, uncompared } = liveSide(dump, other);
+  if (uncompared.length > 0) {
+    const message = `the dump cannot tell of ${counted(uncompared.length, 'object')}: ${listed(uncompared.map(describe), 3)}`;
+    warnings.push({ code: 'not-compared', message, next: 'Compare two sets of manifests to see changes to those.' });
+  }
+  // Nothing prunes what was made by hand. What Flux applied goes unless it is retained.
+  const prunable = new Set(
+    dump.filter((each) => each.metadata.labels?.[APPLIED_BY_FLUX] && !isRetained(each)).map(idOf),
+  );
+  for (const object of other.declared) prunable.delete(idOf(object));
+  const manifests = objects.map((each) =>
+    prunable.has(idOf(each)) ? annotate(each, { [Annotations.fluxPrune]: undefined }) : each,
+  );
+  return { manifests, catalog };
+}

@@ -1,0 +1,44 @@
+import { Command, Option } from 'commander';
+import { repeated } from './input-options';
+import { Exit, Invocation } from './io';
+import { printDiagnostics } from './report';
+import { Diagnostic } from '../core/diagnostic';
+import { show } from '../core/sensitive';
+import { Review, REVIEW_FORMATS, ReviewFormat } from '../review/types';
+import { unacceptedRisks, unusedAcceptances } from '../review/verdict';
+
+/** The flags that say how reviews are reported. */
+export interface ReviewFlags {
+  readonly format: ReviewFormat;
+  readonly accept?: string[];
+  readonly color?: boolean;
+}
+
+/** Adds `--format`, `--accept` and the flags for colour. */
+export function withReviewOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--format <format>', 'how the report is printed').choices(REVIEW_FORMATS).default('text'))
+    .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)
+    .option('--color', 'colour the text (default: on a terminal, unless NO_COLOR is set)')
+    .option('--no-color', 'never colour it');
+}
+
+/** Prints the reviews of one cluster or of several as one document, and sets the exit code. */
+export function printReviews(
+  reviews: readonly Review[],
+  flags: ReviewFlags,
+  invocation: Invocation,
+  warnings: readonly Diagnostic[] = [],
+): void {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared the formats
+  const { formatReview } = require('../review/format') as typeof import('../review/format');
+  const color = flags.color ?? (Boolean(invocation.stdout.isTTY) && !process.env.NO_COLOR);
+  const unused = unusedAcceptances(flags.accept ?? [], reviews).map((id): Diagnostic => ({
+    code: 'unused-acceptance',
+    message: `no destructive change has the identifier ${show(id)}`,
+    next: 'Copy it from the report, or remove it: left in place, it would accept a later change unseen.',
+  }));
+  printDiagnostics([...warnings, ...unused], invocation.stderr);
+  invocation.stdout.write(formatReview(reviews, flags.format, { color }));
+  if (reviews.some((review) => unacceptedRisks(review).length > 0)) invocation.exitCode = Exit.destructive;
+}

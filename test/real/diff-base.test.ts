@@ -1,0 +1,97 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import * as path from 'node:path';
+import { output } from './support/programs';
+import { toYamlStream } from '../../src/core/yaml-writer';
+import { cozy8s, inputFile } from '../support/cli';
+import { tempFolder, writeFiles } from '../support/files';
+import { application, platformPackage } from '../support/objects';
+
+const database = (size: string, name = 'orders') => toYamlStream([application('Postgres', name, { size })]);
+const SHRINK = '--accept shrink:Postgres/tenant-acme/orders:size';
+
+async function commit(cwd: string): Promise<string> {
+  const git = (...args: string[]) =>
+    output('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd });
+  await git('init', '-q');
+  await git('add', '-A');
+  await git('commit', '-q', '--no-gpg-sign', '-m', 'State');
+  return cwd;
+}
+
+test('--base reads the output of synth from a commit', async () => {
+  const folder = tempFolder();
+  const out = path.join(folder, 'clusters/prod');
+  const write = (size: string) =>
+    cozy8s('synth', '-o', out, '-f', inputFile(platformPackage(), application('Postgres', 'orders', { size })));
+  await write('50Gi');
+  await commit(folder);
+  expect(await cozy8s('diff', '--base', 'HEAD', out)).toEqual({ exitCode: 0, stdout: 'No changes.\n', stderr: '' });
+  await write('5Gi');
+  expect(await cozy8s('diff', '--base', 'HEAD', out)).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining(SHRINK),
+  });
+});
+
+test.each(['.', 'my cluster', 'my cluster/bä se.yaml'])('--base reads %j, as it was saved', async (side) => {
+  const saved = `\ufeff${database('50Gi').replaceAll('\n', '\r\n')}`;
+  const folder = await commit(
+    tempFolder({ 'my cluster/bä se.yaml': saved, '.github/ci.yml': 'on: push', 'notes.txt': '[' }),
+  );
+  writeFiles(folder, { 'my cluster/bä se.yaml': database('5Gi') });
+  expect((await cozy8s('diff', '--base', 'HEAD', path.join(folder, side))).stdout).toContain(SHRINK);
+});
+
+test('--base follows links to files and folders, as the disk does', async () => {
+  const folder = tempFolder({
+    'shared/a.yaml': database('1Gi', 'a'),
+    'b.yaml': database('1Gi', 'b'),
+    'prod/c.yaml': database('1Gi', 'c'),
+  });
+  symlinkSync('../shared', path.join(folder, 'prod/shared'));
+  symlinkSync('../b.yaml', path.join(folder, 'prod/b.yaml'));
+  symlinkSync('.', path.join(folder, 'prod/loop'));
+  await commit(folder);
+  expect((await cozy8s('diff', '--base', 'HEAD', path.join(folder, 'prod'))).stdout).toBe('No changes.\n');
+});
+
+test('--base reads a folder that has since moved', async () => {
+  const folder = await commit(tempFolder({ 'old/db.yaml': database('50Gi') }));
+  rmSync(path.join(folder, 'old'), { recursive: true });
+  writeFiles(folder, { 'new/db.yaml': database('5Gi') });
+  const [old, now] = ['old', 'new'].map((name) => path.join(folder, name));
+  expect((await cozy8s('diff', '--base', 'HEAD', old, now)).stdout).toContain(SHRINK);
+  expect(await cozy8s('diff', '--base', 'HEAD', now)).toMatchObject({
+    exitCode: 1,
+    stdout: '',
+    stderr: expect.stringContaining('--allow-empty'),
+  });
+  expect((await cozy8s('diff', '--base', 'HEAD', now, '--allow-empty')).stdout).toContain('1 added');
+});
+
+test.each([
+  ['no-such-branch', 'git knows no commit no-such-branch'],
+  ['^HEAD', 'git knows no commit'],
+  ['--all', 'cannot be given to git'],
+  ['HEAD', 'HEAD:broken.yaml:'],
+])('--base %s is a clear error', async (ref, message) => {
+  const folder = await commit(tempFolder({ 'db.yaml': database('1Gi'), 'broken.yaml': 'a: [b' }));
+  rmSync(path.join(folder, 'broken.yaml'));
+  expect(await cozy8s('diff', `--base=${ref}`, folder)).toEqual({
+    exitCode: 1,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('--base refuses a link that leaves the commit', async () => {
+  const folder = tempFolder({ 'db.yaml': database('1Gi') });
+  symlinkSync(tempFolder({ 'b.yaml': database('1Gi', 'b') }), path.join(folder, 'more'));
+  expect((await cozy8s('diff', '--base', 'HEAD', await commit(folder))).stderr).toContain('outside the commit');
+});
+
+test('--base outside a repository is a clear error', async () => {
+  expect((await cozy8s('diff', '--base', 'HEAD', tempFolder({ 'db.yaml': database('1Gi') }))).stderr).toContain(
+    'inside a Git repository',
+  );
+});
