@@ -1,1 +1,2 @@
-export {};
+export * from '../fleet/fleet';
+export * from '../fleet/fleet-props';

@@ -17,6 +17,7 @@ export interface DeliveryTarget extends SealedSynthesis {
   /**
    * The stages with their secrets decrypted by sops, to be applied directly. Those in `stages` hold ciphertext that
    * may have moved, and must not be applied or decrypted. Never print or write these.
+   * @param ageKey a private key to try beside those that sops finds
    */
   openStages(ageKey?: string): Promise<readonly Stage[]>;
 }

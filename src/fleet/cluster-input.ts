@@ -12,7 +12,7 @@ import { didYouMean } from '../core/suggest';
 import { readYamlMap } from '../core/text-file';
 import { toYaml } from '../core/yaml-writer';
 import { Input, parseManifests, readInput, SourcedManifest } from '../manifests/read';
-import { isEncrypted, mapScalars, withoutSops } from '../model/ciphertext';
+import { isEncrypted, withoutComments, withoutSops } from '../model/ciphertext';
 import { OPERATOR } from '../model/platform/operator-objects';
 import { PLATFORM, VALUES_PATH } from '../model/platform/settings';
 
@@ -36,7 +36,7 @@ export class ClusterInput {
   /** The input to build. With `reveal` it holds plaintext. */
   public assemble(reveal?: Reveal): Input {
     const objects = reveal ? revealed(this.objects, reveal) : this.objects;
-    const open: Reveal = reveal ?? ((values) => mapScalars(values, (value) => value));
+    const open = reveal ?? withoutComments;
     const secretValues = new Map(
       Array.from(this.secretValues, ([name, each]) => [name, { ...each, value: open(each.value) }]),
     );

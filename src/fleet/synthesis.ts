@@ -3,26 +3,32 @@ import { ClusterInput } from './cluster-input';
 import { ClusterDefinition, FleetDefinition } from './definition';
 import { readReferenced } from './layers';
 import { loadFleet, selectClusters } from './load';
+import { applyLock, applyMirroredPackages } from './lock/apply';
+import { readLock } from './lock/lock-file';
 import { SealedSynthesis } from './secrets/keyring';
+import { plaintextCredentials } from './secrets/plaintext';
 import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { groupBy } from '../core/collections';
 import { Diagnostic, DiagnosticError, formatDiagnostic, inReportOrder } from '../core/diagnostic';
-import { compact } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { writeOutputFolder } from '../core/output-folder';
 import { readText } from '../core/text-file';
+import { listed } from '../core/wording';
 import { build, BuildOptions } from '../manifests/build';
 import { buildEncrypted } from '../manifests/encrypted';
 import { isEncrypted } from '../model/ciphertext';
 import { versionOf } from '../model/cluster';
 import { Delivery, stageFiles } from '../model/stage-files';
+import { Waiver } from '../model/waivers';
 
 const MOST_CLUSTERS_NAMED = 5;
 
 /** One cluster of a fleet, checked and sorted into stages. Its catalog is `cluster.catalog`. */
 export interface ClusterSynthesis extends SealedSynthesis {
   readonly definition: ClusterDefinition;
+  /** The credentials in it that are not encrypted, and not waived. */
+  plaintextCredentials(): Diagnostic[];
 }
 
 /**
@@ -60,22 +66,36 @@ export function synthesizeCluster(
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
     const failed = { stages: [], diagnostics: error.diagnostics };
-    return { definition, ...failed, secretFiles: [], rebuild: () => failed };
+    return { definition, ...failed, secretFiles: [], rebuild: () => failed, plaintextCredentials: () => [] };
   }
 }
 
-function sealedSynthesis(_fleet: FleetDefinition, cluster: ClusterDefinition, given: BuildOptions): SealedSynthesis {
-  const faults: Diagnostic[] = [];
-  const source = new ClusterInput(cluster);
+function sealedSynthesis(
+  fleet: FleetDefinition,
+  declared: ClusterDefinition,
+  given: BuildOptions,
+): Omit<ClusterSynthesis, 'definition'> {
+  const lock = readLock(fleet.lockFile);
+  const pinned = applyLock(declared, lock);
+  const source = new ClusterInput(pinned.cluster);
   const input = source.assemble();
+  const manifests = input.objects.map(({ manifest }) => manifest);
+  const catalog = chooseCatalog(declared, given.catalog, versionOf(manifests));
+  const installerValues = given.installer ?? declared.installerValues;
+  const mirrored = applyMirroredPackages({ ...pinned.cluster, installerValues }, lock, { catalog, manifests });
+  const { cluster } = mirrored;
+  const waivers = [...cluster.waivers, ...(given.waivers ?? [])];
+  const faults = [...pinned.diagnostics, ...mirrored.diagnostics].filter(
+    ({ code }) => !waivers.some((waiver) => waiver.code === code),
+  );
   const options: BuildOptions = {
-    mode: cluster.mode as BuildOptions['mode'],
-    applicationForm: cluster.applicationForm as BuildOptions['applicationForm'],
+    catalog,
+    waivers,
     installer: cluster.installerValues,
-    clusterCa: cluster.clusterCa && readReferenced(cluster.clusterCa, readText, faults),
-    ...compact(given),
-    catalog: chooseCatalog(cluster, given.catalog, versionOf(input.objects.map(({ manifest }) => manifest))),
-    waivers: [...cluster.waivers, ...(given.waivers ?? [])],
+    mode: given.mode ?? (cluster.mode as BuildOptions['mode']),
+    applicationForm: given.applicationForm ?? (cluster.applicationForm as BuildOptions['applicationForm']),
+    clusterCa: given.clusterCa ?? (cluster.clusterCa && readReferenced(cluster.clusterCa, readText, faults)),
+    moreRules: given.moreRules,
   };
   const synthesis = buildEncrypted(input, options, source.secrets.ciphertexts);
   // The rules see the objects of constructs a second time here, and know less about where they are from.
@@ -87,11 +107,17 @@ function sealedSynthesis(_fleet: FleetDefinition, cluster: ClusterDefinition, gi
     diagnostics: inReportOrder([...faults, ...ofConstructs, ...others]),
     secretFiles: source.secrets.files,
     rebuild: (reveal) => build(source.assemble(reveal), { ...options, moreRules: undefined }),
+    plaintextCredentials: () =>
+      (synthesis.cluster && synthesis.trace?.(plaintextCredentials(synthesis.cluster, source.secrets.ciphertexts))) ??
+      [],
   };
 }
 
-/** @param synthesizedFor the release of a finished platform among the inputs, which nothing here can change */
-function chooseCatalog(cluster: ClusterDefinition, given?: CatalogData, synthesizedFor?: string): CatalogData {
+/**
+ * The catalog that a cluster is built with. Throws a `DiagnosticError` where there is none.
+ * @param synthesizedFor the release of a finished platform among the inputs, which nothing here can change
+ */
+export function chooseCatalog(cluster: ClusterDefinition, given?: CatalogData, synthesizedFor?: string): CatalogData {
   const refuse = (faults: readonly Diagnostic[]) =>
     new DiagnosticError(faults.map((fault) => (fault.file ? fault : { ...fault, ...cluster.locate(['cozystack']) })));
   let catalog: CatalogData;
@@ -117,17 +143,19 @@ export function fleetDiagnostics(
 ): Diagnostic[] {
   const all = clusters.flatMap(({ definition, diagnostics }) => diagnostics.map((each) => ({ each, definition })));
   const merged = Array.from(groupBy(all, ({ each }) => formatDiagnostic(each)).values(), (twins) => {
-    const names = twins.slice(0, MOST_CLUSTERS_NAMED).map(({ definition }) => definition.name);
-    const more = twins.length > names.length ? ` and ${twins.length - names.length} more` : '';
+    const names = listed(
+      twins.map(({ definition }) => definition.name),
+      MOST_CLUSTERS_NAMED,
+    );
     const [{ each }] = twins;
-    return { ...each, message: `${each.message} (cluster${twins.length > 1 ? 's' : ''} ${names.join(', ')}${more})` };
+    return { ...each, message: `${each.message} (cluster${twins.length > 1 ? 's' : ''} ${names})` };
   });
   return inReportOrder(merged);
 }
 
 /** A cluster with the warning that its secrets are not yet encrypted for it, where it has any. */
-export function withSyncReminder(cluster: ClusterSynthesis): ClusterSynthesis {
-  const isWaived = cluster.definition.waivers.some(({ code }) => code === 'needs-sync');
+export function withSyncReminder(cluster: ClusterSynthesis, waivers: readonly Waiver[] = []): ClusterSynthesis {
+  const isWaived = [...cluster.definition.waivers, ...waivers].some(({ code }) => code === 'needs-sync');
   if (isWaived || !cluster.stages.some((stage) => stage.objects.some(isEncrypted))) return cluster;
   const reminder: Diagnostic = {
     code: 'needs-sync',

@@ -53,3 +53,8 @@ export function mapScalars<T>(root: T, change: (value: unknown, path: Path) => u
   const items = root.filter((item) => ciphertextType(item) !== 'comment');
   return items.map((item, index) => mapScalars(item, change, [...path, index])) as T;
 }
+
+/** A copy without those comments. */
+export function withoutComments<T>(root: T): T {
+  return mapScalars(root, (value) => value);
+}

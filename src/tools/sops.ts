@@ -19,7 +19,7 @@ const OTHER_RECIPIENTS = [
 /**
  * Decrypts YAML with the keys that sops finds, and verifies its MAC. The result is never written anywhere.
  * @param file where the text is from, for messages
- * @param ageKey a private key to try beside the user's own
+ * @param ageKey a private key to try beside those
  */
 export async function sopsDecrypt(text: string, file: string, ageKey?: string): Promise<string> {
   const result = await sops(['decrypt', '--input-type', 'yaml', '--output-type', 'yaml'], text, ageKey);
@@ -64,8 +64,8 @@ export async function sopsEncrypt(
 /** A `.sops.yaml` in the working directory has no say. */
 function sops(args: readonly string[], input: string, ageKey?: string): Promise<RunResult> {
   const env = {
-    SOPS_AGE_KEY: ageKey ?? process.env.SOPS_AGE_KEY,
     SOPS_DISABLE_VERSION_CHECK: '1',
+    SOPS_AGE_KEY: [ageKey, process.env.SOPS_AGE_KEY].filter(Boolean).join('\n') || undefined,
     ...Object.fromEntries(OTHER_RECIPIENTS.map((name) => [name, undefined])),
   };
   return runProgram('sops', ['--config', devNull, ...args], { input, env });

@@ -69,10 +69,12 @@ export function synthCommand(program: Command, invocation: Invocation): void {
 function synthFleet(fleet: string, flags: SynthFlags, invocation: Invocation): void {
   const { fleetDiagnostics, withSyncReminder, writeClusters } = fleetSynthesis();
   if (!flags.output) {
-    invocation.stdout.write(asStream(requireSound(withSyncReminder(buildOneCluster(fleet, flags)), invocation).stages));
+    invocation.stdout.write(
+      asStream(requireSound(withSyncReminder(buildOneCluster(fleet, flags), flags.waive), invocation).stages),
+    );
     return;
   }
-  const clusters = buildClusters(fleet, flags).map(withSyncReminder);
+  const clusters = buildClusters(fleet, flags).map((cluster) => withSyncReminder(cluster, flags.waive));
   const diagnostics = fleetDiagnostics(clusters);
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
   printDiagnostics(diagnostics, invocation.stderr);

@@ -1,3 +1,4 @@
+import { syncCommand } from '../commands/sync';
 import { DefineCommand } from '../io';
 
-export const FLEET_COMMANDS: DefineCommand[] = [];
+export const FLEET_COMMANDS: DefineCommand[] = [syncCommand];

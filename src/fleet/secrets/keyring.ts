@@ -5,7 +5,14 @@ import { formatPath, valueAt } from '../../core/json';
 import { describe } from '../../core/manifest';
 import { readText } from '../../core/text-file';
 import { parseYaml, parseYamlValues } from '../../core/yaml-reader';
-import { ciphertextsIn, ciphertextType, isCiphertext, mapScalars, withoutSops } from '../../model/ciphertext';
+import {
+  ciphertextsIn,
+  ciphertextType,
+  isCiphertext,
+  mapScalars,
+  withoutComments,
+  withoutSops,
+} from '../../model/ciphertext';
 import { Stage } from '../../model/stages';
 import { sopsDecrypt } from '../../tools/sops';
 
@@ -31,7 +38,7 @@ export class Keyring {
   /** Every ciphertext has a nonce of its own, so it tells its value wherever it has been moved to. */
   private readonly plaintexts = new Map<string, unknown>();
 
-  /** @param ageKey a private key to try beside the user's own */
+  /** @param ageKey a private key to try beside those that sops finds */
   constructor(private readonly ageKey?: string) {}
 
   /** The stages with their secrets in the clear, for a program's standard input. Never print or write them. */
@@ -59,16 +66,17 @@ export class Keyring {
 
   private async decrypt(file: string): Promise<void> {
     const text = readText(file);
-    const open = parseYaml(await sopsDecrypt(text, file, this.ageKey), file).documents;
-    const sealed = parseYamlValues(text, file).map((each) => mapScalars(withoutSops(each as object), (value) => value));
-    // sops keeps a document that holds nothing but its own block, and our reader would count it on one side only.
+    const { documents, diagnostics } = parseYaml(await sopsDecrypt(text, file, this.ageKey), file);
+    if (diagnostics.length > 0) throw inexact(file);
+    // An empty document is its `sops` block on one side, and nothing on the other.
     const hasContent = (value: unknown) => Object.keys(value ?? {}).length > 0;
-    const opened = open.map((document) => document.value).filter(hasContent);
+    const opened = documents.map((document) => document.value).filter(hasContent);
+    const sealed = parseYamlValues(text, file).map((each) => withoutComments(withoutSops(each as object)));
     for (const [index, document] of sealed.filter(hasContent).entries()) {
       for (const { path, text: ciphertext } of ciphertextsIn(document)) {
         const value = valueAt(opened[index], path);
         const isFaithful = ciphertextType(ciphertext) === 'str' ? typeof value === 'string' : value !== undefined;
-        if (!isFaithful || opened.length !== sealed.filter(hasContent).length) throw inexact(file);
+        if (!isFaithful) throw inexact(file);
         this.plaintexts.set(ciphertext, value);
       }
     }

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { repeated, withClusterOption } from '../input-options';
+import { Invocation } from '../io';
+import type { SyncFlags } from '../sync-fleet';
+
+/** `cozy8s sync` */
+export function syncCommand(program: Command, invocation: Invocation): void {
+  withClusterOption(program.command('sync').requiredOption('-f, --file <path>', 'the fleet', repeated))
+    .description("commit each cluster's stages to its Git repository, and push")
+    .option('--dry-run', 'print what would change, and push nothing')
+    .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)
+    .addHelpText('after', '\nExample:\n  cozy8s sync -f fleet.yaml --cluster staging --dry-run')
+    .action(async (flags: SyncFlags) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
+      const { syncFleet } = require('../sync-fleet') as typeof import('../sync-fleet');
+      await syncFleet(flags, invocation);
+    });
+}
