@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { Header, Parser, Pax } from 'tar';
 import { compareText } from '../core/collections';
 import { DiagnosticError } from '../core/diagnostic';
-import { isMap, JsonMap } from '../core/json';
+import { JsonMap, mapAt } from '../core/json';
 import { parseYamlValues } from '../core/yaml-reader';
 
 /** A chart's files by their path inside the chart, with `/` between folders. */
@@ -71,15 +71,9 @@ export function readChart(location: string): ChartFiles {
   return new Map(below(''));
 }
 
-/** A file of a chart that holds a map, such as its values. One that is absent or empty is an empty map. */
-export function chartMap(files: ChartFiles, name: string): JsonMap {
-  const [value] = parseYamlValues(new TextDecoder().decode(files.get(name)), name);
-  return isMap(value) ? value : {};
-}
-
 /** What `Chart.yaml` says. */
 export function chartMetadata(files: ChartFiles): JsonMap & { readonly name: string; readonly version: string } {
-  const metadata = chartMap(files, CHART_FILE);
+  const metadata = mapAt(parseYamlValues(new TextDecoder().decode(files.get(CHART_FILE)), CHART_FILE), [0]);
   return { ...metadata, name: String(metadata.name), version: String(metadata.version) };
 }
 

@@ -16,6 +16,7 @@ image:
   tag: ""
 resources:
   limits: {cpu: 1}
+log_level: warn
 log_level: info
 `;
 const SCHEMA = JSON.stringify({
@@ -113,5 +114,5 @@ it('says what is wrong with what is no chart', () => {
   expect(() => importChart('podinfo', {})).toThrow('--repo');
   expect(() => importChart(tempFolder(), {})).toThrow('it has no Chart.yaml');
   expect(() => importChart(path.join(tempFolder({ 'a.tgz': 'text' }), 'a.tgz'), {})).toThrow('is not a Helm chart');
-  expect(() => sourceOf(chart({ 'values.schema.json': '{' }))).toThrow('values.schema.json is not JSON');
+  expect(() => sourceOf(chart({ 'values.schema.json': '{' }))).toThrow('values.schema.json cannot be read');
 });

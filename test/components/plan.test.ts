@@ -67,8 +67,15 @@ describe("a chart's objects", () => {
     ]);
   });
 
+  it('take the later of two equal keys, as in Helm, and no number that would be rounded', () => {
+    const read = (spec: string) =>
+      readChartOutput(`---\n# Source: web/a.yaml\n{apiVersion: v1, kind: A, metadata: {name: a}, spec: ${spec}}`);
+    expect(read('{a: 1, a: 2}')[0].manifest.spec).toEqual({ a: 2 });
+    expect(() => read('{a: 9007199254740993}')).toThrow('[unsafe-number]');
+  });
+
   it('must have a name', () => {
-    expect(() => plan([{ apiVersion: 'v1', kind: 'Service' }])).toThrow('templates/0.yaml renders a document without');
+    expect(() => plan([{ apiVersion: 'v1', kind: 'Service' }])).toThrow('templates/0.yaml has a document without');
   });
 
   it('can be excluded, by a selector that must match', () => {

@@ -125,14 +125,16 @@ export function readLock(file: string): Lock | undefined {
 
 /** A lock as its file holds it. The order is fixed, so that Git shows only what changed. */
 export function formatLock(lock: Lock): string {
-  const charts = sortedBy(lock.charts, keyOf).map(
-    ({ name, repository, requested, version, digest, manifestDigest, mirrors = [] }) => {
-      const copies = sortedBy(mirrors, (copy) => `${copy.repository} ${copy.version}`);
-      return compact({ name, repository, requested, version, digest, manifestDigest, mirrors: unlessEmpty(copies) });
-    },
-  );
+  const charts = sortedBy(lock.charts, keyOf).map((chart) => {
+    const mirrors = sortedBy(chart.mirrors ?? [], ({ repository, version }) => `${repository} ${version}`);
+    return compact({ ...chart, mirrors: unlessEmpty(mirrors) });
+  });
   const packages = sortedBy(lock.packages, ({ url, ref, mirror }) => `${url} ${ref} ${mirror}`);
-  return HEADER + toYaml(compact({ formatVersion: LOCK_FORMAT_VERSION, charts, packages: unlessEmpty(packages) }));
+  return (
+    HEADER +
+    toYaml({ formatVersion: LOCK_FORMAT_VERSION }) +
+    toYaml(compact({ charts, packages: unlessEmpty(packages) }))
+  );
 }
 
 /** Replaces a lockfile in one step, so that a kill leaves the old one or the new. */

@@ -5,7 +5,8 @@ import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { compact, isMap, JsonMap, listAt, mapAt, mapValues, own, unlessEmpty, valueAt } from '../../core/json';
 import { Schema, schemaFromDefaults, schemaFromOpenApi } from '../../core/schema';
 import { yamlLibrary } from '../../core/yaml-syntax';
-import { ChartFiles, chartMap, chartMetadata } from '../../tools/chart-archive';
+import { ChartFiles, chartMetadata } from '../../tools/chart-archive';
+import { yamlOf } from '../chart-files';
 
 const SCHEMA_FILE = 'values.schema.json';
 const VALUES_FILE = 'values.yaml';
@@ -18,7 +19,7 @@ const COUNT_OR_SHARE = /^(?:minAvailable|maxUnavailable|maxSurge|targetPort|cpu|
 
 /** The shape of a chart's values: by its schema where that speaks, and else by its default values and their comments. */
 export function valuesSchema(files: ChartFiles): { schema: Schema; defaults: JsonMap } {
-  const defaults = chartMap(files, VALUES_FILE);
+  const defaults = parsed(VALUES_FILE, () => yamlOf(files, VALUES_FILE));
   const comments = yamlLibrary().parseDocument(textOf(files, VALUES_FILE), { uniqueKeys: false }).contents;
   const subcharts = listAt(chartMetadata(files), ['dependencies']).map((each) =>
     String(valueAt(each, ['alias']) ?? valueAt(each, ['name'])),
@@ -29,7 +30,7 @@ export function valuesSchema(files: ChartFiles): { schema: Schema; defaults: Jso
     type: 'object',
     properties: { ...implied.properties, ...Object.fromEntries(ofSubcharts) },
   };
-  const root = readSchemaFile(files);
+  const root = parsed(SCHEMA_FILE, (): unknown => JSON.parse(textOf(files, SCHEMA_FILE) || '{}'));
   const declared = schemaFromOpenApi(flattened(root, root, []), true);
   return { schema: declared.properties ? filledIn(declared, fallback) : fallback, defaults };
 }
@@ -38,11 +39,11 @@ function textOf(files: ChartFiles, name: string): string {
   return new TextDecoder().decode(files.get(name));
 }
 
-function readSchemaFile(files: ChartFiles): unknown {
+function parsed<T>(file: string, parse: () => T): T {
   try {
-    return files.has(SCHEMA_FILE) ? JSON.parse(textOf(files, SCHEMA_FILE)) : {};
+    return parse();
   } catch (error) {
-    const message = `${SCHEMA_FILE} is not JSON: ${messageOf(error)}`;
+    const message = `the chart's ${file} cannot be read: ${messageOf(error)}`;
     throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Correct it: Helm refuses it too.' });
   }
 }

@@ -1,0 +1,40 @@
+import { Command, Option } from 'commander';
+import { printable } from '../../core/diagnostic';
+import type * as Locking from '../../fleet/lock/lock-fleet';
+import { Invocation } from '../io';
+import { counted } from '../report';
+
+interface LockFlags {
+  readonly file: string;
+  readonly update?: true | string[];
+  readonly check?: boolean;
+  readonly dryRun?: boolean;
+}
+
+/** `cozy8s lock` */
+export function lockCommand(program: Command, { stdout, stderr }: Invocation): void {
+  program
+    .command('lock')
+    .description("resolve a fleet's charts to exact versions and digests, in its lockfile")
+    .requiredOption('-f, --file <path>', 'the fleet')
+    .option('--update [name...]', 'resolve these charts or releases anew, or all; without it, what is locked stays')
+    .addOption(
+      new Option('--check', 'fail unless the lockfile is up to date; needs no network').conflicts(['update', 'dryRun']),
+    )
+    .option('--dry-run', 'print the changes and write nothing')
+    .addHelpText('after', '\nExamples:\n  cozy8s lock -f fleet.yaml\n  cozy8s lock -f fleet.yaml --update cert-manager')
+    .action(async ({ file, update = [], check, dryRun = false }: LockFlags) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
+      const { checkLock, lockFleet }: typeof Locking = require('../../fleet/lock/lock-fleet');
+      const { lockFile, changes } = check
+        ? checkLock(file)
+        : await lockFleet(file, {
+            update: update === true ? 'all' : update,
+            dryRun,
+            onResolve: ({ name, requested }) => stderr.write(`Resolving ${name} ${requested}\n`),
+          });
+      stdout.write(changes.map((line) => `${printable(line)}\n`).join(''));
+      const done = `${dryRun ? 'Would make' : 'Made'} ${counted(changes.length, 'change')} to ${lockFile}`;
+      stderr.write(`${changes.length === 0 ? `${lockFile} is up to date` : done}\n`);
+    });
+}
