@@ -1,6 +1,7 @@
 import { addCommand } from '../commands/add';
 import { delCommand } from '../commands/del';
 import { graphCommand } from '../commands/graph';
+import { initCommand } from '../commands/init';
 import { listCommand } from '../commands/list';
 import { schemaCommand } from '../commands/schema';
 import { whyCommand } from '../commands/why';
@@ -12,5 +13,6 @@ export const EXPLORE_COMMANDS: DefineCommand[] = [
   graphCommand,
   addCommand,
   delCommand,
+  initCommand,
   schemaCommand,
 ];

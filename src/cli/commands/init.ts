@@ -1,0 +1,32 @@
+import { Command, Option } from 'commander';
+import { SYSTEM_VARIANTS } from '../../model/platform/values';
+import type { InitFlags } from '../init/init';
+import { Invocation } from '../io';
+
+/** `cozy8s init` */
+export function initCommand(program: Command, invocation: Invocation): void {
+  program
+    .command('init')
+    .description('start a project, with a snapshot test and a GitHub Actions workflow; no file is overwritten')
+    .argument('[folder]', 'where to put it', '.')
+    .addOption(
+      new Option('--language <language>', 'what the cluster is written in')
+        .choices(['typescript', 'yaml'])
+        .default('typescript'),
+    )
+    .addOption(new Option('--variant <variant>', "the platform's variant").choices(SYSTEM_VARIANTS).default('isp-full'))
+    .option('--host <domain>', 'the domain that the platform is published under', 'cloud.example.com')
+    .option('--api-server-endpoint <url>', "the address of the cluster's API (default: https://api.<host>:443)")
+    .option('--git-url <url>', "where Flux will find the project's repository", 'https://git.example.com/cloud.git')
+    .option(
+      '--library <source>',
+      'where the project gets cdk8s-cozystack: a tarball, a folder, a git URL or a version (default: a copy of this one)',
+    )
+    .option('--dry-run', 'name the files, and write nothing')
+    .addHelpText('after', '\nExample:\n  cozy8s init cloud --language yaml --host cloud.example.org')
+    .action(async (folder: string, flags: InitFlags) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
+      const { initProject } = require('../init/init') as typeof import('../init/init');
+      await initProject(folder, flags, invocation);
+    });
+}

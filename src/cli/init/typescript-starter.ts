@@ -1,0 +1,70 @@
+import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions } from './starter';
+
+const MAIN = `import { createApp } from "./cluster";
+
+createApp().synth();
+`;
+
+const TEST = `import { assertInstalls, assertNoFindings, snapshot } from "cdk8s-cozystack/testing";
+import { createApp } from "../src/cluster";
+
+const cluster = createApp();
+
+${STARTER_TESTS}`;
+
+const TSCONFIG = `{
+  "compilerOptions": {
+    "target": "es2022",
+    "module": "node16",
+    "strict": true,
+    "isolatedModules": true,
+    "skipLibCheck": true,
+    "noEmit": true
+  },
+  "include": ["src", "test"]
+}
+`;
+
+/** A project whose cluster is a cdk8s app. It must give the objects of `starterInput`, whose snapshot it starts with. */
+export function typescriptStarter({ variant, host, apiServerEndpoint, gitUrl }: StarterOptions): Starter {
+  const app = `import { Chart } from "cdk8s";
+import { apps, GitRepository, Platform, PlatformVariant, StagedApp, Tenant } from "cdk8s-cozystack";
+
+export function createApp(): StagedApp {
+  const app = new StagedApp({ outdir: "${OUTPUT_FOLDER}" });
+  const chart = new Chart(app, "Cluster");
+
+  // This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private one needs a secretRef.
+  const repository = new GitRepository(chart, "Repository", {
+    name: "${SOURCE_NAME}",
+    url: ${JSON.stringify(gitUrl)},
+    interval: "1m",
+    ref: { branch: "main" },
+  });
+  app.deliverFrom({ source: repository, path: "${OUTPUT_FOLDER}" });
+
+  const platform = new Platform(chart, "Cozystack", {
+    variant: PlatformVariant.${variant.toUpperCase().replaceAll('-', '_')},
+    publishing: {
+      host: ${JSON.stringify(host)},
+      apiServerEndpoint: ${JSON.stringify(apiServerEndpoint)},
+    },
+  });
+
+  // An example of a tenant with a database. Once it runs, a new name means a new, empty database.
+  const shop = new Tenant(platform.rootTenant, "Shop", { name: "shop" });
+  new apps.Postgres(shop, "Orders", { name: "orders", replicas: 2, size: "10Gi" });
+
+  return app;
+}
+`;
+  const [source, testFile] = ['src/cluster.ts', 'test/cluster.test.ts'];
+  return {
+    files: { [source]: app, 'src/main.ts': MAIN, [testFile]: TEST, 'tsconfig.json': TSCONFIG },
+    source,
+    testFile,
+    scripts: { synth: 'ts-node src/main.ts', check: `tsc && cozy8s check -f ${OUTPUT_FOLDER}` },
+    devDependencies: ['@types/jest', '@types/node', 'jest', 'ts-jest', 'ts-node', 'typescript'],
+    jest: { preset: 'ts-jest' },
+  };
+}

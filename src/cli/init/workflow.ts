@@ -1,0 +1,82 @@
+import { OUTPUT_FOLDER } from './starter';
+
+/**
+ * A new project's workflow. What a pull request says reaches the shell only as a variable, and the job that runs the
+ * pull request's code has no token that can write.
+ */
+export const WORKFLOW = `name: Cozystack
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+    # An edit of the description can accept a destructive change.
+    types: [opened, synchronize, reopened, edited]
+
+permissions:
+  contents: read
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    outputs:
+      report: \${{ steps.diff.outputs.report }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # A pull request is checked out as a merge, whose first parent is the base.
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - name: Install
+        run: npm ci
+      - name: Synthesize
+        run: |
+          npm run synth
+          if [ -n "$(git status --porcelain -- ${OUTPUT_FOLDER})" ]; then
+            git status --short -- ${OUTPUT_FOLDER}
+            echo "::error::${OUTPUT_FOLDER}/ is out of date. Run npm run synth, and commit the result."
+            exit 1
+          fi
+      - name: Check
+        run: npm run check -- --format github
+      - name: Diff
+        id: diff
+        if: github.event_name == 'pull_request'
+        env:
+          DESCRIPTION: \${{ github.event.pull_request.body }}
+        run: |
+          # A line "Accept: ID" in the description accepts the destructive change with that identifier.
+          mapfile -t accepted < <(sed -nE 's/^Accept: +\`?([^\`[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
+          report="$RUNNER_TEMP/report.md" status=0
+          npm run --silent diff -- --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" >"$report" || status=$?
+          [ -s "$report" ] || echo "The diff failed. The log of the run says why." >"$report"
+          cat "$report" >>"$GITHUB_STEP_SUMMARY"
+          echo "report=$(gzip <"$report" | base64 --wrap=0)" >>"$GITHUB_OUTPUT"
+          exit "$status"
+      - name: Test
+        run: npm test
+
+  comment:
+    needs: review
+    # A fork's pull request gets no token that can comment. Its report is in the summary of the run.
+    if: >-
+      !cancelled() && needs.review.outputs.report != ''
+      && github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - name: Post the diff
+        env:
+          GH_TOKEN: \${{ github.token }}
+          GH_REPO: \${{ github.repository }}
+          NUMBER: \${{ github.event.pull_request.number }}
+          REPORT: \${{ needs.review.outputs.report }}
+        run: |
+          base64 --decode <<<"$REPORT" | gunzip >"$RUNNER_TEMP/comment.md"
+          gh pr comment "$NUMBER" --edit-last --create-if-none --body-file "$RUNNER_TEMP/comment.md"
+`;

@@ -1,0 +1,81 @@
+import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions } from './starter';
+import { CatalogData } from '../../catalog/types';
+import { mapValues } from '../../core/json';
+import { quoteYaml } from '../../core/yaml-writer';
+import { editorSchemaFile } from '../../model/editor-schema';
+
+const SCHEMA_FILE = 'cozy8s.schema.json';
+
+/** The starter cluster as YAML input, by file. */
+export function starterInput({ variant, host, apiServerEndpoint, gitUrl }: StarterOptions): Record<string, string> {
+  return {
+    'cluster/platform.yaml': `apiVersion: cozystack.io/v1alpha1
+kind: Package
+metadata:
+  name: cozystack.cozystack-platform
+spec:
+  variant: ${quoteYaml(variant)}
+  components:
+    platform:
+      values:
+        publishing:
+          host: ${quoteYaml(host)}
+          apiServerEndpoint: ${quoteYaml(apiServerEndpoint)}
+`,
+    'cluster/repository.yaml': `# This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private one needs a secretRef.
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: GitRepository
+metadata:
+  name: ${SOURCE_NAME}
+  namespace: cozy-system
+spec:
+  url: ${quoteYaml(gitUrl)}
+  interval: 1m
+  ref:
+    branch: main
+`,
+    'cluster/shop.yaml': `# An example of a tenant with a database. Once it runs, a new name means a new, empty database.
+apiVersion: apps.cozystack.io/v1alpha1
+kind: Tenant
+metadata:
+  name: shop
+  namespace: tenant-root
+---
+apiVersion: apps.cozystack.io/v1alpha1
+kind: Postgres
+metadata:
+  name: orders
+  namespace: tenant-shop
+spec:
+  replicas: 2
+  size: 10Gi
+`,
+  };
+}
+
+/** A project whose cluster is plain YAML. */
+export function yamlStarter(options: StarterOptions, catalog: CatalogData): Starter {
+  const testFile = 'test/cluster.test.js';
+  const test = `const path = require("node:path");
+const { assertInstalls, assertNoFindings, snapshot } = require("cdk8s-cozystack/testing");
+
+const cluster = path.join(__dirname, "../cluster");
+
+${STARTER_TESTS}`;
+  return {
+    files: {
+      ...mapValues(starterInput(options), (text) => `# yaml-language-server: $schema=../${SCHEMA_FILE}\n${text}`),
+      // The comment above reaches only the first document of a file, and only the files that have it.
+      '.vscode/settings.json': `{\n  "yaml.schemas": {\n    "./${SCHEMA_FILE}": "/cluster/**/*.yaml"\n  }\n}\n`,
+      [SCHEMA_FILE]: editorSchemaFile(catalog),
+      [testFile]: test,
+    },
+    source: 'cluster/',
+    testFile,
+    scripts: {
+      synth: `cozy8s synth -f cluster -o ${OUTPUT_FOLDER} --flux-source ${SOURCE_NAME} --flux-path ${OUTPUT_FOLDER}`,
+      check: 'cozy8s check -f cluster',
+    },
+    devDependencies: ['jest'],
+  };
+}

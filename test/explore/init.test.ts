@@ -1,0 +1,66 @@
+import { symlinkSync } from 'node:fs';
+import * as path from 'node:path';
+import { cozy8s } from '../support/cli';
+import { readTree, tempFolder } from '../support/files';
+
+const GIT = 'git+https://git.example.com/cdk8s-cozystack.git#v1';
+const init = (folder: string, ...flags: string[]) => cozy8s('init', folder, '--library', GIT, ...flags);
+
+test.each(['isp-full', 'isp-full-generic', 'isp-hosted'])('a YAML project of %s has no findings', async (variant) => {
+  const folder = tempFolder();
+  const { exitCode, stdout } = await init(
+    folder,
+    '--language',
+    'yaml',
+    '--variant',
+    variant,
+    '--host',
+    'a.example.org',
+  );
+  const tree = readTree(folder);
+  expect(exitCode).toBe(0);
+  expect(stdout.trim().split('\n')).toEqual(Object.keys(tree).map((name) => path.join(folder, name)));
+  expect(tree['cluster/platform.yaml']).toContain('https://api.a.example.org:443');
+  expect(tree['cozy8s.schema.json']).toBe((await cozy8s('schema')).stdout);
+  expect(JSON.parse(tree['package.json']).dependencies['cdk8s-cozystack']).toBe(GIT);
+  expect(await cozy8s('check', '--strict', '-f', path.join(folder, 'cluster'))).toMatchObject({ exitCode: 0 });
+});
+
+test('one file in the way, or one link, stops everything', async () => {
+  const folder = tempFolder({ 'package.json': 'mine' });
+  expect(await init(folder)).toMatchObject({
+    exitCode: 1,
+    stdout: '',
+    stderr: expect.stringContaining('[file-exists]'),
+  });
+  expect(readTree(folder)).toEqual({ 'package.json': 'mine' });
+  const linked = tempFolder();
+  symlinkSync(path.join(folder, 'absent'), path.join(linked, 'tsconfig.json'));
+  expect((await init(linked)).stderr).toContain('[file-exists]');
+  expect((await init(path.join(folder, 'package.json'))).stderr).toContain('[write-failed]');
+});
+
+test("a new repository's own README and .gitignore are kept", async () => {
+  const folder = tempFolder({ 'README.md': 'mine', '.gitignore': 'mine' });
+  expect((await init(folder)).stderr).toContain('It should list node_modules/');
+  expect(readTree(folder)).toMatchObject({
+    'README.md': 'mine',
+    '.gitignore': 'mine',
+    'src/main.ts': expect.any(String),
+  });
+});
+
+test.each([
+  [['--host', 'a"; b'], 1, 'host'],
+  [['--git-url', 'git@example.com:a.git'], 1, 'url'],
+  [['--git-url', 'https://me:hunter2@example.com/a.git'], 1, 'holds credentials'],
+  [['--library', './absent.tgz'], 1, '[invalid-library]'],
+  [['--language', 'go'], 2, 'typescript, yaml'],
+  [['--dry-run'], 0, 'Nothing was written'],
+])('%j writes nothing', async (flags, exitCode, words) => {
+  const folder = tempFolder();
+  const result = await init(folder, ...flags);
+  expect(result).toMatchObject({ exitCode, stderr: expect.stringContaining(words) });
+  expect(result.stderr).not.toContain('hunter2');
+  expect(readTree(folder)).toEqual({});
+});

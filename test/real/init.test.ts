@@ -1,0 +1,101 @@
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { parseYamlValues } from '../../src/core/yaml-reader';
+import { runProgram } from '../../src/tools/process';
+import { CLI, cozy8s } from '../support/cli';
+import { tempFolder, writeFiles } from '../support/files';
+import { output } from './support/programs';
+
+jest.setTimeout(600_000);
+
+const env = { CI: 'true', npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
+const [yaml, typescript] = [tempFolder(), tempFolder()];
+const npm = (cwd: string, ...args: string[]) => output('npm', args, { cwd, env });
+const read = (...parts: string[]) => readFileSync(path.join(...parts), 'utf8');
+
+async function commit(cwd: string): Promise<void> {
+  await output('git', ['add', '--all'], { cwd });
+  await output('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Change'], {
+    cwd,
+  });
+}
+
+async function setUp(cwd: string): Promise<void> {
+  await npm(cwd, 'install');
+  await npm(cwd, 'run', 'synth');
+  await output('git', ['init', '-q'], { cwd });
+  await commit(cwd);
+}
+
+/** Runs a step of the project's workflow, as a runner does. */
+async function step(cwd: string, name: string, variables: Record<string, string> = {}) {
+  const [{ jobs }] = parseYamlValues(read(cwd, '.github/workflows/cozystack.yml'), 'workflow') as any[];
+  const { run } = Object.values<any>(jobs)
+    .flatMap((job) => job.steps)
+    .find((each) => each.name === name);
+  const temp = tempFolder({ summary: '', output: '' });
+  const runner = { RUNNER_TEMP: temp, GITHUB_STEP_SUMMARY: `${temp}/summary`, GITHUB_OUTPUT: `${temp}/output` };
+  const result = await runProgram('bash', ['-e', '-c', run], { cwd, env: { ...env, ...runner, ...variables } });
+  return {
+    status: result.status,
+    log: result.stdout + result.stderr,
+    summary: read(temp, 'summary'),
+    output: read(temp, 'output'),
+  };
+}
+
+beforeAll(async () => {
+  await output('node', [CLI, 'init', yaml, '--language', 'yaml']);
+  await setUp(yaml);
+  // The second project is made by the copy that the first one installed from a tarball.
+  await npm(yaml, 'exec', '--no', '--', 'cozy8s', 'init', typescript, '--variant', 'isp-full-generic');
+  await setUp(typescript);
+});
+
+describe.each([
+  ['YAML', yaml],
+  ['TypeScript', typescript],
+])('a new %s project', (_, cwd) => {
+  test.each(['Synthesize', 'Check', 'Test'])('passes the step %s of its workflow', async (name) => {
+    expect(await step(cwd, name)).toMatchObject({ status: 0 });
+  });
+
+  test('has Kustomizations for Flux, and a workflow that actionlint passes', async () => {
+    expect(read(cwd, 'manifests/flux/kustomization.yaml')).toContain('packages');
+    expect(await output('actionlint', [], { cwd })).toBe('');
+  });
+});
+
+test('a destructive change fails the workflow until it is synthesized, accepted and in the snapshot', async () => {
+  writeFiles(yaml, { 'cluster/shop.yaml': read(yaml, 'cluster/shop.yaml').replace('10Gi', '5Gi') });
+  expect(await step(yaml, 'Synthesize')).toMatchObject({ status: 1, log: expect.stringContaining('out of date') });
+  await commit(yaml);
+
+  const refused = await step(yaml, 'Diff', { DESCRIPTION: '$(touch ran)' });
+  expect(refused).toMatchObject({ status: 3, summary: expect.stringContaining('5Gi') });
+  const [, id] = /--accept[ =]([^\s`<]+)/.exec(refused.summary) ?? [];
+  expect(await step(yaml, 'Diff', { DESCRIPTION: `Smaller.\r\nAccept: ${id}\r\n` })).toMatchObject({ status: 0 });
+  expect(existsSync(path.join(yaml, 'ran'))).toBe(false);
+
+  const bin = tempFolder({ gh: '#!/bin/bash\ncat "${@: -1}"\n' });
+  chmodSync(path.join(bin, 'gh'), 0o755);
+  const variables = {
+    REPORT: refused.output.trim().slice('report='.length),
+    NUMBER: '1',
+    PATH: `${bin}:${process.env.PATH}`,
+  };
+  expect(await step(yaml, 'Post the diff', variables)).toMatchObject({ status: 0, log: refused.summary });
+
+  expect(await step(yaml, 'Test')).toMatchObject({ status: 1 });
+  await npm(yaml, 'run', 'test:update');
+  expect(await step(yaml, 'Test')).toMatchObject({ status: 0 });
+});
+
+test('a tarball is copied into the project, and another package is refused', async () => {
+  const [folder, other] = [tempFolder(), tempFolder()];
+  const tarball = 'vendor/cdk8s-cozystack.tgz';
+  writeFileSync(path.join(other, 'package.json'), '{"name": "other", "version": "1.0.0"}');
+  expect((await cozy8s('init', folder, '--library', other)).stderr).toContain('[invalid-library]');
+  expect(await cozy8s('init', folder, '--library', path.join(yaml, tarball))).toMatchObject({ exitCode: 0 });
+  expect(readFileSync(path.join(folder, tarball)).equals(readFileSync(path.join(yaml, tarball)))).toBe(true);
+});
