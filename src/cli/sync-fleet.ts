@@ -1,12 +1,13 @@
 import { fleetIn } from './input-options';
 import { Exit, Invocation } from './io';
 import { printDiagnostics } from './report';
+import { printReviews } from './review-options';
 import { DiagnosticError, printable } from '../core/diagnostic';
 import { counted } from '../core/wording';
 import { loadFleet, selectClusters } from '../fleet/load';
 import { Sync, SyncOutcome } from '../fleet/sync/sync';
 import { fleetDiagnostics, synthesizeCluster } from '../fleet/synthesis';
-import { formatReview, Review, unusedAcceptances } from '../review/review';
+import { Review, unusedAcceptances } from '../review/review';
 import { withScratch } from '../tools/cache';
 
 /** The flags of `sync`. */
@@ -19,7 +20,7 @@ export interface SyncFlags {
 
 /** Syncs the selected clusters in the fleet's order, and says what became of each. */
 export async function syncFleet(flags: SyncFlags, invocation: Invocation): Promise<void> {
-  const { stdout, stderr } = invocation;
+  const { stderr } = invocation;
   const { file: paths, dryRun, accept = [] } = flags;
   if (paths.length > 1 && fleetIn(paths) === undefined) {
     throw new DiagnosticError({ code: 'fleet-usage', message: 'sync takes one fleet', next: 'Give -f once.' });
@@ -28,7 +29,7 @@ export async function syncFleet(flags: SyncFlags, invocation: Invocation): Promi
   const reviews: Review[] = [];
   const onReview = (review: Review) => {
     reviews.push(review);
-    stdout.write(formatReview(review, 'text', { color: stdout.isTTY && !process.env.NO_COLOR }));
+    printReviews([review], { format: 'text' }, invocation);
   };
   const results = new Map<string, SyncOutcome['result']>();
   await withScratch(async (scratch) => {

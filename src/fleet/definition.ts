@@ -132,6 +132,7 @@ export interface ReleaseDefinition {
   readonly dependsOn: readonly { readonly name: string; readonly namespace: string }[];
   readonly createNamespace?: boolean;
   readonly removalPolicy?: 'retain' | 'destroy';
+  readonly waivers?: readonly Waiver[];
   /** Further fields of the HelmRelease's `spec`. */
   readonly spec: JsonMap;
   /** Applied in order to the chart, on its way to the mirror. */

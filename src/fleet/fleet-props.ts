@@ -188,6 +188,11 @@ export interface FleetRelease {
    */
   readonly removalPolicy?: RemovalPolicy;
   /**
+   * The reason for accepting findings about its HelmRelease, by their code.
+   * @default - none
+   */
+  readonly waive?: Record<string, string>;
+  /**
    * Further fields of the HelmRelease's `spec`.
    * @default - none
    */

@@ -12,6 +12,9 @@ import { runProgramSync } from '../tools/process';
  */
 export const FLEET_MARKER_VARIABLE = 'COZY8S_FLEET_MARKER';
 
+/** ts-node's own defaults are refused by TypeScript 5, which would fail a program that has no tsconfig.json. */
+const FOR_NODE = JSON.stringify({ module: 'node16', moduleResolution: 'node16' });
+
 /** A fleet as a program hands it over. */
 export interface ProgramOutput {
   /** As a fleet file would have it. */
@@ -35,7 +38,7 @@ export function runFleetProgram(file: string): ProgramOutput {
   const packages = [path.resolve('node_modules'), process.env.NODE_PATH ?? []].flat().join(path.delimiter);
   const { ok, stdout, stderr } = runProgramSync(process.execPath, [...loaderFor(file), program], {
     cwd: path.dirname(program),
-    env: { [FLEET_MARKER_VARIABLE]: marker, NODE_PATH: packages },
+    env: { [FLEET_MARKER_VARIABLE]: marker, NODE_PATH: packages, TS_NODE_COMPILER_OPTIONS: FOR_NODE },
   });
   if (!ok) throw failure(file, `the program failed: ${reasonIn(stderr)}`, 'Correct the program.');
   const fleets = stdout

@@ -18,7 +18,6 @@ import { isMap } from '../core/json';
 import { isDnsLabel } from '../core/names';
 import { show } from '../core/sensitive';
 import { DEFAULT_DECRYPTION_SECRET } from '../model/stage-files';
-import { waiverFault } from '../model/waivers';
 
 const NO_PASSWORD = 'It can hold no password: use a credential helper or an SSH key.';
 
@@ -41,6 +40,16 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
     settings.at(key),
   );
   const repositories = readRepositories(settings.at('repositories'), reader);
+  const git = readGit(name, settings.at('git'), reader);
+  if (git && repositories.get(git.sourceName)?.kind === 'git') {
+    const message = `the repository ${git.sourceName} would replace the source from which the cluster ${name} is run`;
+    reader.refuse(
+      settings.at('repositories').at(git.sourceName),
+      'invalid-name',
+      message,
+      'Rename it, or set git.sourceName.',
+    );
+  }
   return {
     name,
     cozystack: cozystack.value()?.endsWith('.json') ? cozystack.reference().path : cozystack.value(),
@@ -52,8 +61,8 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
     platformValues: platformValues.isSet ? platformValues.merged() : undefined,
     installerValues: installerValues.length > 0 ? mergeLocated(installerValues) : undefined,
     clusterCa: clusterCa.isSet ? clusterCa.reference() : undefined,
-    waivers: readWaivers(settings.at('waive'), reader),
-    git: readGit(name, settings.at('git'), reader),
+    waivers: reader.waivers(settings.at('waive')),
+    git,
     sops: readSops(settings.at('sops'), reader),
     mirror: readMirror(settings.at('mirror'), reader),
     repositories: [...repositories.values()].flatMap((each) => each ?? []),
@@ -66,14 +75,6 @@ function isFileOrInline(item: Layers, key: string, reader: SettingReader): boole
   const value = item.value<unknown>();
   if (isMap(value) || (typeof value === 'string' && value !== '')) return true;
   return reader.refuse(item, 'invalid-value', `${key} holds ${show(value)}`, 'Give a path, or a map.') ?? false;
-}
-
-function readWaivers(setting: Layers, reader: SettingReader) {
-  return setting.keys().flatMap((code) => {
-    const waiver = { code, reason: setting.at(code).value() ?? '' };
-    const fault = waiverFault(waiver);
-    return fault ? (reader.refuse(setting.at(code), fault.code, fault.message, fault.next) ?? []) : waiver;
-  });
 }
 
 function readGit(cluster: string, setting: Layers, reader: SettingReader): GitDefinition | undefined {

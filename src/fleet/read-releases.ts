@@ -112,6 +112,7 @@ export function readReleases(
       dependsOn: [...new Map(dependsOn.map((each) => [`${each.namespace}/${each.name}`, each])).values()],
       createNamespace: setting.at('createNamespace').value<boolean>(),
       removalPolicy: setting.at('removalPolicy').value<ReleaseDefinition['removalPolicy']>(),
+      waivers: reader.waivers(setting.at('waive')),
       spec: setting.at('spec').merged().value,
       patches: setting
         .at('patches')

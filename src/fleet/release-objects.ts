@@ -79,6 +79,9 @@ function chartSourceOf(
 function objectsOf(release: ReleaseDefinition, secrets: Located | undefined): SourcedManifest[] {
   const { name, namespace, repository, chart, version, removalPolicy, dependsOn } = release;
   const annotations = removalPolicy && { [Annotations.removalPolicy]: removalPolicy };
+  const waived = Object.fromEntries(
+    (release.waivers ?? []).map(({ code, reason }) => [Annotations.waiverPrefix + code, reason]),
+  );
   const source = repository.kind === 'oci' ? chartSourceOf(release, annotations) : sourceOf(repository);
   const sourceRef = { kind: source.kind, name: source.metadata.name, namespace: SYSTEM_NAMESPACE };
   const secret = secrets && valuesSecret(release, secrets.value);
@@ -107,7 +110,10 @@ function objectsOf(release: ReleaseDefinition, secrets: Located | undefined): So
     return release.locate(key === 'dependsOn' ? [key] : [top, key, ...rest]);
   };
   return [
-    sourced(manifest(Kinds.HelmRelease, { name, namespace, annotations }, { spec }), locate),
+    sourced(
+      manifest(Kinds.HelmRelease, { name, namespace, annotations: { ...annotations, ...waived } }, { spec }),
+      locate,
+    ),
     ...(repository.kind === 'oci' ? [sourced(source, () => release.locate([]))] : []),
     ...(secret ? [sourced(secret, () => release.locate(['secretValuesFiles']))] : []),
   ];

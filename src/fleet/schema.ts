@@ -38,6 +38,7 @@ const RELEASE = object({
   secretValuesFiles: listOf(word),
   dependsOn: listOf(word),
   removalPolicy: oneOf('retain', 'destroy'),
+  waive: mapOf(text),
   spec: freeForm,
   patches: listOf(object({ file: word, regex: word, replace: text, append: word }, ['file'])),
   extraTemplates: listOf(word),

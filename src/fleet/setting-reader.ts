@@ -4,6 +4,7 @@ import { Diagnostic, Fault } from '../core/diagnostic';
 import { isDnsSubdomain } from '../core/names';
 import { show } from '../core/sensitive';
 import { readText, readYamlMap } from '../core/text-file';
+import { Waiver, waiverFault } from '../model/waivers';
 
 /** Collects the faults of a fleet's settings, and reads each file that they name once. */
 export class SettingReader {
@@ -34,6 +35,15 @@ export class SettingReader {
     const missing = keys.filter((key) => !setting.at(key).isSet);
     for (const key of missing) this.refuse(setting, 'missing-value', `${subject} needs ${key}`, 'Set it.');
     return missing.length === 0;
+  }
+
+  /** Reasons by diagnostic code. */
+  public waivers(setting: Layers): Waiver[] {
+    return setting.keys().flatMap((code) => {
+      const waiver = { code, reason: setting.at(code).value() as string };
+      const fault = waiverFault(waiver);
+      return fault ? (this.refuse(setting.at(code), fault.code, fault.message, fault.next) ?? []) : waiver;
+    });
   }
 
   /** The map in the file that a setting names. */

@@ -1,7 +1,7 @@
 import { SecretFile } from './keyring';
 import { unique } from '../../core/collections';
 import { DiagnosticError } from '../../core/diagnostic';
-import { isMap, JsonMap, mapAt, own, Path, sameJson, valueAt } from '../../core/json';
+import { isMap, JsonMap, mapAt, own, Path, sameJson, valueAt, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { shortHash } from '../../core/names';
@@ -112,9 +112,16 @@ function readersOfAll(sources: readonly SecretFile[]): string[] {
 /** The keys under which an object differs from its twin, and so holds something that was decrypted. */
 function keysToEncrypt(open: Manifest, twin: Manifest): string[] {
   const ofSecret = isType(open, Kinds.Secret) ? ['data', 'stringData'] : [];
+  // A value called `timeout` must not take the release's own timeouts with it: the next review has to read those.
+  const outsideValues = new Set<unknown>(ENVELOPE_KEYS);
+  visit(open, (_, path) => path.includes('values') || outsideValues.add(path.at(-1)));
+  const keyFor = (path: Path) => {
+    const keys = path.filter((step) => typeof step === 'string' && !ENVELOPE_KEYS.includes(step));
+    return keys.filter((key) => !outsideValues.has(key)).at(-1) ?? keys.at(-1);
+  };
   const keys = differences(open, twin, [])
     .filter(([top]) => !ofSecret.includes(String(top)))
-    .map((path) => path.filter((step) => typeof step === 'string' && !ENVELOPE_KEYS.includes(step)).at(-1));
+    .map(keyFor);
   if (keys.includes(undefined)) throw steeredBySecret(twin);
   return unique([...ofSecret, ...keys.map(String)]).sort();
 }
