@@ -7,12 +7,14 @@ import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { Diagnostic, DiagnosticError, hasErrors, inReportOrder, printable } from '../core/diagnostic';
 import { describe, Manifest } from '../core/manifest';
-import { AdoptedFile, credentialsIn, writeNewFiles } from '../manifests/adopt/adopted-files';
+import { plaintextCredentials } from '../fleet/secrets/plaintext';
+import { AdoptedFile, writeNewFiles } from '../manifests/adopt/adopted-files';
 import { adopt } from '../manifests/adopt/adoption';
 import { asTypeScript } from '../manifests/adopt/as-typescript';
 import { asYaml, INSTALLER_FILE, synthCommandLine } from '../manifests/adopt/as-yaml';
 import { readCluster } from '../manifests/adopt/read-cluster';
 import { readInput } from '../manifests/read';
+import { Cluster } from '../model/cluster';
 import { releaseOfDump } from '../model/live';
 import { KubeTarget } from '../tools/kubectl';
 
@@ -46,11 +48,12 @@ export async function runAdopt(flags: AdoptFlags, invocation: Invocation): Promi
     ? path.relative(output ?? '.', flags.cozystack)
     : adoption.catalog.version;
   const files = (format === 'yaml' ? asYaml : asTypeScript)(adoption, release);
-  if (output) writeNewFiles(output, files);
+  const placeOf = (file: AdoptedFile) => (output ? path.join(output, file.name) : '<stdout>');
+  const credentials = new Map(files.map((file) => [file, credentialsIn(file, placeOf(file))]));
+  if (output) writeNewFiles(output, files, (file) => Boolean(credentials.get(file)?.length));
   else invocation.stdout.write(asOneText(files));
 
-  const credentials = files.flatMap((file) => credentialsIn(file, output ? path.join(output, file.name) : '<stdout>'));
-  printDiagnostics(inReportOrder([...findings, ...credentials]), invocation.stderr);
+  printDiagnostics(inReportOrder([findings, ...credentials.values()].flat()), invocation.stderr);
   const next = format === 'yaml' ? synthCommandLine(adoption, release) : 'npx ts-node main.ts';
   invocation.stderr.write(
     `Adopted ${counted(adoption.objects.length, 'object')} of Cozystack ${printable(adoption.catalog.version)}\n` +
@@ -68,6 +71,14 @@ function catalogOf(dump: readonly Manifest[], chosen: string | undefined): Catal
     message: `the cluster runs Cozystack ${release}, of which there is no catalog`,
     next: 'Import one with cozy8s import, or name the nearest release with --cozystack: the operator keeps its image and its packages.',
   });
+}
+
+/** The same that `sync` would refuse to commit. */
+function credentialsIn({ objects }: AdoptedFile, file: string): Diagnostic[] {
+  const next =
+    'Do not commit the file as it is: encrypt the value with sops, or take it out if the chart can do without.';
+  const found = plaintextCredentials({ declared: objects } as Cluster, new Set());
+  return Array.from(found, (finding) => ({ ...finding, code: 'credentials-written', file, next }));
 }
 
 function beingDeleted(object: Manifest): Diagnostic {

@@ -1,10 +1,7 @@
 import { mkdirSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Diagnostic, DiagnosticError, messageOf } from '../../core/diagnostic';
-import { formatPath, visit } from '../../core/json';
-import { describe, Manifest } from '../../core/manifest';
-import { isSensitiveKey } from '../../core/sensitive';
-import { withoutCredentials } from '../../review/secrets';
+import { Manifest } from '../../core/manifest';
 
 /** A file that `adopt` writes. */
 export interface AdoptedFile {
@@ -15,23 +12,15 @@ export interface AdoptedFile {
   readonly objects: readonly Manifest[];
 }
 
-/** A warning for each object in a file that holds a credential in plain text. */
-export function credentialsIn({ objects }: AdoptedFile, file: string): Diagnostic[] {
-  return objects.flatMap((object): Diagnostic[] => {
-    const paths: string[] = [];
-    visit(object, (value, at) => {
-      if (typeof value !== 'string' || value === '') return;
-      if (isSensitiveKey(String(at.at(-1))) || withoutCredentials(value) !== value) paths.push(formatPath(at));
-    });
-    const message = `${describe(object)} has credentials in plain text: ${paths.join(', ')}`;
-    const next =
-      'Do not commit the file as it is: encrypt it, or take them out where the chart keeps them in a Secret.';
-    return paths.length > 0 ? [{ code: 'credentials-written', file, object, message, next }] : [];
-  });
-}
-
-/** Writes all of the files or none, and never over one that exists. Only its owner can read a file with credentials. */
-export function writeNewFiles(folder: string, files: readonly AdoptedFile[]): void {
+/**
+ * Writes all of the files or none, and never over one that exists.
+ * @param isPrivate whether only its owner may read a file
+ */
+export function writeNewFiles(
+  folder: string,
+  files: readonly AdoptedFile[],
+  isPrivate: (file: AdoptedFile) => boolean,
+): void {
   const placeOf = (file: AdoptedFile) => path.join(folder, file.name);
   const created: string[] = [];
   try {
@@ -43,7 +32,7 @@ export function writeNewFiles(folder: string, files: readonly AdoptedFile[]): vo
     for (const file of files) {
       const place = placeOf(file);
       mkdirSync(path.dirname(place), { recursive: true });
-      writeFileSync(place, '', { flag: 'wx', mode: credentialsIn(file, place).length > 0 ? 0o600 : 0o666 });
+      writeFileSync(place, '', { flag: 'wx', mode: isPrivate(file) ? 0o600 : 0o666 });
       created.push(place);
       writeFileSync(place, file.text);
     }

@@ -15,6 +15,7 @@ import {
   valueAt,
 } from '../../core/json';
 import { annotate, describe, idOf, Manifest } from '../../core/manifest';
+import { listed } from '../../core/wording';
 import { Annotations } from '../../model/annotations';
 import { applicationOf, describeApplication } from '../../model/applications';
 import { liveSide, LiveState, liveState } from '../../model/live';
@@ -99,7 +100,7 @@ function asInput(object: Manifest, state: LiveState, catalog: CatalogData, findi
   findings.push({
     code: 'adopted-as-found',
     object,
-    message: `${describeApplication(application)} is adopted as its HelmRelease, which is not what Cozystack's API would write: ${listed(differing.map(formatPath))}`,
+    message: `${describeApplication(application)} is adopted as its HelmRelease, which is not what Cozystack's API would write: ${listed(differing.map(formatPath), MOST_LISTED)}`,
     next: `It works as it is. To give it the usual settings, declare it as a ${application.kind} with the same values.`,
   });
   return object;
@@ -133,7 +134,7 @@ function changes(dump: readonly Manifest[], output: readonly Manifest[], catalog
     const paths = before && differences(before, object).map(formatPath);
     if (paths?.length === 0) return [];
     const message = paths
-      ? `${describe(object)} is adopted otherwise than the cluster has it: ${listed(paths)}`
+      ? `${describe(object)} is adopted otherwise than the cluster has it: ${listed(paths, MOST_LISTED)}`
       : `${describe(object)} is not on the cluster, and would be created`;
     const next = 'Run cozy8s diff between the dump and the output, and mend the one or the other before you apply it.';
     return [{ code: 'adoption-changes', object, message, next }];
@@ -158,7 +159,7 @@ function otherWriters(dump: readonly Manifest[], state: LiveState): Finding[] {
   const writers = groupBy(applied, (object) => `${label(object, 'namespace')}/${label(object, 'name')}`);
   return Array.from(writers, ([writer, objects]) => ({
     code: 'adoption-has-rival',
-    message: `the Flux Kustomization ${writer} applies ${listed(objects.map(describe))}`,
+    message: `the Flux Kustomization ${writer} applies ${listed(objects.map(describe), MOST_LISTED)}`,
     next: 'Unless the output is to take its place, switch off its pruning and take these out of its source first.',
   }));
 }
@@ -170,9 +171,4 @@ function differences(a: unknown, b: unknown, path: Path = []): Path[] {
   if (!isMap(a) || !isMap(b)) return [path];
   const keys = unique([...Object.keys(a), ...Object.keys(b)]).sort();
   return keys.flatMap((key) => differences(own(a, key), own(b, key), [...path, key]));
-}
-
-function listed(items: readonly string[]): string {
-  const rest = items.length - MOST_LISTED;
-  return items.slice(0, MOST_LISTED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

@@ -1,0 +1,59 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { parseDuration } from '../../core/duration';
+import { withClusterOptions } from '../cluster-options';
+import { withInputOptions } from '../input-options';
+import { Invocation } from '../io';
+import type { BootstrapFlags } from '../run-bootstrap';
+
+const DEFAULT_TIMEOUT = '30m';
+
+const REPOSITORY_FLAGS = {
+  '--flux-source <[kind/]name[.namespace]>': 'the Flux source that holds the output, as given to synth',
+  '--flux-path <path>': "the output folder's path inside that source",
+  '--decryption-secret <name>': 'the Secret with the SOPS key, as given to synth (default: sops-age)',
+  '--git-url <url>': 'the repository, where the input does not declare its source',
+  '--git-branch <name>': 'its branch (default: main)',
+  '--git-username <name>': 'the user with which Flux reads it over HTTPS',
+  '--git-password-file <file>': "that user's password or token",
+  '--git-ssh-key-file <file>': 'the private key with which Flux reads it over SSH',
+  '--git-known-hosts-file <file>': "the Git server's host keys",
+  '--git-ca-file <file>': "the certificate of the Git server's own CA",
+};
+
+/** `cozy8s bootstrap` */
+export function bootstrapCommand(program: Command, invocation: Invocation): void {
+  const bootstrap = withClusterOptions(withInputOptions(program.command('bootstrap'))).description(
+    "take a new cluster's first steps with kubectl, and hand it to Flux",
+  );
+  const ofRepository = Object.entries(REPOSITORY_FLAGS).map(([flags, help]) => new Option(flags, help));
+  for (const option of ofRepository) bootstrap.addOption(option);
+  bootstrap
+    .addOption(
+      new Option('--no-repository', 'apply every stage with kubectl, even where a repository is known').conflicts(
+        ofRepository.map((option) => option.attributeName()),
+      ),
+    )
+    .option('--age-key-file <file>', "the cluster's private age key, for encrypted objects")
+    .addOption(
+      new Option('--timeout <duration>', 'how long the whole run may take')
+        .argParser(duration)
+        .default(duration(DEFAULT_TIMEOUT), DEFAULT_TIMEOUT),
+    )
+    .option('--force', 'overwrite what other writers set, and another release of Cozystack')
+    .option('--dry-run', 'print the steps; no cluster is contacted')
+    .option('--yes', 'do not ask before writing to the current context')
+    .addHelpText(
+      'after',
+      '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',
+    )
+    .action(async (flags: BootstrapFlags, command: Command) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared it
+      await (require('../run-bootstrap') as typeof import('../run-bootstrap')).runBootstrap(flags, command, invocation);
+    });
+}
+
+function duration(text: string): number {
+  const milliseconds = parseDuration(text) ?? 0;
+  if (milliseconds <= 0) throw new InvalidArgumentError('Give a duration such as 90s or 1h.');
+  return milliseconds;
+}

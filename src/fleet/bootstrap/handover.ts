@@ -1,0 +1,163 @@
+import { opensFor } from './age-key';
+import { FLUX_PARTS, Step } from './steps';
+import { SYSTEM_NAMESPACE } from '../../catalog/conventions';
+import { DiagnosticError } from '../../core/diagnostic';
+import { compact, unlessEmpty, valueAt } from '../../core/json';
+import { fluxSourceType, Kinds } from '../../core/kinds';
+import { describe, identity, Identity, idOf, isType, manifest, Manifest } from '../../core/manifest';
+import { show } from '../../core/sensitive';
+import { Annotations } from '../../model/annotations';
+import { isEncrypted, recipientsOf } from '../../model/ciphertext';
+import { DEFAULT_DECRYPTION_SECRET, Delivery, stageKustomization } from '../../model/stage-files';
+import { FLUX_FOLDER } from '../../model/stages';
+import { withoutCredentials } from '../../review/secrets';
+import { asFluxUrl, isUrl } from '../addresses';
+
+const DEFAULT_BRANCH = 'main';
+
+/** The keys of the Secret with which Flux reads a Git repository. */
+export type GitCredentials = Partial<Record<'username' | 'password' | 'identity' | 'known_hosts' | 'ca.crt', string>>;
+
+/** Whether the cluster has one of `handoverLookups`. A dry run does not know, and trusts it to. */
+export type ClusterHas = (wanted: Identity) => boolean | undefined;
+
+/** What Flux needs before it can apply the stages by itself. */
+export interface Handover {
+  readonly delivery: Delivery;
+  /** Not needed where the stages declare the source, or the cluster has it. */
+  readonly url?: string;
+  readonly branch?: string;
+  /** The Secret for the credentials. By default `<source>-auth`, if there are any. */
+  readonly secretName?: string;
+  readonly credentials: GitCredentials;
+  /** The text of the age identities. */
+  readonly ageKey?: string;
+  /** Those for whom the repository's secrets are encrypted, where the stages at hand do not tell. */
+  readonly recipients?: readonly string[];
+}
+
+/** The objects on a cluster that decide what a handover must still bring. */
+export function handoverLookups(handover: Handover, declared: ReadonlyMap<string, Manifest>): Identity[] {
+  return [sourceOf(handover.delivery), credentialsSecret(handover, declared), keySecret(handover)];
+}
+
+/**
+ * The steps that give the cluster to Flux: the source with its credentials, then the key and the root Kustomization.
+ * @param declared the objects of the stages, by id
+ * @param has lets a repeated run do without the secrets that the first one brought
+ */
+export function handoverSteps(handover: Handover, declared: ReadonlyMap<string, Manifest>, has: ClusterHas): Step[] {
+  const { delivery } = handover;
+  // No stage can have this name, so neither can a stage's Kustomization.
+  const root = stageKustomization({ name: FLUX_FOLDER, after: [], wait: false, objects: [] }, delivery);
+  const step = (name: string, after: string, objects: Manifest[], awaited: readonly Identity[]): Step => ({
+    name,
+    after: [after],
+    objects,
+    additions: new Set(),
+    awaited,
+  });
+  return [
+    step('flux', 'operator', [], FLUX_PARTS),
+    step('source', 'flux', sourceObjects(handover, declared, has), [sourceOf(delivery)]),
+    step('kustomization', 'source', [...keyObjects(handover, declared, has), root], [root]),
+  ];
+}
+
+function checkedUrl(given: string): string {
+  const url = asFluxUrl(given);
+  if (isUrl(url, 'ssh') || (isUrl(url, 'https', 'http') && !/^[^/]*\/\/[^/]*@/.test(url))) return url;
+  throw incomplete(
+    `Flux cannot be given the repository ${show(withoutCredentials(given))}`,
+    'Give an https:// or ssh:// URL with no credential in it. Those have flags of their own.',
+  );
+}
+
+function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>, has: ClusterHas): Manifest[] {
+  const { delivery, url, branch, credentials } = handover;
+  const [source, secret] = [sourceOf(delivery), credentialsSecret(handover, declared)];
+  const isNamed = namedCredentials(handover, declared) !== undefined;
+  const given = unlessEmpty(credentials) && plumbing(secret, { stringData: credentials });
+  const credentialObjects = [given ?? declared.get(idOf(secret)) ?? []].flat();
+  const hasCredentials = credentialObjects.length > 0 || has(secret);
+  if (isNamed && hasCredentials === false) {
+    const message = `${describe(source)} needs ${describe(secret)}, which neither the input nor the cluster has`;
+    throw incomplete(message, 'Give the credentials with the --git-… flags, or create the Secret.');
+  }
+
+  const inStages = declared.get(idOf(source));
+  if (inStages) {
+    // Flux applies the declaration too, and would undo whatever we added to it.
+    const next = 'Change its declaration, or leave the flag out.';
+    if (given && !isNamed)
+      throw incomplete(`${describe(source)} is declared without a secretRef for the credentials`, next);
+    const differs = (value: string | undefined, ...at: string[]) =>
+      value !== undefined && value !== valueAt(inStages, ['spec', ...at]);
+    if (differs(url && asFluxUrl(url), 'url') || differs(branch, 'ref', 'branch'))
+      throw incomplete(`${describe(source)} is declared with another URL or branch than the one given`, next);
+    return [...credentialObjects, inStages];
+  }
+  if (url === undefined || !isType(source, Kinds.GitRepository)) {
+    if (has(source) !== false && !given) return [];
+    const remedy = isType(source, Kinds.GitRepository) ? 'Give --git-url, or declare it' : 'Declare it';
+    throw incomplete(`the address of ${describe(source)} is not known`, `${remedy} in the input.`);
+  }
+  const address = checkedUrl(url);
+  if (address.startsWith('ssh://') && (given ? !credentials.identity : hasCredentials === false))
+    throw incomplete(`Flux needs a key to read ${address}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
+  const spec = compact({
+    url: address,
+    ref: { branch: branch ?? DEFAULT_BRANCH },
+    interval: '1m',
+    secretRef: hasCredentials ? { name: secret.metadata.name } : undefined,
+  });
+  return [...credentialObjects, plumbing(source, { spec })];
+}
+
+function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>, has: ClusterHas): Manifest[] {
+  const { ageKey } = handover;
+  const encrypted = [...declared.values()].filter(isEncrypted);
+  const secret = keySecret(handover);
+  if (ageKey === undefined) {
+    if (encrypted.length === 0 || has(secret) !== false) return [];
+    const message = `${describe(encrypted[0])} is encrypted, and the cluster has no ${describe(secret)} to decrypt it with`;
+    throw incomplete(message, "Give the cluster's private key with --age-key-file.");
+  }
+  const audiences = handover.recipients ? [handover.recipients] : encrypted.map(recipientsOf);
+  const closed = audiences.find((recipients) => recipients.length > 0 && !opensFor(ageKey, recipients));
+  if (closed) {
+    const message = `the age key is not that of a recipient of the stages' secrets: ${closed.join(', ')}`;
+    throw incomplete(message, 'Give the private key of one of these with --age-key-file.');
+  }
+  // Flux reads age identities only from keys with this ending.
+  return [plumbing(secret, { stringData: { 'age.agekey': ageKey } })];
+}
+
+function keySecret({ delivery }: Handover): Identity {
+  const name = delivery.decryptionSecret ?? DEFAULT_DECRYPTION_SECRET;
+  return identity(Kinds.Secret, name, sourceOf(delivery).metadata.namespace);
+}
+
+function sourceOf({ source }: Delivery): Identity {
+  return identity(fluxSourceType(source.kind), source.name, source.namespace ?? SYSTEM_NAMESPACE);
+}
+
+/** The Secret that a declared source, or the fleet, says that Flux reads the repository with. */
+function namedCredentials({ delivery, secretName }: Handover, declared: ReadonlyMap<string, Manifest>) {
+  const inStages = declared.get(idOf(sourceOf(delivery)));
+  return inStages ? (valueAt(inStages, ['spec', 'secretRef', 'name']) as string | undefined) : secretName;
+}
+
+function credentialsSecret(handover: Handover, declared: ReadonlyMap<string, Manifest>): Identity {
+  const { name, namespace } = sourceOf(handover.delivery).metadata;
+  return identity(Kinds.Secret, namedCredentials(handover, declared) ?? `${name}-auth`, namespace);
+}
+
+/** An object that is in no stage. The mark keeps `adopt` and `diff` from taking it for one that should be. */
+function plumbing(object: Identity, body: Record<string, unknown>): Manifest {
+  return manifest(object, { ...object.metadata, annotations: { [Annotations.appliesStage]: FLUX_FOLDER } }, body);
+}
+
+function incomplete(message: string, next: string): DiagnosticError {
+  return new DiagnosticError({ code: 'bootstrap-incomplete', message, next });
+}

@@ -1,0 +1,67 @@
+import * as path from 'node:path';
+import { unique } from '../../core/collections';
+import { listAt, valueAt } from '../../core/json';
+import { Manifest } from '../../core/manifest';
+import { ownedFiles } from '../../core/output-folder';
+import { readYamlMap } from '../../core/text-file';
+import { Annotations } from '../../model/annotations';
+import { Delivery } from '../../model/stage-files';
+import { FLUX_FOLDER, Stage } from '../../model/stages';
+
+const INDEX = 'kustomization.yaml';
+
+/** What an output folder says beside its objects. */
+export interface OutputDelivery {
+  /** The stages in the order of the folder, which knows of dependencies between constructs that objects do not show. */
+  readonly stages: Stage[];
+  /** Absent where the folder was written without a repository. */
+  readonly delivery?: Delivery;
+}
+
+/**
+ * Reads how an output folder is delivered. Undefined where the folder is not one that `synth` wrote.
+ * @param stages as they follow from the folder's objects
+ */
+export function readOutputDelivery(folder: string, stages: readonly Stage[]): OutputDelivery | undefined {
+  if (!ownedFiles(folder).includes(INDEX)) return undefined;
+  const read = (...parts: string[]) => readYamlMap(path.join(folder, ...parts)).value;
+  const listed = (...parts: string[]) => listAt(read(...parts, INDEX), ['resources']).map(String);
+  const entries = listed();
+  if (!entries.includes(FLUX_FOLDER)) return { stages: inOrder(stages, entries) };
+
+  const kustomizations = listed(FLUX_FOLDER).map((file) => read(FLUX_FOLDER, file) as Manifest);
+  const stageOf = (object: Manifest) => String(object.metadata.annotations?.[Annotations.appliesStage]);
+  const stageNames = new Map(kustomizations.map((each) => [each.metadata.name, stageOf(each)]));
+  const predecessors = new Map(
+    kustomizations.map((each) => [
+      stageOf(each),
+      listAt(each, ['spec', 'dependsOn']).flatMap((other) => stageNames.get(String(valueAt(other, ['name']))) ?? []),
+    ]),
+  );
+  const ordered = inOrder(stages, [...stageNames.values()]).map((stage) => ({
+    ...stage,
+    after: unique([...stage.after, ...(predecessors.get(stage.name) ?? [])]),
+  }));
+  // A name that is too long ends in a hash, and no longer shows its prefix.
+  const sample = kustomizations.find((each) => each.metadata.name.endsWith(stageOf(each))) ?? kustomizations[0];
+  const setting = (object: Manifest, ...at: string[]) => valueAt(object, ['spec', ...at]) as string;
+  const delivery = sample && {
+    source: {
+      kind: setting(sample, 'sourceRef', 'kind'),
+      name: setting(sample, 'sourceRef', 'name'),
+      namespace: sample.metadata.namespace,
+    },
+    path: path.posix.dirname(setting(sample, 'path')),
+    namePrefix: sample.metadata.name.slice(0, -stageOf(sample).length),
+    interval: setting(sample, 'interval'),
+    retryInterval: setting(sample, 'retryInterval'),
+    decryptionSecret: kustomizations.map((each) => setting(each, 'decryption', 'secretRef', 'name')).find(Boolean),
+  };
+  return { stages: ordered, delivery };
+}
+
+function inOrder(stages: readonly Stage[], names: readonly string[]): Stage[] {
+  const ranks = new Map(names.map((name, index) => [name, index]));
+  const rank = (stage: Stage) => ranks.get(stage.name) ?? names.length;
+  return [...stages].sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,162 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isCreateOnly, Step } from './steps';
+import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
+import { formatDuration } from '../../core/duration';
+import { mapAt, unlessEmpty } from '../../core/json';
+import { Kinds } from '../../core/kinds';
+import { describe, idOf, Manifest } from '../../core/manifest';
+import { listed } from '../../core/wording';
+import { hasFailed, podTrouble, unreadiness } from '../../model/readiness';
+import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
+
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [250, 5000];
+const MOST_LISTED = 5;
+const POD = { apiVersion: 'v1', kind: 'Pod' };
+
+/** How to run steps. */
+export interface RunStepsOptions {
+  /** For the whole run, in milliseconds. */
+  readonly timeout: number;
+  /** Whether to take fields from other managers. */
+  readonly force: boolean;
+  readonly report: (line: string) => void;
+}
+
+/** Something that a step waits for. */
+interface Obstacle {
+  readonly text: string;
+  /** The object that is there but not ready. Absent where something is missing. */
+  readonly unready?: Manifest;
+}
+
+interface Progress {
+  readonly step: Step;
+  unapplied: readonly Manifest[];
+  /** Absent until the step has been tried. */
+  obstacles?: readonly Obstacle[];
+}
+
+/**
+ * Runs each step once those that it follows are done. A step that must wait holds up only those that follow it.
+ * Nothing is remembered between runs: applying is repeatable, and readiness is read from the cluster.
+ */
+export async function runSteps(steps: readonly Step[], kubectl: Kubectl, options: RunStepsOptions): Promise<void> {
+  const deadline = Date.now() + options.timeout;
+  const open = new Map(steps.map((step): [string, Progress] => [step.name, { step, unapplied: step.objects }]));
+  for (let pause = SHORTEST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+    for (const progress of open.values()) {
+      const { name, after } = progress.step;
+      if (after.some((earlier) => open.has(earlier))) continue;
+      const obstacles = await advance(progress, kubectl, options);
+      if (obstacles.length === 0) {
+        open.delete(name);
+        options.report(`${name}: done (${steps.length - open.size} of ${steps.length})`);
+        pause = SHORTEST_PAUSE;
+      } else if (summary(obstacles) !== summary(progress.obstacles ?? [])) {
+        options.report(`${name}: waiting: ${summary(obstacles)}`);
+      }
+      progress.obstacles = obstacles;
+    }
+    if (open.size === 0) return;
+    if (Date.now() >= deadline) throw await timedOut([...open.values()], kubectl, options.timeout);
+    await sleep(Math.min(pause, deadline - Date.now()));
+  }
+}
+
+async function advance(progress: Progress, kubectl: Kubectl, options: RunStepsOptions): Promise<readonly Obstacle[]> {
+  const obstacles = await applyRest(progress, kubectl, options);
+  return obstacles.length > 0 ? obstacles : notReady(progress.step, kubectl);
+}
+
+async function applyRest(progress: Progress, kubectl: Kubectl, options: RunStepsOptions): Promise<Obstacle[]> {
+  const { step, unapplied } = progress;
+  const isAddition = (object: Manifest) => step.additions.has(idOf(object));
+  const lookup = await kubectl.get(unapplied.filter((object) => isAddition(object) || isCreateOnly(object)));
+  if (lookup.errors.length > 0) return passing(step, lookup.errors);
+  const present = new Set(lookup.objects.map(idOf));
+  const wanted = unapplied.filter((object) => !(isCreateOnly(object) && present.has(idOf(object))));
+  const lacksOwner = (object: Manifest) => isAddition(object) && !present.has(idOf(object));
+
+  const { objects, errors } = await kubectl.apply(
+    wanted.filter((object) => !lacksOwner(object)),
+    options.force,
+  );
+  const applied = new Set(objects);
+  progress.unapplied = wanted.filter((object) => !applied.has(object));
+  if (applied.size > 0) options.report(`${step.name}: applied ${applied.size} of ${step.objects.length}`);
+  const obstacles = [
+    ...passing(step, errors),
+    ...wanted.filter(lacksOwner).map((object) => ({ text: `${describe(object)}: its chart has not created it yet` })),
+  ];
+  return obstacles.length > 0
+    ? obstacles
+    : progress.unapplied.map((object) => ({ text: `${describe(object)}: kubectl did not apply it` }));
+}
+
+async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
+  const { objects, errors } = await kubectl.get(step.awaited);
+  if (errors.length > 0) return passing(step, errors);
+  const live = new Map(objects.map((object) => [idOf(object), object]));
+  const obstacles: Obstacle[] = [];
+  for (const wanted of step.awaited) {
+    const object = live.get(idOf(wanted));
+    const unready = object ? unreadiness(object) : { reason: 'it does not exist yet' };
+    if (unready?.isFinal && object) {
+      const message = `${step.name}: ${describe(object)}: ${unready.reason}${await podsOf(object, kubectl)}`;
+      const next = 'Read its logs, remove the cause, delete the Job and run again.';
+      throw new DiagnosticError({ code: 'bootstrap-refused', message, next });
+    }
+    if (unready) obstacles.push({ text: `${describe(wanted)}: ${unready.reason}`, unready: object });
+  }
+  return obstacles;
+}
+
+/** Errors that time can mend, such as a kind or a namespace that is not there yet. Throws where there is another. */
+function passing(step: Step, errors: readonly string[]): Obstacle[] {
+  const refusals = errors.filter(isFinalRefusal).map((error): Diagnostic => ({
+    code: 'bootstrap-refused',
+    message: `${step.name}: ${error}`,
+    next: isConflict(error)
+      ? 'The cluster has another value from another writer. Put that value in the input, or overwrite it with --force.'
+      : 'Correct the object or your rights, and run again. What is applied stays.',
+  }));
+  if (refusals.length > 0) throw new DiagnosticError(refusals);
+  return errors.map((text) => ({ text }));
+}
+
+function summary(obstacles: readonly Obstacle[]): string {
+  return `${obstacles[0]?.text}${obstacles.length > 1 ? ` (and ${obstacles.length - 1} more)` : ''}`;
+}
+
+async function timedOut(open: readonly Progress[], kubectl: Kubectl, timeout: number): Promise<DiagnosticError> {
+  const again = 'Run again to go on from here; --timeout gives it longer.';
+  const fault = (message: string, next = again): Diagnostic => ({ code: 'bootstrap-timed-out', message, next });
+  const faults: Diagnostic[] = [];
+  for (const { step, obstacles = [] } of open) {
+    const lead = `${step.name} is not ready after ${formatDuration(timeout)}`;
+    for (const { text, unready } of obstacles.slice(0, MOST_LISTED))
+      faults.push(fault(`${lead}: ${text}${unready ? await podsOf(unready, kubectl) : ''}`));
+    if (obstacles.length > MOST_LISTED) faults.push(fault(`${lead}: ${obstacles.length - MOST_LISTED} more wait too`));
+  }
+  // A missing kind, namespace or owner is the work of some release.
+  if (open.some(({ obstacles }) => obstacles?.some((obstacle) => !obstacle.unready))) {
+    const { objects } = await kubectl.list(Kinds.HelmRelease);
+    for (const release of objects.filter(hasFailed).slice(0, MOST_LISTED)) {
+      const message = `${describe(release)} is failing: ${unreadiness(release)?.reason}`;
+      faults.push(fault(message, 'It may be what the others wait for.'));
+    }
+  }
+  const unstarted = open.filter(({ obstacles }) => !obstacles).map(({ step }) => step.name);
+  if (unstarted.length > 0) faults.push(fault(`not begun: ${listed(unstarted, MOST_LISTED)}`));
+  return new DiagnosticError(faults);
+}
+
+/** What the pods of a workload say is wrong, as the end of a sentence. */
+async function podsOf(workload: Manifest, kubectl: Kubectl): Promise<string> {
+  const labels = unlessEmpty(mapAt(workload, ['spec', 'selector', 'matchLabels']));
+  if (!labels) return '';
+  const { objects } = await kubectl.list(POD, { namespace: workload.metadata.namespace, labels });
+  const troubled = objects.find(podTrouble);
+  if (troubled) return `; pod ${troubled.metadata.name}: ${podTrouble(troubled)}`;
+  return objects.length === 0 ? '; it has no pod' : '';
+}

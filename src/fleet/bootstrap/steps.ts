@@ -1,0 +1,66 @@
+import { FLUX_NAMESPACE } from '../../catalog/conventions';
+import { Kinds } from '../../core/kinds';
+import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
+import { Annotations } from '../../model/annotations';
+import { applicationOf, isModule, isValuesOnly } from '../../model/applications';
+import { Cluster } from '../../model/cluster';
+import { OPERATOR } from '../../model/platform/operator-objects';
+import { Stage } from '../../model/stages';
+
+/** Objects to apply, and what must then be ready before the steps that follow can begin. */
+export interface Step {
+  readonly name: string;
+  readonly after: readonly string[];
+  /** Applied in this order. */
+  readonly objects: readonly Manifest[];
+  /** The ids of those objects that only add fields to a chart's object. Creating one would collide with the chart. */
+  readonly additions: ReadonlySet<string>;
+  readonly awaited: readonly Identity[];
+}
+
+/** What the operator installs when it starts. Mirrors internal/fluxinstall. */
+export const FLUX_PARTS: readonly Identity[] = [
+  identity(Kinds.Deployment, 'flux', FLUX_NAMESPACE),
+  ...[
+    'gitrepositories.source.toolkit.fluxcd.io',
+    'ocirepositories.source.toolkit.fluxcd.io',
+    'helmreleases.helm.toolkit.fluxcd.io',
+    'kustomizations.kustomize.toolkit.fluxcd.io',
+  ].map((name) => identity(Kinds.CustomResourceDefinition, name)),
+];
+
+/** The step that applies a stage as Flux would. */
+export function stageStep(stage: Stage, cluster: Cluster): Step {
+  const applied = stage.objects.filter((object) => !isLeftAlone(object));
+  const comesFirst = (object: Manifest) =>
+    isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
+  const isAddition = (object: Manifest) => {
+    const application = applicationOf(object);
+    return isValuesOnly(object) || cluster.fromChart.has(idOf(object)) || (application && isModule(application));
+  };
+  const bringsFlux = applied.some((object) => idOf(object) === idOf(OPERATOR));
+  return {
+    name: stage.name,
+    after: stage.after,
+    objects: [...applied.filter(comesFirst), ...applied.filter((object) => !comesFirst(object))],
+    additions: new Set(applied.filter(isAddition).map(idOf)),
+    awaited: [...(stage.wait ? applied : []), ...(bringsFlux ? FLUX_PARTS : [])],
+  };
+}
+
+/** Whether an object is created where it is missing, and never changed. */
+export function isCreateOnly(object: Manifest): boolean {
+  return fluxSetting(object, Annotations.fluxApply) === 'ifnotpresent';
+}
+
+function isLeftAlone(object: Manifest): boolean {
+  return (
+    fluxSetting(object, Annotations.fluxApply) === 'ignore' ||
+    fluxSetting(object, 'kustomize.toolkit.fluxcd.io/reconcile') === 'disabled'
+  );
+}
+
+/** Flux reads its settings from labels too, in any case. */
+function fluxSetting({ metadata }: Manifest, key: string): string | undefined {
+  return (metadata.annotations?.[key] ?? metadata.labels?.[key])?.toLowerCase();
+}
