@@ -14,6 +14,7 @@ import { Kinds } from '../core/kinds';
 import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { readYamlMap } from '../core/text-file';
+import { addedObjects } from '../render/components/differences';
 import { ApiResource, definedResources } from '../render/api-resources';
 import {
   ComponentPlan,
@@ -145,8 +146,9 @@ export class RenderedComponent extends Construct {
     const request = { releaseName, namespace, values, kubeVersion, apiVersions };
     const rendering = renderChart(props.chart._location, request, inherited);
     const plan = planComponent(rendering.objects, settings);
-    this.faults.push(...rendering.faults, ...plan.faults);
-    return { plan, again: planComponent(rendering.again, settings) };
+    const again = planComponent(rendering.again, settings);
+    this.faults.push(...rendering.faults, ...plan.faults, ...addedObjects(plan, again));
+    return { plan, again };
   }
 
   private addStages(

@@ -107,6 +107,12 @@ describe('output that changes between runs', () => {
     expect(findings(web)).toEqual([expect.stringMatching(/^unstable-output: .* in its name$/)]);
   });
 
+  it('is found in an object that would appear later', () => {
+    const later = `{{ if gt now.Unix ${Math.round(Date.now() / 1000) + 86_400} }}\n${configMap('a: b', 'later')}{{ end }}`;
+    const web = component({ 'templates/c.yaml': configMap('a: b'), 'templates/later.yaml': later });
+    expect(findings(web)).toEqual([expect.stringMatching(/^unstable-output: .* from 1 to 2$/)]);
+  });
+
   it('is found where only the year is printed, in a packaged subchart', async () => {
     const subchart = await packagedChart('db', '1.0.0', { 'templates/c.yaml': configMap('year: "{{ now.Year }}"') });
     expect(findings(component({ 'charts/db-1.0.0.tgz': readFileSync(subchart) }))).toEqual([

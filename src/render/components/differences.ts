@@ -1,3 +1,5 @@
+import { ComponentPlan } from './plan';
+import { Fault } from '../../core/diagnostic';
 import { isMap, own, Path } from '../../core/json';
 
 /** The paths at which two values differ. */
@@ -6,4 +8,14 @@ export function differingPaths(a: unknown, b: unknown, path: Path = []): Path[] 
     return a.flatMap((item, index) => differingPaths(item, b[index], [...path, index]));
   if (!isMap(a) || !isMap(b)) return a === b ? [] : [path];
   return Object.keys({ ...a, ...b }).flatMap((key) => differingPaths(own(a, key), own(b, key), [...path, key]));
+}
+
+/** The fault of a second run that renders more than the first. Any other difference shows in an object of the first. */
+export function addedObjects(first: ComponentPlan, second: ComponentPlan): Fault[] {
+  const [before, after] = [first, second].map(({ steps }) => steps.flatMap((step) => step.objects).length);
+  if (after <= before) return [];
+  const message = `the number of the chart's objects changes from one run to the next, from ${before} to ${after}`;
+  return [
+    { code: 'unstable-output', message, next: 'Set the value that decides it, or name the objects under exclude.' },
+  ];
 }
