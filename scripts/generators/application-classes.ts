@@ -82,6 +82,8 @@ function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
 
   const supertypes = [type('ApplicationOptions', '../application')];
   if (hasSettings(kind)) supertypes.push(type(`${kind.kind}Settings`, '../module-settings'));
+  const isBare = !unlessEmpty(kind.schema.properties);
+  if (isBare) imports.add('/* eslint-disable @typescript-eslint/no-empty-object-type -- jsii needs an interface */');
   const { text, renamed } = emitProps(hasSettings(kind) ? { ...kind, schema: {} } : kind, {
     name: props,
     description: `Properties of \`${name}\`.`,

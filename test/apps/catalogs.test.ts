@@ -6,7 +6,8 @@ import { teamTenant } from './samples';
 import * as library from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { toYamlStream } from '../../src/core/yaml-writer';
-import { cozy8s, findingsIn, inputFile, printed } from '../support/cli';
+import { runProgram } from '../../src/tools/process';
+import { CLI, cozy8s, findingsIn, inputFile, printed } from '../support/cli';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { readTree, tempFile, tempFolder, writeFiles } from '../support/files';
 import { application, find, packageSource, platformPackage, tenant } from '../support/objects';
@@ -107,7 +108,12 @@ describe('a third-party catalog', () => {
     const { chart } = stagedChart();
     const { rootTenant } = addPlatform(chart);
     const sourceRef = new GitRepository(chart, 'Acme', { ...git, namespace: 'cozy-public' });
-    new HelmRelease(chart, 'Catalog', { name: 'acme', sourceRef, chart: './platform' });
+    new HelmRelease(chart, 'Catalog', {
+      name: 'acme',
+      sourceRef,
+      chart: './platform',
+      spec: { chart: { spec: { reconcileStrategy: 'Revision' } } },
+    });
     const wiki = new module.Wiki(rootTenant, 'Wiki', {
       name: 'docs',
       theme: 'dark',
@@ -238,6 +244,27 @@ describe('cozy8s import', () => {
     });
     expect(readTree(folder)).toEqual({});
   });
+
+  test('takes a folder with a Chart.yaml for a Helm chart, and by default writes below imports', async () => {
+    const cwd = tempFolder({
+      'charts/meter/Chart.yaml': 'apiVersion: v2\nname: meter\nversion: 1.0.0\n',
+      'charts/meter/values.yaml': 'currency: EUR\n',
+      'wiki.yaml': toYamlStream([definition()]),
+    });
+    for (const source of ['charts/meter/', 'wiki.yaml'])
+      await runProgram(process.execPath, [CLI, 'import', source], { cwd });
+    expect(readTree(path.join(cwd, 'imports'))).toMatchObject({
+      'meter/meter.ts': expect.stringMatching(/class Meter extends cozystack.RenderedComponent[^]*readonly currency/),
+      'wiki/index.ts': expect.stringContaining('class Wiki extends cozystack.Application'),
+    });
+  });
+
+  test.each(['-', 'meter --chart-version 1.0.0', 'meter.tgz --cozystack v1.6.2'])(
+    'refuses the arguments %s',
+    async (args) => {
+      expect((await cozy8s('import', ...args.split(' '))).exitCode).toBe(2);
+    },
+  );
 
   test("never overwrites a file of the user's", async () => {
     const folder = tempFolder({ 'index.ts': 'mine' });

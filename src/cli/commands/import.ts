@@ -1,41 +1,78 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- other commands are spared the importers */
+import { existsSync } from 'node:fs';
+import * as path from 'node:path';
 import { Command } from 'commander';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { writeOutputFolder } from '../../core/output-folder';
+import { STDIN } from '../../core/text-file';
 import { Invocation } from '../io';
 import { counted, printDiagnostics } from '../report';
 
+type ChartImporter = typeof import('../../render/components/import-chart');
+type CatalogImporter = typeof import('../../manifests/import-source');
+
 interface ImportFlags {
-  readonly output: string;
+  readonly output?: string;
   readonly cozystack?: string;
+  readonly repo?: string;
+  readonly chartVersion?: string;
+  readonly name?: string;
 }
 
 const EXAMPLES = `
 Examples:
-  cozy8s import ../cozystack -o imports/cozystack
+  cozy8s import ../cozystack
   cozy8s import ../acme-apps -o imports/acme
-  helm template ../acme-apps/platform | cozy8s import - -o imports/acme`;
+  helm template ../acme-apps/platform | cozy8s import - -o imports/acme
+  cozy8s import podinfo --repo https://charts.example.com --chart-version 6.9.0`;
 
 /** `cozy8s import` */
 export function importCommand(program: Command, invocation: Invocation): void {
   program
     .command('import')
-    .description('write a catalog and typed classes from a Cozystack checkout or from ApplicationDefinitions')
-    .argument('<source>', 'a checkout, a folder or a file of definitions, or - for standard input')
-    .requiredOption('-o, --output <dir>', 'the folder to write; only files that an earlier run wrote are replaced')
+    .description('write typed classes from a Cozystack checkout, from ApplicationDefinitions, or from a Helm chart')
+    .argument('<source>', 'a checkout; a folder or a file of definitions, or - for standard input; or a chart')
+    .option(
+      '-o, --output <dir>',
+      'the folder to write, where it replaces an earlier import (default: imports/<source>)',
+    )
     .option(
       '--cozystack <version>',
       'the release, or an imported catalog, that definitions are added to (default: v1.6.2)',
     )
+    .option('--repo <url>', 'the Helm repository that has the chart')
+    .option('--chart-version <version>', 'the version of the chart, or a range (default: the latest)')
+    .option('--name <name>', "the name of a chart's class (default: the chart's)")
     .addHelpText('after', EXAMPLES)
-    .action((source: string, flags: ImportFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared the importer
-      const { importSource } =
-        require('../../manifests/import-source') as typeof import('../../manifests/import-source');
-      const { files, kinds, warnings } = importSource(source, loadCatalog(flags.cozystack));
-      writeOutputFolder(flags.output, files);
+    .action((source: string, flags: ImportFlags, command: Command) => {
+      const { cozystack, repo, chartVersion: version, name } = flags;
+      if (source === STDIN && !flags.output) command.error('error: give -o <dir> with standard input');
+      const output = flags.output ?? path.join('imports', name ?? folderNameOf(source));
+      if (repo !== undefined || isChart(source)) {
+        if (cozystack !== undefined)
+          command.error(`error: --cozystack is for definitions, and ${source} is a Helm chart`);
+        const { importChart } = require('../../render/components/import-chart') as ChartImporter;
+        const files = importChart(source, { repo, version, name });
+        writeOutputFolder(output, files);
+        invocation.stderr.write(`Wrote ${[...files.keys()].join(', ')} to ${output}\n`);
+        return;
+      }
+      if ((version ?? name) !== undefined)
+        command.error('error: --chart-version and --name are for a Helm chart; one in a repository needs --repo <url>');
+      const { importSource } = require('../../manifests/import-source') as CatalogImporter;
+      const { files, kinds, warnings } = importSource(source, loadCatalog(cozystack));
+      writeOutputFolder(output, files);
       printDiagnostics(warnings, invocation.stderr);
-      invocation.stderr.write(
-        `Wrote a catalog and the classes of ${counted(kinds.length, 'kind')} to ${flags.output}\n`,
-      );
+      invocation.stderr.write(`Wrote a catalog and the classes of ${counted(kinds.length, 'kind')} to ${output}\n`);
     });
+}
+
+function isChart(source: string): boolean {
+  return (
+    source.startsWith('oci://') || /\.(?:tgz|tar\.gz)$/.test(source) || existsSync(path.join(source, 'Chart.yaml'))
+  );
+}
+
+function folderNameOf(source: string): string {
+  return path.basename(path.resolve(source)).replace(/\.(?:ya?ml|json|tgz|tar\.gz)$|[:@].*/, '');
 }

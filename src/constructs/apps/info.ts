@@ -2,6 +2,7 @@
 
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
+/* eslint-disable @typescript-eslint/no-empty-object-type -- jsii needs an interface */
 import { Application } from '../application';
 
 /** Properties of `Info`. */
