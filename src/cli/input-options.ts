@@ -109,6 +109,8 @@ export function fleetIn(paths: readonly string[], flags: Pick<InputFlags, 'clust
   const file = paths.find(isFleet);
   if (file !== undefined && paths.length > 1) throw new DiagnosticError(notAlone(file));
   if (file !== undefined || !flags.cluster) return file;
+  const unreadable = readInput(paths).diagnostics.filter(({ code }) => code === 'unreadable-file');
+  if (unreadable.length > 0) throw new DiagnosticError(unreadable);
   const message = '--cluster picks from a fleet, and the input is not one';
   throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file with -f, or leave it out.' });
 }

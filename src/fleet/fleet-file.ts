@@ -22,10 +22,13 @@ export function isFleet(path: string): boolean {
     // Whoever reads the file next says what is wrong with it.
     return false;
   }
-  if (!/kind["']?\s*:\s*["']?Fleet\b/.test(text)) return false;
-  return parseYaml(text, path).documents.some(({ value }) => {
-    // Other projects have Kubernetes objects of this kind, which have metadata.
-    const isOurs = /^cozy8s\b/.test(String(valueAt(value, ['apiVersion']))) || !valueAt(value, ['metadata']);
-    return isOurs && valueAt(value, ['kind']) === FLEET_TYPE.kind;
+  if (!/(?:kind|apiVersion)["']?\s*:\s*["']?(?:Fleet|cozy8s)\b/.test(text)) return false;
+  const { documents, diagnostics } = parseYaml(text, path);
+  // What is wrong with its YAML is then the one thing to say.
+  if (documents.length === 0) return diagnostics.length > 0;
+  return documents.some(({ value }) => {
+    // Either line is enough, so that a slip in the other is reported. Other projects' Fleets have metadata.
+    const hasKind = valueAt(value, ['kind']) === FLEET_TYPE.kind && !valueAt(value, ['metadata']);
+    return hasKind || String(valueAt(value, ['apiVersion'])).startsWith('cozy8s/');
   });
 }

@@ -36,14 +36,13 @@ export function fleetOfProgram({ document, clusters }: ProgramOutput, file: stri
  * @param file where the document counts as written: its paths start from that folder
  */
 function defineFleet(document: Located, file: string): FleetDefinition {
+  if (document.value.kind !== FLEET_TYPE.kind || document.value.apiVersion === undefined) {
+    const next = `A fleet file begins with apiVersion: ${FLEET_TYPE.apiVersion} and kind: ${FLEET_TYPE.kind}.`;
+    throw new DiagnosticError({ code: 'fleet-usage', file, message: 'this is not a fleet', next });
+  }
   const reader = new SettingReader();
   const layers = withImports(document, file, reader);
   const shared = new Layers(layers);
-  reader.require(
-    new Layers(layers.slice(-1)),
-    'the fleet',
-    ...Object.keys(FLEET_TYPE).filter((key) => !(key in document.value)),
-  );
   // What a faulty file would have declared is missing, and would be reported again as unknown.
   if (reader.faults.length > 0) throw new DiagnosticError(reader.faults);
 

@@ -215,6 +215,9 @@ describe('the clusters of a fleet', () => {
 
   test.each([
     [['-f', file], '[cluster-needed]'],
+    [['-f', tempFile('apiVersion: cozy8s/v1\nkind: fleet\n')], 'and kind: Fleet.'],
+    [['-f', `${file}.gone`, '--cluster', 'prod'], '[unreadable-file]'],
+    [['-f', fleetFile('clusters: {'), '--cluster', 'prod'], '[invalid-yaml]'],
     [['-f', file, '--cluster', 'prd'], 'Did you mean prod?'],
     [['-f', file, '-f', inputFile(configMap('x'))], '[fleet-usage]'],
     [['-f', path.dirname(file)], 'Give it to -f alone.'],
@@ -224,6 +227,13 @@ describe('the clusters of a fleet', () => {
       exitCode: 1,
       stdout: '',
       stderr: expect.stringContaining(message),
+    });
+  });
+
+  test('cannot be synced from plain input', async () => {
+    expect(await cozy8s('sync', '-f', inputFile(configMap('x')))).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/this is not a fleet\n.*\n1 error/),
     });
   });
 
