@@ -52,9 +52,10 @@ export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlag
   );
   // After a synthesized platform, a platform Package without an operator can only be the input of the next synthesis.
   const followsOutput = !isDump(older) && versionOf(old) !== undefined && has(now, PLATFORM) && !has(now, OPERATOR);
-  const canSynthesize = (input: Input) => input.objects.length > 0 && !isDump(input);
-  if (asksForSynth && canSynthesize(older)) before = synthesized(older, flags, before.catalog);
-  if ((asksForSynth || followsOutput) && canSynthesize(newer)) {
+  const canSynthesize = (input: Input, manifests: Manifest[]) =>
+    manifests.length > 0 && !isDump(input) && !has(manifests, OPERATOR);
+  if (asksForSynth && canSynthesize(older, old)) before = synthesized(older, flags, before.catalog);
+  if ((asksForSynth || followsOutput) && canSynthesize(newer, now)) {
     const mode = flags.mode ?? (followsOutput && has(old, PLATFORM) ? ('managed' as SideFlags['mode']) : undefined);
     after = synthesized(newer, { ...flags, mode }, after.catalog, before.catalog);
   }
@@ -64,7 +65,21 @@ export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlag
     isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
   if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
   if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
-  return { before, after, warnings };
+  return { before, after, warnings: [...warnings, ...overruledFlags(flags, before.catalog, after.catalog)] };
+}
+
+/** A side that says which release it is for is believed, so a flag can be without effect. */
+function overruledFlags(
+  { baseCozystack, cozystack }: SideFlags,
+  before: CatalogData,
+  after: CatalogData,
+): Diagnostic[] {
+  const overruled = (flag: string, named: string | undefined, { version }: CatalogData): Diagnostic[] => {
+    if (named === undefined || loadCatalog(named).version === version) return [];
+    const message = `${flag} ${named} has no effect, because that side is for Cozystack ${version}`;
+    return [{ code: 'no-effect', message, next: 'To review an upgrade, synthesize the input for the new release.' }];
+  };
+  return [...overruled('--base-cozystack', baseCozystack, before), ...overruled('--cozystack', cozystack, after)];
 }
 
 function readSide(path: string, { allowEmpty }: SideFlags, ref?: string): Input {

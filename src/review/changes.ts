@@ -5,11 +5,13 @@ import { readersOf } from './readers';
 import { isEncrypted, Masker } from './secrets';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
-import { Labels, PLATFORM_PACKAGE } from '../catalog/conventions';
+import { Labels } from '../catalog/conventions';
 import { compact, JsonMap, nest, sameJson, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
 import { Schema } from '../core/schema';
+import { TENANT_KIND } from '../model/applications';
+import { PLATFORM } from '../model/platform/settings';
 import { isRetained } from '../model/retention';
 
 /** A change, before it is known which of it is destructive. */
@@ -80,19 +82,23 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
   if (cause === 'module-off') yield 'Its tenant switches the module off.';
   if (cause === 'container-deleted') yield `It goes with ${outcome.container}.`;
   if (action === 'removed') return;
-  const owner = item.origin?.package;
-  if (owner)
-    yield cause === 'source-left'
-      ? `The PackageSource or the variant of ${owner} has left the manifests.`
-      : `It keeps running with the Package ${owner}.`;
-  else if (isTuningOnly(item) && cause !== 'left-chart')
-    yield "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it: to reset it, declare it with empty values.";
-  else if (item.writer === 'operator')
-    yield cause === 'unused' ? 'The operator never deletes a namespace.' : 'Orphaned releases still run in it.';
-  else if (item.id === idOf(identity(Kinds.Package, PLATFORM_PACKAGE)))
-    yield 'Deleting it deletes every PackageSource and the cluster values too.';
-  else if (isType(item.object, Kinds.PackageSource) && transition.future.packages.has(item.object.metadata.name))
-    yield 'Its Package still needs it.';
+  const note = noteOnOrphan(item, cause, transition);
+  if (note) yield note;
+}
+
+function noteOnOrphan(item: Item, cause: Cause, { future }: Transition): string | undefined {
+  const { origin, object, application } = item;
+  if (origin && cause === 'source-left')
+    return `The PackageSource or the variant of ${origin.package} has left the manifests.`;
+  if (origin) return `It keeps running with the Package ${origin.package}.`;
+  if (isTuningOnly(item) && cause !== 'left-chart') {
+    return "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it: to reset it, declare it with empty values.";
+  }
+  if (application?.kind === TENANT_KIND || isType(object, Kinds.Namespace))
+    return 'Deleting it deletes everything in it.';
+  if (item.id === idOf(PLATFORM)) return 'Deleting it deletes every PackageSource and the cluster values too.';
+  const isNeeded = isType(object, Kinds.PackageSource) && future.packages.has(object.metadata.name);
+  return isNeeded ? 'Its Package still needs it.' : undefined;
 }
 
 function* notesOnKept(before: Item, after: Item, fields: readonly FieldChange[]): Iterable<string> {
@@ -119,13 +125,15 @@ function dropsKey(before: unknown, after: unknown): boolean {
 }
 
 /** Never for an object of which we own only the values: deleting it would delete its owner's release. */
-function removalCommand(item: Item, cause: Cause, { outcomes }: Transition): string | undefined {
+function removalCommand(item: Item, cause: Cause, { outcomes, namespacesInUse }: Transition): string | undefined {
   if (isTuningOnly(item) && cause !== 'left-chart') return undefined;
   if (item.origin) {
     const owner = outcomes.get(idOf(identity(Kinds.Package, item.origin.package)));
     return owner?.action === 'orphaned' ? deleteCommand(owner.before.object) : undefined;
   }
-  const isShared = item.writer === 'operator' && SHARED_NAMESPACE.test(item.object.metadata.name);
+  const { name } = item.object.metadata;
+  // The operator may only have labelled a namespace that was there before, and that others use.
+  const isShared = item.writer === 'operator' && (SHARED_NAMESPACE.test(name) || namespacesInUse.has(name));
   return isShared ? undefined : deleteCommand(item.declared ?? item.object);
 }
 

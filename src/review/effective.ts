@@ -2,7 +2,7 @@ import { schemaUnder } from './fields';
 import { Item } from './inventory';
 import { isEncrypted, secretEntries } from './secrets';
 import { DEFAULT_VARIANT, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
-import { compact, isMap, JsonMap, mapAt, mapValues, nest, unlessEmpty } from '../core/json';
+import { compact, isMap, JsonMap, listAt, mapAt, mapValues, nest, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
@@ -48,9 +48,7 @@ export function comparable(item: Item, cluster: Cluster, valuesPath: readonly st
     const preset = item.id === idOf(PLATFORM) ? cluster.settings?.preset : undefined;
     return { ...fields, spec: packageSpec(mapAt(fields, ['spec']), preset) };
   }
-  // These values are those of the platform Package, where they are compared with their defaults.
-  if (item.origin?.package === PLATFORM_PACKAGE)
-    return { ...fields, spec: { ...mapAt(fields, ['spec']), values: undefined } };
+  if (item.origin) return { ...fields, spec: packageReleaseSpec(mapAt(fields, ['spec']), item.origin.package) };
   return item.id === CLUSTER_VALUES_ID ? { ...fields, data: parsedEntries(item.object) } : fields;
 }
 
@@ -73,6 +71,14 @@ export function parsedEntries(secret: Manifest): JsonMap {
     const [document] = parseYaml(String(text), VALUES_SECRET).documents;
     return isMap(document?.value) ? document.value : text;
   });
+}
+
+function packageReleaseSpec(spec: JsonMap, owner: string): JsonMap {
+  const dependsOn = listAt(spec, ['dependsOn']).map((each) =>
+    ['namespace', 'name'].map((key) => valueAt(each, [key])).join('/'),
+  );
+  // The platform's values are compared in its Package, where they have their defaults.
+  return { ...spec, dependsOn, values: owner === PLATFORM_PACKAGE ? undefined : (spec.values ?? {}) };
 }
 
 function packageSpec(spec: JsonMap, preset: JsonMap | undefined): JsonMap {

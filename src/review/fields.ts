@@ -87,7 +87,7 @@ export function changedFields(before: JsonMap, after: JsonMap, masker: Masker, s
       old.forEach((each, index) => compare(each, now[index], item(index)));
     } else {
       const at = (list: unknown[], index: number) => ({
-        ...item(index),
+        ...item(''),
         isSecret: place.isSecret || followsSecretFlag(list, index),
       });
       const [gone, come] = [indexesMissing(old, now), indexesMissing(now, old)];
@@ -97,7 +97,8 @@ export function changedFields(before: JsonMap, after: JsonMap, masker: Masker, s
       for (const index of gone.filter((each) => !inPlace.has(each))) report(at(old, index), old[index], undefined);
       for (const index of come) {
         const isSecret = at(old, index).isSecret || at(now, index).isSecret;
-        report({ ...item(index), isSecret }, inPlace.has(index) ? old[index] : undefined, now[index]);
+        if (inPlace.has(index)) report({ ...item(index), isSecret }, old[index], now[index]);
+        else report(at(now, index), undefined, now[index]);
       }
     }
   };

@@ -83,7 +83,7 @@ function objectChanges(transition: Transition, masker: Masker) {
   return { changes, hazards };
 }
 
-/** The destructive ones first, then by action, then by name. */
+/** The destructive ones first, then by action, then what was edited before what follows from it. */
 function inReportOrder(changes: ReadonlyMap<string, PlainChange>, risks: ReadonlyMap<Hazard, Risk>): Change[] {
   const byKey = groupBy(risks, ([hazard]) => hazard.changeKey);
   const marked = Array.from(changes, ([key, change]) => ({
@@ -94,6 +94,7 @@ function inReportOrder(changes: ReadonlyMap<string, PlainChange>, risks: Readonl
     [
       each.risks.length > 0 ? 0 : 1,
       ACTIONS.indexOf(each.action),
+      each.writer === 'manifests' ? 0 : 1,
       each.release,
       each.guestCluster,
       each.kind,

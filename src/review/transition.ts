@@ -54,6 +54,8 @@ export interface Transition {
   readonly future: Cluster;
   /** For every object of either side, by id. */
   readonly outcomes: ReadonlyMap<string, Outcome>;
+  /** The namespaces in which the later side has anything. */
+  readonly namespacesInUse: ReadonlySet<string | undefined>;
 }
 
 /** Works out what Flux, Helm and the operator will do with each object. */
@@ -90,7 +92,8 @@ export function transitionOf(before: Cluster, after: Cluster): Transition {
     }
   }
   removeContents(outcomes, after);
-  return { before, after, future, outcomes };
+  const namespacesInUse = new Set(Array.from(now.values(), ({ object }) => object.metadata.namespace));
+  return { before, after, future, outcomes, namespacesInUse };
 }
 
 /** Whether Helm leaves an object in place when a chart no longer renders it. */

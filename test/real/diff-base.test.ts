@@ -50,7 +50,7 @@ test('--base follows links to files and folders, as the disk does', async () => 
   });
   symlinkSync('../shared', path.join(folder, 'prod/shared'));
   symlinkSync('../b.yaml', path.join(folder, 'prod/b.yaml'));
-  symlinkSync('.', path.join(folder, 'prod/loop'));
+  symlinkSync('../prod', path.join(folder, 'prod/loop'));
   await commit(folder);
   expect((await cozy8s('diff', '--base', 'HEAD', path.join(folder, 'prod'))).stdout).toBe('No changes.\n');
 });

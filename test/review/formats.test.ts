@@ -154,7 +154,10 @@ describe('Markdown', () => {
 
   test('fits a comment, keeps the worst and says what it leaves out', () => {
     const markdown = formatReview(
-      review([...many(3000, {}), db({ audit: {} })], [...many(3000, { replicas: 3 }), db({})]),
+      review(
+        [...many(3000, {}), db({ audit: {} })],
+        [...many(3000, {}).map((each, replicas) => ({ ...each, spec: { replicas } })), db({})],
+      ),
       'markdown',
     );
     expect(markdown.length).toBeLessThan(65536);
@@ -169,6 +172,14 @@ describe('Markdown', () => {
     expect(markdown.length).toBeLessThan(65536);
     expect(markdown).toContain('3000 destructive changes, not accepted');
   });
+});
+
+test.each(['text', 'markdown'] as const)('%s says once what many objects share', (format) => {
+  const side = (replicas: number) => ['a', 'b', 'c'].map((name) => application('Redis', name, { replicas }));
+  const report = formatReview(review(side(1), side(3)), format);
+  expect(report).toMatch(
+    /tenant-acme\/a\n.*tenant-acme\/b\n.*tenant-acme\/c\n.*Each of these 3:\n.*replicas: 1 -> 3\n/,
+  );
 });
 
 describe('rendered objects', () => {

@@ -51,6 +51,14 @@ describe('a Package', () => {
     });
   });
 
+  test('leaves no command to delete a namespace that others use', async () => {
+    const neighbour = object('v1', 'ConfigMap', 'c', {}, { namespace: 'acme' });
+    const commandWith = async (...others: object[]) =>
+      (await diff([both, pkg('acme.s'), ...others], [both, ...others])).change('Namespace', 'acme').command;
+    expect(await commandWith()).toBe('kubectl delete namespace/acme');
+    expect(await commandWith(neighbour)).toBeUndefined();
+  });
+
   test('is stranded when its source is deleted', async () => {
     expect((await diff([both, pkg('acme.s')], [pkg('acme.s')])).ids).toContain('uninstall:Package/acme.s');
   });
@@ -151,6 +159,16 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
         'platform-migrations',
       ]);
       expect(ids).toEqual([]);
+    });
+
+    test('believes a side over a flag, and says so', async () => {
+      const output = await at('v1.5.4');
+      expect(await diff(output, output, '--cozystack', 'v1.6.2')).toMatchObject({
+        changes: [],
+        stderr: expect.stringContaining('no-effect'),
+      });
+      const planned = await diff(output, [platformPackage()], '--cozystack', 'v1.6.2', '--mode', mode);
+      expect(planned).toMatchObject({ upgrade: { from: 'v1.5.4', to: 'v1.6.2' }, stderr: '' });
     });
 
     test('is destructive as a downgrade', async () => {
@@ -291,8 +309,8 @@ describe('other objects', () => {
       }),
     ];
     expect((await diff(side('x:1', ['-a', '-b'], 'old'), side('x:2', ['-b', '-c'], 'new'))).changes[0].fields).toEqual([
-      { path: 'spec.containers[name=web].args[0]', before: '-a' },
-      { path: 'spec.containers[name=web].args[1]', after: '-c' },
+      { path: 'spec.containers[name=web].args[]', before: '-a' },
+      { path: 'spec.containers[name=web].args[]', after: '-c' },
       { path: 'spec.containers[name=web].image', before: 'x:1', after: 'x:2' },
       { path: 'spec.text', lines: ['- old', '+ new'] },
     ]);

@@ -1,7 +1,7 @@
 /** The style sheet of the review page. */
 export const STYLE = `
 :root { color-scheme: light; font: 15px/1.45 system-ui, sans-serif; color: #1f2328; background: #fff; }
-body { max-width: 1280px; margin: 0 auto; padding: 0 16px 48px; overflow-wrap: anywhere; }
+body { max-width: 1680px; margin: 0 auto; padding: 0 16px 48px; overflow-wrap: anywhere; }
 [hidden] { display: none !important; }
 header { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: center; }
 h1 { font-size: 1.5rem; }

@@ -67,7 +67,11 @@ function reviewSection(review: Review): string {
   const list = (lines: readonly string[]) =>
     lines.length > 0 ? `<ul>${lines.map((line) => `<li>${text(line)}</li>`).join('')}</ul>` : '';
   const listing = (members: readonly Change[]) =>
-    members.map((change) => changeElement(change, members.length <= MOST_OPEN)).join('\n');
+    members
+      .map((change, index) =>
+        changeElement(change, members.length <= MOST_OPEN || (index < MOST_OPEN && change.writer !== 'operator')),
+      )
+      .join('\n');
   return [
     '<article>',
     cluster === undefined ? '' : `<h2>Cluster ${text(cluster)}</h2>`,

@@ -1,5 +1,7 @@
 import {
+  alike,
   byAction,
+  eachOf,
   fieldLines,
   HEADINGS,
   originOf,
@@ -23,6 +25,7 @@ export const MARKDOWN_LIMIT = 60_000;
 /** The first line, by which a workflow finds the comment that it wrote earlier. */
 const MARKER = '<!-- cozy8s diff -->';
 const MOST_READERS = 20;
+const MOST_NAMES = 100;
 const MOST_LINES = 40;
 const LONGEST_LINE = 600;
 const ROOM_FOR_ENDING = 200;
@@ -97,16 +100,22 @@ function folded(rank: number, title: string, changes: readonly Change[]): Sectio
   // No line inside begins with a backtick, so none can close the fence.
   const wrap = (kept: readonly string[]) =>
     `<details><summary>${title}</summary>\n\n\`\`\`diff\n${kept.join('\n')}\n\`\`\`\n\n</details>\n\n`;
-  return { rank, entries: changes.map(changeEntry), wrap };
+  return { rank, entries: alike(changes).map(changeEntry), wrap };
 }
 
-function changeEntry(change: Change): string {
-  const origin = originOf(change);
+function changeEntry(group: readonly Change[]): string {
+  const [change] = group;
+  const title = (each: Change) => {
+    const origin = originOf(each);
+    return clipped(`${SIGNS[each.action]} ${titleOf(each)}${origin ? ` (${origin})` : ''}`);
+  };
+  const unnamed = group.length > MOST_NAMES ? [`and ${group.length - MOST_NAMES} more`] : [];
   const fields = change.fields.flatMap(fieldLines).map((line) => `${line[0]}    ${line.slice(1)}`);
   const more = fields.length > MOST_LINES ? [`and ${counted(fields.length - MOST_LINES, 'more line')}`] : [];
   const said = [...more, ...remarks(change, MOST_READERS)].map((line) => clipped(`#     ${line}`));
   return [
-    clipped(`${SIGNS[change.action]} ${titleOf(change)}${origin ? ` (${origin})` : ''}`),
+    ...group.slice(0, MOST_NAMES).map(title),
+    ...[...unnamed, ...eachOf(group)].map((line) => `#     ${line}`),
     ...fields.slice(0, MOST_LINES).map((line) => clipped(line)),
     ...said,
     ...(change.command ? [`#     To remove it: ${printable(change.command)}`] : []),

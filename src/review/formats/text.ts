@@ -1,6 +1,8 @@
 import picocolors from 'picocolors';
 import {
+  alike,
   byAction,
+  eachOf,
   fieldLines,
   HEADINGS,
   originOf,
@@ -33,7 +35,7 @@ function blocksOf(review: Review, colors: Colors): string[][] {
   const block = (heading: string, lines: string[]) =>
     lines.length > 0 ? [[colors.bold(printable(heading)), ...lines]] : [];
   const indented = (lines: readonly string[]) => lines.map((line) => `  ${printable(line)}`);
-  const listing = (members: readonly Change[]) => members.flatMap((change) => changeLines(change, colors));
+  const listing = (members: readonly Change[]) => alike(members).flatMap((group) => changeLines(group, colors));
   return [
     ...(cluster === undefined ? [] : [[colors.bold(colors.underline(`Cluster ${printable(cluster)}`))]]),
     ...block(
@@ -56,7 +58,8 @@ function riskLines({ id, subject, message, accepted }: Risk, colors: Colors): st
   ];
 }
 
-function changeLines(change: Change, colors: Colors): string[] {
+function changeLines(group: readonly Change[], colors: Colors): string[] {
+  const [change] = group;
   const paints: Record<string, (text: string) => string> = {
     '+': colors.green,
     '-': colors.red,
@@ -64,14 +67,15 @@ function changeLines(change: Change, colors: Colors): string[] {
     '!': colors.magenta,
   };
   const painted = (line: string) => paints[line[0]](printable(line));
-  const origin = originOf(change);
+  const title = (each: Change) => {
+    const origin = originOf(each);
+    return `  ${painted(`${SIGNS[each.action]} ${titleOf(each)}`)}${origin ? colors.dim(` (${printable(origin)})`) : ''}`;
+  };
   const details = [
+    ...eachOf(group),
     ...change.fields.flatMap(fieldLines).map(painted),
     ...remarks(change, MOST_READERS).map(printable),
     ...(change.command ? [`To remove it: ${colors.cyan(printable(change.command))}`] : []),
   ];
-  return [
-    `  ${painted(`${SIGNS[change.action]} ${titleOf(change)}`)}${origin ? colors.dim(` (${printable(origin)})`) : ''}`,
-    ...details.map((line) => `      ${line}`),
-  ];
+  return [...group.map(title), ...details.map((line) => `      ${line}`)];
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections';
 import { describe } from '../../core/manifest';
 import { counted, listed } from '../../core/wording';
 import { hasChanges, unacceptedRisks } from '../verdict';
@@ -24,6 +25,13 @@ export function byAction(changes: readonly Change[]): [Action, Change[]][] {
     changes.filter((each) => each.action === action),
   ]);
   return groups.filter(([, members]) => members.length > 0);
+}
+
+/** Changes about which the same is to be said, together. One edit often reaches dozens of releases in the same way. */
+export function alike(changes: readonly Change[]): Change[][] {
+  const keyOf = ({ action, kind, fields, notes, readers, command }: Change) =>
+    JSON.stringify([action, kind, fields, notes, readers, command]);
+  return [...groupBy(changes, keyOf).values()];
 }
 
 /** `1 removed, 2 added` */
@@ -82,6 +90,13 @@ export function remarks({ notes, readers }: Change, mostReaders: number): string
     ...notes,
     ...(readers ? [`Read by ${counted(readers.length, 'release')}: ${listed(readers, mostReaders)}`] : []),
   ];
+}
+
+/** What leads from the names of alike changes to what they share. */
+export function eachOf(group: readonly Change[]): string[] {
+  const { fields, notes, readers, command } = group[0];
+  const hasDetails = fields.length + notes.length > 0 || readers || command;
+  return group.length > 1 && hasDetails ? [`Each of these ${group.length}:`] : [];
 }
 
 /** The heading of an upgrade. */
