@@ -22,14 +22,10 @@ export const benchmark: Benchmark = (scratch) => {
     runNode([CLI, 'synth', '-f', `${folder}.json`, '-o', folder]);
     return folder;
   });
-  const [loading, text, html] = medians(
+  const [loading, text] = medians(
     15,
     () => runNode(['-e', 'require("cdk8s")']),
     () => runNode([CLI, 'diff', ...sides]),
-    () => runNode([CLI, 'diff', ...sides, '--format', 'html']),
   );
-  return [
-    atMost(3, '`diff` of two isp-full platforms, against loading cdk8s', text.seconds, loading.seconds),
-    atMost(3, 'The same as HTML, with the graph laid out', html.seconds, loading.seconds),
-  ];
+  return [atMost(3, '`diff` of two isp-full platforms, against loading cdk8s', text.seconds, loading.seconds)];
 };

@@ -18,7 +18,7 @@ const SECRET_KEY = new RegExp(
 const SECRET_LAST_WORD = /(?:^|[-_.])(?:pass|pwd?|psk|dsn|jwt|seed|salt|creds|cookie|authorization|n?key(?:s|-data)?)$/;
 const HARMLESS_KEY = /^(?:key|(?:.*[-_.])?(?:topology|label|public|ssh|match-label)[-_.]keys?)$/;
 const REFERENCE_KEY =
-  /secret(?:name|ref|keyref|namespace)s?$|^existing.*secret$|pullsecrets?$|(?:key|password|token)(?:key|file|path|ref)$|^secrets$/i;
+  /secret(?:name|ref|keyref|namespace)s?$|^existing.*secret$|pullsecrets?$|(?:key|password|token)(?:key|file|path|ref)$/i;
 const ASSIGNMENT = new RegExp(
   `((?:${SECRET_WORD}|authorization|(?<![a-z])(?:pass|pwd|psk|auth)(?![a-z]))[\\w.-]{0,40}\\\\?["']?\\s{0,8}[=:]|` +
     `--?[\\w-]{0,40}(?:pass|secret|token)[\\w-]{0,40} |\\bbearer |(?:^|\\s)(?:-u|--user) )(.+)`,
@@ -29,7 +29,7 @@ const SECRET_TEXT = new RegExp(
   'i',
 );
 const KEY_MATERIAL =
-  /ENC\[|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
+  /ENC\[|"kind": ?"Secret"|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
 // The address of a chat's webhook is all that it takes to post there.
 const CHAT_KEY = /slack|discord|mattermost|msteams|pagerduty|opsgenie/i;
 // Narrower than the rest: a name that is wrongly traced would be hidden everywhere.
@@ -57,7 +57,7 @@ function namesSecret(key: string): boolean {
 
 /** Whether a map keeps a secret under a key. Everything below that key is then one too. */
 export function holdsSecret(map: JsonMap, key: string): boolean {
-  if (key === 'sops' || namesSecret(key) || CHAT_KEY.test(key)) return true;
+  if (key === 'sops' || key === 'binaryData' || namesSecret(key) || CHAT_KEY.test(key)) return true;
   if (/^(?:basic[-_]?)?auth$/i.test(key)) return typeof map[key] === 'string';
   if (key === 'data' || key === 'stringData') return map.kind === Kinds.Secret.kind;
   // An environment variable, or a parameter in the same style.

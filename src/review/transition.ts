@@ -86,7 +86,8 @@ export function transitionOf(before: Cluster, after: Cluster): Transition {
     // Orphans are still reconciled: their values reach their releases, and a new component is installed.
     for (const item of derived.values()) {
       const outcome = outcomes.get(item.id);
-      if (!item.origin || (outcome?.after?.declared ?? false)) continue;
+      const isContested = outcome?.after && outcome.after.origin?.package !== item.origin?.package;
+      if (!item.origin || isContested || outcome?.after?.declared) continue;
       if (!outcome || outcome.action === 'added') outcomes.set(item.id, { action: 'added', after: item });
       else if (outcome.action === 'kept') outcomes.set(item.id, { ...outcome, after: item });
     }

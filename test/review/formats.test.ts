@@ -22,6 +22,9 @@ describe('a secret', () => {
     stringData: (secret) => [object('v1', 'Secret', 's', { stringData: { host: secret } })],
     data: (secret) => [object('v1', 'Secret', 's', { data: { host: base64(secret) } })],
     'a Secret among values': (secret) => values({ extraObjects: [{ kind: 'Secret', data: { host: secret } }] }),
+    'a map of secrets': (secret) => values({ secrets: { a: secret } }),
+    'a Secret as JSON': (secret) => configMap(JSON.stringify({ kind: 'Secret', data: { a: base64(secret) } })),
+    'binary data': (secret) => [object('v1', 'ConfigMap', 'c', { binaryData: { a: base64(secret) } })],
     'a user': (secret) => [application('Postgres', 'x', { users: { app: { password: secret } } })],
     'a user that comes and goes': (secret) => [
       application('VPN', 'x', { users: { [secret.slice(0, 3)]: { password: secret } } }),

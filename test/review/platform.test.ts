@@ -59,6 +59,12 @@ describe('a Package', () => {
     expect(await commandWith(neighbour)).toBeUndefined();
   });
 
+  test.each([{}, DESTROY])('that is renamed puts its releases at risk (%j)', async (metadata) => {
+    const renamed = { ...both, metadata: { name: 'acme.t' } };
+    const { ids } = await diffOutputs([both, pkg('acme.s', {}, metadata)], [renamed, pkg('acme.t')]);
+    expect(ids).toEqual(['uninstall:HelmRelease/acme/api', ...UNINSTALL]);
+  });
+
   test('is stranded when its source is deleted', async () => {
     expect((await diff([both, pkg('acme.s')], [pkg('acme.s')])).ids).toContain('uninstall:Package/acme.s');
   });

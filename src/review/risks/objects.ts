@@ -70,7 +70,7 @@ function reinstallHazards(before: Item, after: Item): Hazard[] {
   const changed = Object.keys(old).filter((key) => key in now && old[key] !== now[key]);
   if (before.origin && before.origin.package !== after.origin?.package) {
     const heir = after.origin ? `the Package ${after.origin.package}` : 'the manifests';
-    const message = `It passes from the Package ${before.origin.package} to ${heir}. The old owner uninstalls it, unless the new one takes it over first.`;
+    const message = `It passes from the Package ${before.origin.package} to ${heir}. The old owner uninstalls it on letting go, unless the new one has taken it over by then.`;
     return [{ kind: 'uninstall', message }];
   }
   if (changed.length === 0) return [];
