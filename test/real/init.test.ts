@@ -66,6 +66,10 @@ describe.each([
   });
 });
 
+test('the workflow installs the copy of the library from the lockfile', async () => {
+  expect(await step(yaml, 'Install')).toMatchObject({ status: 0 });
+});
+
 test('a destructive change fails the workflow until it is synthesized, accepted and in the snapshot', async () => {
   writeFiles(yaml, { 'cluster/shop.yaml': read(yaml, 'cluster/shop.yaml').replace('10Gi', '5Gi') });
   expect(await step(yaml, 'Synthesize')).toMatchObject({ status: 1, log: expect.stringContaining('out of date') });

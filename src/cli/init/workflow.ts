@@ -50,7 +50,7 @@ jobs:
           DESCRIPTION: \${{ github.event.pull_request.body }}
         run: |
           # A line "Accept: ID" in the description accepts the destructive change with that identifier.
-          mapfile -t accepted < <(sed -nE 's/^Accept: +\`?([^\`[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
+          mapfile -t accepted < <(sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
           report="$RUNNER_TEMP/report.md" status=0
           npm run --silent diff -- --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" >"$report" || status=$?
           [ -s "$report" ] || echo "The diff failed. The log of the run says why." >"$report"
