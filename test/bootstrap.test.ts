@@ -46,6 +46,13 @@ describe('a dry run', () => {
     expect(stdout).toContain('apply Secret cozy-system/deploy-key');
   });
 
+  test("brings along the source's other Secrets, which a later stage holds", async () => {
+    const proxy = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'proxy', namespace: 'cozy-system' } };
+    const source = declaredSource({ proxySecretRef: { name: 'proxy' } });
+    const { stdout } = await dryRun(...platform, ...source, '-f', inputFile(proxy), ...delivery);
+    expect(stdout).toContain('source:\n  apply Secret cozy-system/proxy\n');
+  });
+
   test('skips what Flux would skip', async () => {
     const annotations = { 'kustomize.toolkit.fluxcd.io/ssa': 'Ignore' };
     const ignored = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'x', namespace: 'default', annotations } };
@@ -63,6 +70,7 @@ test.each([
   ['a local repository', [...delivery, '--git-url', '/srv/fleet.git'], 1, 'https:// or ssh://'],
   ['a password in the URL', [...delivery, '--git-url', 'https://u:hunter2@git.example.com/f'], 1, 'no credential'],
   ['an empty password', [...delivery, ...url, ...password.slice(0, 3), tempFile('\n')], 1, 'the file is empty'],
+  ['Git credentials for a registry', ['--flux-source=OCIRepository/f', '--flux-path=.', ...password], 1, 'no use'],
   ['another URL than the declared one', [...delivery, ...declaredSource(), ...url], 1, 'another URL or branch'],
   ['credentials that Flux would not use', [...delivery, ...declaredSource(), ...password], 1, 'without a secretRef'],
 ])('%s is refused', async (_, flags, exitCode, words) => {

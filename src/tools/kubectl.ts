@@ -93,7 +93,7 @@ export class Kubectl {
 
 /** The objects of a read that must not be partial. */
 export function completely({ objects, errors }: KubeResult): Manifest[] {
-  if (errors.length > 0) throw unreachable(`the cluster cannot be read: ${errors.join(' ')}`);
+  if (errors.length > 0) throw unreachable(`the cluster cannot be read: ${errors[0]}`);
   return objects;
 }
 

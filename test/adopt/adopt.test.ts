@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import * as path from 'node:path';
 import * as ts from 'typescript';
-import { adopted, outputOfApp, synthesizedAgain } from './support';
+import { adopted, advisedFlags, outputOfApp, synthesizedAgain } from './support';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { overlay } from '../../src/core/merge';
 import { toYamlStream } from '../../src/core/yaml-writer';
@@ -327,4 +327,34 @@ describe('the files', () => {
     const faults = program.getSemanticDiagnostics(program.getSourceFile(main));
     expect(faults.map((fault) => ts.flattenDiagnosticMessageText(fault.messageText, ' '))).toEqual([]);
   }, 120_000);
+});
+
+describe('adopt, synth and diff', () => {
+  const served = (object: object) => overlay(object, { metadata: { uid: 'uid', resourceVersion: '1' } });
+  const redis = (values: object) =>
+    served(application('Redis', 'cache', withApiDefaults(values, builtInCatalog().kinds.Redis.schema)));
+
+  async function compared(dump: object[], later = dump) {
+    const output = tempFolder();
+    await cozy8s('synth', ...advisedFlags(await adopted(dump)), '-o', output);
+    return cozy8s('diff', inputFile(asList(later)), output);
+  }
+
+  test.each([
+    ['a whole cluster', () => shop],
+    ["objects of Cozystack's API", () => [redis({ size: '5Gi' })]],
+    ['an overriding ConfigMap', () => [...shop, served(configMap('cozystack', { 'root-host': 'old.example.com' }))]],
+    ['a waived mistake', () => changed(shop, 'HelmRelease', 'etcd', (release) => (release.spec.values.sise = '1Gi'))],
+    [
+      'an unusual release',
+      () => changed(shop, 'HelmRelease', 'tenant-acme', (release) => (release.spec.suspend = true)),
+    ],
+  ])('show no change for %s', async (_, dump) => {
+    expect(await compared(dump())).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^no change/i) });
+  });
+
+  test('show a later edit as drift', async () => {
+    const { stdout } = await compared([redis({})], [redis({ replicas: 5 })]);
+    expect(stdout).toMatch(/replicas.*5/);
+  });
 });

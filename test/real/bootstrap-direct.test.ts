@@ -220,6 +220,15 @@ describe('adopt', () => {
     expect(readTree(fromDump)).toEqual(readTree(folder));
   });
 
+  test('writes nothing where it may not read everything', async () => {
+    const config = JSON.parse(await server.kubectl(['config', 'view', '--raw', '-o', 'json']));
+    config.users[0].user.as = 'nobody';
+    const folder = tempFolder();
+    const { exitCode, stderr } = await cozy8s('adopt', '--kubeconfig', tempFile(JSON.stringify(config)), '-o', folder);
+    expect({ exitCode, files: readTree(folder) }).toEqual({ exitCode: 1, files: {} });
+    expect(stderr).toMatch(/cluster-unreachable.*Forbidden/);
+  });
+
   test('its output shows no change against a dump, and later shows drift', async () => {
     const compare = async () => cozy8s('diff', await dump(), output);
     expect(await compare()).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/no change/i) });

@@ -59,7 +59,7 @@ beforeAll(async () => {
     stringData: { password: PASSWORD },
   };
   const prod = {
-    git: { url: 'https://git.example.com/fleet.git', branch: 'live', path: 'clusters/prod' },
+    git: { url: at('remote.git'), fluxUrl: 'https://git.example.com/fleet.git', branch: 'live', path: 'clusters/prod' },
     sops: { recipients: [cluster] },
   };
   writeFiles(folder, {
@@ -155,6 +155,22 @@ test('without the repository it waits for the migrations, and a failed Job stops
   expect((await attempt(...flags)).exitCode).toBe(0);
   expect(await secretData('registry')).toEqual({ password: PASSWORD });
   expect(await standIn.get('package', 'cozystack.networking')).toBeDefined();
+});
+
+test("what sync pushed is opened by the cluster's key, and by no other", async () => {
+  await output('git', ['init', '--quiet', '--bare', at('remote.git')]);
+  const identity = { GIT_AUTHOR_NAME: 'test', GIT_AUTHOR_EMAIL: 'test@example.com' };
+  Object.assign(process.env, identity, { GIT_COMMITTER_NAME: 'test', GIT_COMMITTER_EMAIL: 'test@example.com' });
+  process.env.SOPS_AGE_KEY_FILE = at('author.key');
+  expect(await cozy8s('sync', ...fleet)).toMatchObject({ exitCode: 0 });
+  delete process.env.SOPS_AGE_KEY_FILE;
+  await output('git', ['clone', '--quiet', '--branch=live', at('remote.git'), at('clone')]);
+
+  const pushed = ['-f', at('clone/clusters/prod'), '--age-key-file'];
+  expect((await attempt(...pushed, at('author.key'))).stderr).toContain('the age key is not that of a recipient');
+  await server.kubectl(['delete', 'secret', 'registry', '-n', 'cozy-system']);
+  expect(await attempt(...pushed, at('prod.key'), '--no-repository')).toMatchObject({ exitCode: 0 });
+  expect(await secretData('registry')).toEqual({ password: PASSWORD });
 });
 
 test("objects of Cozystack's API wait for their kind, and are written once", async () => {

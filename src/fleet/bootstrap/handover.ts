@@ -1,6 +1,7 @@
 import { opensFor } from './age-key';
 import { FLUX_PARTS, Step } from './steps';
 import { SYSTEM_NAMESPACE } from '../../catalog/conventions';
+import { unique } from '../../core/collections';
 import { DiagnosticError } from '../../core/diagnostic';
 import { compact, unlessEmpty, valueAt } from '../../core/json';
 import { fluxSourceType, Kinds } from '../../core/kinds';
@@ -14,6 +15,9 @@ import { withoutCredentials } from '../../review/secrets';
 import { asFluxUrl, isUrl } from '../addresses';
 
 const DEFAULT_BRANCH = 'main';
+
+/** Where a source names further Secrets that it cannot be fetched without. */
+const OTHER_SECRETS = [['certSecretRef'], ['proxySecretRef'], ['verify', 'secretRef']];
 
 /** The keys of the Secret with which Flux reads a Git repository. */
 export type GitCredentials = Partial<Record<'username' | 'password' | 'identity' | 'known_hosts' | 'ca.crt', string>>;
@@ -80,9 +84,11 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
   const given = unlessEmpty(credentials) && plumbing(secret, { stringData: credentials });
   const credentialObjects = [given ?? declared.get(idOf(secret)) ?? []].flat();
   const hasCredentials = credentialObjects.length > 0 || has(secret);
+  if (given && !isType(source, Kinds.GitRepository))
+    throw incomplete(`${describe(source)} has no use for Git credentials`, 'Declare its Secret in the input.');
   if (isNamed && hasCredentials === false) {
     const message = `${describe(source)} needs ${describe(secret)}, which neither the input nor the cluster has`;
-    throw incomplete(message, 'Give the credentials with the --git-… flags, or create the Secret.');
+    throw incomplete(message, 'Declare or create the Secret, or give Git credentials: see --help.');
   }
 
   const inStages = declared.get(idOf(source));
@@ -95,7 +101,11 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
       value !== undefined && value !== valueAt(inStages, ['spec', ...at]);
     if (differs(url && asFluxUrl(url), 'url') || differs(branch, 'ref', 'branch'))
       throw incomplete(`${describe(source)} is declared with another URL or branch than the one given`, next);
-    return [...credentialObjects, inStages];
+    const named = OTHER_SECRETS.map((at) => String(valueAt(inStages, ['spec', ...at, 'name'])));
+    const others = named.flatMap(
+      (name) => declared.get(idOf(identity(Kinds.Secret, name, source.metadata.namespace))) ?? [],
+    );
+    return unique([...credentialObjects, ...others, inStages]);
   }
   if (url === undefined || !isType(source, Kinds.GitRepository)) {
     if (has(source) !== false && !given) return [];
