@@ -1,20 +1,8 @@
 import { Command } from 'commander';
-import { Invocation } from './io';
-import { printable } from '../core/diagnostic';
-import { withoutCredentials } from '../review/secrets';
-import { Kubectl, KubeTarget } from '../tools/kubectl';
 
 /** Adds the flags that say which cluster is meant. */
 export function withClusterOptions(command: Command): Command {
   return command
     .option('--kubeconfig <file>', "the kubeconfig (default: kubectl's)")
     .option('--context <name>', 'the context in it (default: the current one)');
-}
-
-/** Names the context, and makes sure that its cluster answers. */
-export async function openCluster({ kubeconfig, context }: KubeTarget, { stderr }: Invocation): Promise<Kubectl> {
-  const kubectl = await Kubectl.open({ kubeconfig, context });
-  stderr.write(`${printable(`Context ${kubectl.context}, at ${withoutCredentials(kubectl.server)}`)}\n`);
-  await kubectl.ping();
-  return kubectl;
 }

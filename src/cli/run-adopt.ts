@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { openCluster } from './cluster-options';
+import { openCluster } from './open-cluster';
 import { Exit, Invocation } from './io';
 import { counted, printDiagnostics } from './report';
 import { findBuiltInCatalog } from '../catalog/built-in';

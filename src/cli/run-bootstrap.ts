@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { BootstrapInputFlags, readBootstrapInput } from './bootstrap-input';
-import { openCluster } from './cluster-options';
+import { openCluster } from './open-cluster';
 import { agrees } from './confirm';
 import { Exit, Invocation } from './io';
 import { counted } from './report';
