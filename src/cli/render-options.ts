@@ -9,7 +9,8 @@ import { isFluxSource } from '../core/kinds';
 import type { Manifest } from '../core/manifest';
 import { nearest } from '../core/suggest';
 import { Cluster, viewCluster } from '../model/cluster';
-import type { ReleaseOutcome, Rendering, RenderOptions } from '../render/types';
+import type { Rendering, RenderOptions } from '../render/types';
+import type { ReviewOptions } from '../review/types';
 
 /** The flags that say how to render. */
 export interface RenderFlags {
@@ -24,12 +25,13 @@ export interface RenderFlags {
 export interface RenderSide {
   readonly manifests: readonly Manifest[];
   readonly catalog?: CatalogData;
+  /** Where it is given, findings are traced to their files and can be waived. */
+  readonly trace?: Synthesis['trace'];
 }
 
 /** Both sides of a change, rendered and masked, as a review takes them. */
 export interface RenderedChange {
-  readonly before: readonly ReleaseOutcome[];
-  readonly after: readonly ReleaseOutcome[];
+  readonly rendered: NonNullable<ReviewOptions['rendered']>;
   /** Blocked and failed releases, and warnings. Only a failure of the new side is an error: the change may be its cure. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -117,12 +119,12 @@ export async function renderChange(
       message: `before the change, ${message}`,
       next: 'The report leaves out the objects that this concerns.',
     }));
+  const findings = [...ofBefore, ...sides.after.findings, ...sides.findings];
   const unused = unusedSources(sourceBefore, [sides.before, sides.after]);
   const rendered = ({ releases }: Rendering) => releases.filter(({ objects }) => objects.length > 0);
   return {
-    before: rendered(sides.before),
-    after: rendered(sides.after),
-    diagnostics: inReportOrder([...ofBefore, ...sides.after.findings, ...sides.findings, ...unused]),
+    rendered: { before: rendered(sides.before), after: rendered(sides.after) },
+    diagnostics: inReportOrder([...(after.trace?.(findings) ?? findings), ...unused]),
   };
 }
 

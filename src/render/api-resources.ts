@@ -35,6 +35,10 @@ const BUILT_IN: Record<string, string> = {
 const CLUSTER_SCOPED_NAME =
   /^Cluster[A-Z](?!lass$|esourceSet)|Clusterwide|^VirtualMachineCluster|^CDI$|^Cilium(?:BGP|L2|LoadBalancer|CIDR|Egress)/;
 
+/** Cozystack's own, and those of Kubernetes that not every cluster serves. */
+const OTHER_CLUSTER_SCOPED =
+  /^(?:(?:ApplicationDefinition|Package|PackageSource)\.cozystack\.io|(?:MutatingAdmissionPolicy\w*|IPAddress|ServiceCIDR|DeviceClass|ResourceSlice|VolumeAttributesClass)\.\w+\.k8s\.io)\//;
+
 /** What every cluster serves. */
 export const BUILT_IN_RESOURCES: readonly ApiResource[] = Object.entries(BUILT_IN).flatMap(([apiVersion, kinds]) =>
   kinds
@@ -61,7 +65,8 @@ export function definedResources(objects: Iterable<Manifest>): ApiResource[] {
 
 /** The best guess for a kind that nothing defines. */
 export function guessedResource({ apiVersion, kind }: ObjectType): ApiResource {
-  return { apiVersion, kind, plural: pluralOf(kind), namespaced: !CLUSTER_SCOPED_NAME.test(kind) };
+  const namespaced = !CLUSTER_SCOPED_NAME.test(kind) && !OTHER_CLUSTER_SCOPED.test(`${kind}.${apiVersion}`);
+  return { apiVersion, kind, plural: pluralOf(kind), namespaced };
 }
 
 /** Gives objects the namespace that the API server would: the release's where they have none, and none by kind. */

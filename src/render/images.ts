@@ -2,9 +2,10 @@ import { BUILT_IN_RESOURCES } from './api-resources';
 import type { Artifact } from './charts';
 import { ReleaseOutcome, Rendering } from './types';
 import { groupBy, sortedBy, unique } from '../core/collections';
-import { compact, isMap, Path, visit } from '../core/json';
+import { compact, isMap, listAt, mapAt, Path, valueAt, visit } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, isType, Manifest } from '../core/manifest';
+import { parseYaml } from '../core/yaml-reader';
 import { formatOciReference, parseOciReference } from '../tools/oci';
 
 /** The version of the JSON that `images --format json` prints. */
@@ -38,6 +39,12 @@ export interface Inventory {
     readonly customKinds: readonly { readonly kind: string; readonly count: number }[];
     readonly releases: readonly Pick<ReleaseOutcome, 'release' | 'guestCluster' | 'status' | 'reason'>[];
   };
+}
+
+/** An image as an object names it. */
+export interface NamedImage {
+  readonly name: string;
+  readonly as: ImageUse['as'];
 }
 
 const NAME = String.raw`[a-z\d][a-z\d._-]*`;
@@ -101,7 +108,7 @@ export function inventoryOf(declared: readonly Manifest[], { releases, artifacts
 }
 
 /** The images that an object names. */
-export function imagesIn(object: Manifest): { name: string; as: ImageUse['as'] }[] {
+export function imagesIn(object: Manifest): NamedImage[] {
   // A schema names examples, a Secret is not to be shown, and values reach the workloads that are listed anyway.
   const passedOver = [
     Kinds.CustomResourceDefinition,
@@ -111,25 +118,39 @@ export function imagesIn(object: Manifest): { name: string; as: ImageUse['as'] }
     Kinds.Package,
   ];
   if (passedOver.some((type) => isType(object, type))) return [];
-  const images: ReturnType<typeof imagesIn> = [];
-  visit({ ...object, metadata: undefined }, (value, path) => {
-    const named = namedAt(value, path);
+  const images: NamedImage[] = [];
+  const body = { ...object, metadata: undefined };
+  visit(body, (value, path) => {
+    const named = /image(?:Name)?$/i.test(String(path.at(-1))) ? namedAt(body, path) : undefined;
     if (named) images.push(named);
     else if (typeof value === 'string' && !path.includes('metadata'))
-      for (const name of value.match(IN_TEXT) ?? []) images.push({ name, as: 'text' });
+      for (const name of [...(value.match(IN_TEXT) ?? []), ...linstorImages(value)]) images.push({ name, as: 'text' });
   });
   return images;
 }
 
-function namedAt(value: unknown, path: Path): { name: string; as: ImageUse['as'] } | undefined {
-  const key = String(path.at(-1));
-  if (!/image(?:Name)?$/i.test(key)) return undefined;
-  const isContainer = key === 'image' && CONTAINER_LISTS.test(String(path.at(-3)));
-  const name =
-    isMap(value) && value.repository && value.tag
-      ? `${value.registry ? `${value.registry}/` : ''}${value.repository}:${value.tag}`
-      : value;
-  if (typeof name !== 'string' || !REFERENCE.test(name.trim())) return undefined;
-  // Elsewhere a bare word is more likely the name of a disk or a flavour.
-  return isContainer || /[/:]/.test(name) ? { name: name.trim(), as: isContainer ? 'container' : 'field' } : undefined;
+/** The image in a field: whole, as a map of its parts, or with its version in the next field. */
+function namedAt(body: object, path: Path): NamedImage | undefined {
+  const value = valueAt(body, path);
+  const isContainer = path.at(-1) === 'image' && CONTAINER_LISTS.test(String(path.at(-3)));
+  const { registry, repository, tag, version = tag } = mapAt(body, isMap(value) ? path : path.slice(0, -1));
+  const bare = isMap(value) ? [registry, repository].filter(Boolean).join('/') : value;
+  if (typeof bare !== 'string') return undefined;
+  const name = version && !isContainer && !/[:@][^/]*$/.test(bare) ? `${bare}:${version}` : bare.trim();
+  // Outside a container, a bare word is more likely the name of a disk or a flavour.
+  if (!REFERENCE.test(name) || !(isContainer || /[/:]/.test(name))) return undefined;
+  return { name, as: isContainer ? 'container' : 'field' };
+}
+
+/** Every platform with storage runs LINSTOR, whose operator puts its images together from a file of parts. */
+function linstorImages(text: string): string[] {
+  if (!/^base: /m.test(text) || !/^components:/m.test(text)) return [];
+  const file = parseYaml(text, 'images').documents[0]?.value;
+  const names = Object.values(mapAt(file, ['components'])).flatMap((component) => {
+    const { tag, digest } = mapAt(component, []);
+    return [component, ...listAt(component, ['match'])]
+      .flatMap((choice) => valueAt(choice, ['image']) ?? [])
+      .map((image) => `${valueAt(file, ['base'])}/${image}:${tag}${digest ? `@${digest}` : ''}`);
+  });
+  return names.filter((name) => REFERENCE.test(name));
 }

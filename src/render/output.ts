@@ -68,9 +68,11 @@ export function requireApartFromStages(folder: string, inputs: readonly string[]
   const lineage = lineageOf(realPathOf(path.resolve(folder)));
   const stages = [...lineage, ...foldersBelow(lineage[0])].find((each) => {
     const generated = ownedFiles(each);
-    return generated.length > 0 && !generated.includes(INDEX_FILE);
+    return generated.some((file) => path.posix.basename(file) === 'kustomization.yaml');
   });
   if (stages) throw refuse(`${stages} holds generated stages`);
+  const own = ownedFiles(lineage[0]);
+  if (own.length > 0 && !own.includes(INDEX_FILE)) throw refuse('the folder holds the output of another command');
   const input = inputs.find((each) => existsSync(each) && lineage.includes(realpathSync(each)));
   if (input) throw refuse(`the folder is inside the input ${input}`);
 }

@@ -10,10 +10,12 @@ import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, relea
 import { Templated, TemplateJob, Templater } from './template';
 import { ReleaseOutcome, RenderOptions } from './types';
 import { resolveValues } from './values';
+import { Labels } from '../catalog/conventions';
 import { sortedBy } from '../core/collections';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { compact, sameJson } from '../core/json';
-import { identity, idOf, Manifest } from '../core/manifest';
+import { Kinds } from '../core/kinds';
+import { identity, Identity, idOf, Manifest } from '../core/manifest';
 import { isValuesOnly } from '../model/applications';
 import { Cluster } from '../model/cluster';
 import { expand } from '../model/expand';
@@ -40,6 +42,8 @@ export interface Task {
   readonly target: string;
   /** The release that creates this one. */
   readonly parent?: Task;
+  /** The object of the input that it comes from. */
+  readonly origin: Identity;
   chart?: Chart;
   job?: TemplateJob;
   needsLookup?: boolean;
@@ -91,6 +95,7 @@ export class Pass {
       (task: Task) => this.renderAlone(task, true),
       (task: Task) => this.renderWithLookup(task),
       (task: Task) => this.renderAlone(task, false),
+      (task: Task) => this.renderWithLookup(task),
     ];
     for (let step = 0; step < steps.length;) step = (await this.wave(steps[step])) ? 0 : step + 1;
   }
@@ -109,11 +114,11 @@ export class Pass {
 
   public outcomes(): ReleaseOutcome[] {
     const placers = new Map(Array.from(this.stores, ([name, { defined }]) => [name, namespacer(defined)]));
-    const ofTasks = this.tasks.map(({ release, target, parent, templated, error }): ReleaseOutcome => {
+    const ofTasks = this.tasks.map(({ release, target, parent, origin, templated, error }): ReleaseOutcome => {
       const place = placers.get(target) ?? namespacer([]);
       return compact({
         release: releaseId(release),
-        object: identity(release, release.metadata.name, release.metadata.namespace),
+        origin,
         guestCluster: target || undefined,
         parent: parent && releaseId(parent.release),
         chart: chartName(release),
@@ -131,7 +136,7 @@ export class Pass {
     const { releases, unserved } = releasesIn(this.storeOf(HOST), this.settings.cluster.kinds);
     const blocked = (object: Manifest, reason: string): ReleaseOutcome => ({
       release: releaseId(object),
-      object: identity(object, object.metadata.name, object.metadata.namespace),
+      origin: object,
       chart: 'none',
       status: 'blocked',
       reason,
@@ -155,12 +160,7 @@ export class Pass {
     );
     const attempt = async (task: Task) => {
       await step(task).catch((error) => {
-        if (
-          error instanceof DiagnosticError &&
-          /^(?:cache-unusable|missing-program)$/.test(error.diagnostics[0].code) &&
-          task.job
-        )
-          throw error;
+        if (error instanceof DiagnosticError && error.diagnostics[0].code === 'cache-unusable') throw error;
         task.error = error;
       });
       if (task.templated) this.settings.onProgress?.(++this.done, this.byKey.size);
@@ -180,11 +180,19 @@ export class Pass {
         const key = `${home} ${idOf(release)}`;
         if (this.byKey.has(key) || isValuesOnly(release)) continue;
         const parent = this.creators.get(key) ?? this.creators.get(`${home} ${idOf(origin)}`);
+        const declared = parent && !this.settings.cluster.objects.has(idOf(origin)) ? parent.origin : packageOf(origin);
         const error =
           depthOf(parent) > DEEPEST
             ? new Error(`releases create each other more than ${DEEPEST} levels deep`)
             : undefined;
-        this.byKey.set(key, { release, home, target: guestClusterOf(release) ?? home, parent, error });
+        this.byKey.set(key, {
+          release,
+          home,
+          target: guestClusterOf(release) ?? home,
+          parent,
+          origin: declared,
+          error,
+        });
       }
     }
   }
@@ -242,6 +250,12 @@ export class Pass {
   private apiVersionsFor(chart: Chart, served: ReadonlySet<string> = apiVersionsOf([])): string[] {
     return [...askedApiVersions(chart).filter((name) => served.has(name)), ...(this.settings.apiVersions ?? [])];
   }
+}
+
+/** The Package that the operator makes a release of, or else the object itself. */
+function packageOf(object: Manifest): Identity {
+  const name = object.metadata.labels?.[Labels.package];
+  return name ? identity(Kinds.Package, name) : object;
 }
 
 function depthOf(task: Task | undefined): number {

@@ -9,23 +9,27 @@ import { Templater } from './template';
 import { ReleaseOutcome, Rendering, RenderOptions } from './types';
 import { unmentionedValues } from './unmentioned';
 import { sortedBy } from '../core/collections';
-import { DiagnosticError, Finding, findingsOf } from '../core/diagnostic';
+import { DiagnosticError, Fault, Finding, findingsOf } from '../core/diagnostic';
+import { formatPath, mapAt } from '../core/json';
 import { isFluxSource, Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
-import { mapAt } from '../core/json';
 import { Cluster, sourceOf, viewCluster } from '../model/cluster';
 import { artifactGenerator } from '../model/expand';
 import { activeComponents, releaseOf, SourceManifest } from '../model/packages';
+import { sweepScratch } from '../tools/cache';
 import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/helm';
 
 /** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */
 const MOST_JOBS = 8;
 /** A pass is repeated only for what the one before learnt, so two nearly always do. */
 const MOST_PASSES = 5;
+/** What upstream's platform gives a component whose chart does not read it. That is not the user's to mend. */
+const INERT_UPSTREAM = ['cozystack-api cozystackAPI.nodeSelector'];
 
 /** Renders every release of a cluster with the user's Helm. A release that fails or is blocked does not stop the others. */
 export async function renderCluster(input: Cluster, options: RenderOptions = {}): Promise<Rendering> {
+  sweepScratch();
   const sources = new Sources(options.sources ?? new Map());
   const settings: PassSettings = {
     ...options,
@@ -108,7 +112,7 @@ function releaseFindings(releases: readonly ReleaseOutcome[], pass: Pass): Findi
     .filter(({ code }) => code === 'source-unavailable');
   const bySource = new Map(ofSources.map((finding) => [finding.message, finding]));
   const ofReleases = releases.flatMap((outcome): Finding[] => {
-    const { status, object, chart, reason = '' } = outcome;
+    const { status, origin: object, chart, reason = '' } = outcome;
     if (status === 'rendered' || bySource.has(reason)) return [];
     const name = describeRelease(outcome);
     if (status === 'blocked') {
@@ -121,7 +125,7 @@ function releaseFindings(releases: readonly ReleaseOutcome[], pass: Pass): Findi
   return [...bySource.values(), ...ofReleases];
 }
 
-/** Only what the user set is judged: the values that the platform gives a package are not theirs to mend. */
+/** Judges the values of the declared Packages. Those that a chart gives a Package are not the user's to mend. */
 function valueFindings(cluster: Cluster, pass: Pass): Finding[] {
   const charts = new Map(pass.tasks.map(({ home, release, chart }) => [`${home} ${idOf(release)}`, chart]));
   const declared = new Map(cluster.declared.map((object) => [idOf(object), object]));
@@ -131,10 +135,13 @@ function valueFindings(cluster: Cluster, pass: Pass): Finding[] {
       const path = ['spec', 'components', component.name, 'values'];
       const values = mapAt(declared.get(idOf(installation.package)), path);
       const faults = chart ? unmentionedValues(values, chart.files, `${component.name} of ${installation.name}`) : [];
-      return findingsOf(installation.package, faults, path).map((finding) => ({
-        ...finding,
-        about: installation.name,
-      }));
+      const isOfPlatform = (fault: Fault) =>
+        INERT_UPSTREAM.includes(`${component.name} ${formatPath(fault.path ?? [])}`);
+      return findingsOf(
+        installation.package,
+        faults.filter((fault) => !isOfPlatform(fault)),
+        path,
+      );
     }),
   );
 }

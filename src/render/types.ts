@@ -21,8 +21,8 @@ export interface RenderOptions {
 export interface ReleaseOutcome {
   /** The HelmRelease, as `namespace/name`. */
   readonly release: string;
-  /** The HelmRelease, or the application for which none could be made. */
-  readonly object: Identity;
+  /** The object of the input that it comes from, through however many releases. */
+  readonly origin: Identity;
   /** Where it is installed, as `namespace/name`, unless that is the host. */
   readonly guestCluster?: string;
   /** The release that creates this one. */

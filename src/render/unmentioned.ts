@@ -1,6 +1,6 @@
 import { actionsOf, FileMap, subchartsOf, templatesOf, yamlOf } from './chart-files';
 import { Fault } from '../core/diagnostic';
-import { formatPath, isMap, JsonMap, listAt, mapAt, own, Path, valueAt } from '../core/json';
+import { formatPath, isMap, JsonMap, listAt, mapAt, own, Path, sameJson, valueAt } from '../core/json';
 import { overlay } from '../core/merge';
 import { nearest } from '../core/suggest';
 import { CHART_FILE } from '../tools/chart-archive';
@@ -8,7 +8,7 @@ import { CHART_FILE } from '../tools/chart-archive';
 /** What one chart, apart from its subcharts, says about its values. */
 interface Scope {
   readonly defaults: JsonMap;
-  /** Every word of its values file, schema, metadata and template actions. */
+  /** Every word of its schema, its metadata and its template actions, and the keys that its values file has in comments. */
   readonly words: ReadonlySet<string>;
   /** The keys whose whole map a template takes, as in `toYaml .Values.resources`. */
   readonly takenWhole: ReadonlySet<string>;
@@ -33,7 +33,7 @@ export function unmentionedValues(values: JsonMap, files: FileMap, owner: string
         const inner = scopeOf(subchart, scope);
         walk(value, overlay(inner.defaults, mapAt(defaults, [key])), inner, [...path, key], true);
       } else if (own(defaults, key) !== undefined || scope.words.has(key)) {
-        const isOpen = scope.takenWhole.has(key) || (isRoot && key === 'global');
+        const isOpen = scope.takenWhole.has(key) || sameJson(own(defaults, key), {}) || (isRoot && key === 'global');
         if (isMap(value) && !isOpen) walk(value, mapAt(defaults, [key]), scope, [...path, key], false);
       } else if (!subchart && !(isRoot && (key === 'global' || scope.takenWhole.has(ROOT_KEY)))) {
         const message = `the chart of the component ${owner} never mentions ${formatPath([...path, key])}`;
@@ -72,8 +72,11 @@ function scopeOf(files: FileMap, parent?: Scope): Scope {
   // A library's templates run with the values of the chart that calls them.
   const libraries = inside.filter(({ metadata }) => metadata.type === 'library').map(({ chart }) => chart);
   const actions = [files, ...libraries].flatMap(templatesOf).flatMap(actionsOf).join('\n');
-  const texts = ['values.yaml', 'values.schema.json', CHART_FILE].map((name) => files.get(name)?.toString() ?? '');
-  const text = [actions, ...texts].join('\n');
+  const [values, ...texts] = ['values.yaml', 'values.schema.json', CHART_FILE].map((name) =>
+    String(files.get(name) ?? ''),
+  );
+  // A default counts only in its own place: a subchart's value that is given at the top is the commonest mistake.
+  const text = [actions, ...(values.match(/#\s*[\w-]+:|\{\{.*/g) ?? []), ...texts].join('\n');
   const words = [
     ...(text.match(/[\w-]+/g) ?? []),
     ...Array.from(text.matchAll(/"([^"\s]+)"/g), ([, quoted]) => quoted),

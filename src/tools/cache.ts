@@ -5,6 +5,7 @@ import * as path from 'node:path';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 
 const SCRATCH = 'scratch';
+const DAY = 24 * 60 * 60_000;
 
 /** Where the cache is: `COZY8S_CACHE_DIR`, or else `cozy8s` in the user's cache folder. */
 export function cacheRoot(): string {
@@ -88,6 +89,15 @@ export function withScratchSync<T>(work: (folder: string) => T): T {
     return work(folder);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Removes the work folders of runs that were killed more than a day ago. */
+export function sweepScratch(): void {
+  const folder = cacheSection(SCRATCH);
+  for (const leftover of fs.readdirSync(folder).map((name) => path.join(folder, name))) {
+    const changed = fs.statSync(leftover, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - changed > DAY) fs.rmSync(leftover, { recursive: true, force: true });
   }
 }
 

@@ -21,10 +21,9 @@ export function imagesCommand(program: Command, invocation: Invocation): void {
       const input = requireSound(buildInput(inputPaths(flags, command), flags), invocation);
       const { rendering, diagnostics } = await renderInput(input, flags, invocation.stderr);
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared loading it
-      const { inventoryOf, IMAGES_FORMAT_VERSION } =
-        require('../../render/images') as typeof import('../../render/images');
-      const inventory = inventoryOf([...input.cluster.objects.values()], rendering);
-      const json = { formatVersion: IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
+      const images = require('../../render/images') as typeof import('../../render/images');
+      const inventory = images.inventoryOf([...input.cluster.objects.values()], rendering);
+      const json = { formatVersion: images.IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
       invocation.stdout.write(flags.format === 'json' ? `${JSON.stringify(json, undefined, 2)}\n` : asText(inventory));
       printDiagnostics(diagnostics, invocation.stderr);
       invocation.stderr.write(`${summaryOf(rendering)}\n${caveats(inventory)}`);
