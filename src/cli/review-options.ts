@@ -33,12 +33,16 @@ export function printReviews(
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared the formats
   const { formatReview } = require('../review/format') as typeof import('../review/format');
   const color = flags.color ?? (Boolean(invocation.stdout.isTTY) && !process.env.NO_COLOR);
-  const unused = unusedAcceptances(flags.accept ?? [], reviews).map((id): Diagnostic => ({
+  printDiagnostics([...warnings, ...unusedAcceptanceWarnings(flags.accept ?? [], reviews)], invocation.stderr);
+  invocation.stdout.write(formatReview(reviews, flags.format, { color }));
+  if (reviews.some((review) => unacceptedRisks(review).length > 0)) invocation.exitCode = Exit.destructive;
+}
+
+/** A warning for each accepted identifier that no destructive change has. */
+export function unusedAcceptanceWarnings(accept: readonly string[], reviews: readonly Review[]): Diagnostic[] {
+  return unusedAcceptances(accept, reviews).map((id): Diagnostic => ({
     code: 'unused-acceptance',
     message: `no destructive change has the identifier ${show(id)}`,
     next: 'Copy it from the report, or remove it: left in place, it would accept a later change unseen.',
   }));
-  printDiagnostics([...warnings, ...unused], invocation.stderr);
-  invocation.stdout.write(formatReview(reviews, flags.format, { color }));
-  if (reviews.some((review) => unacceptedRisks(review).length > 0)) invocation.exitCode = Exit.destructive;
 }

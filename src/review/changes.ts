@@ -2,7 +2,7 @@ import { CLUSTER_VALUES_ID, comparable } from './effective';
 import { changedFields } from './fields';
 import { isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { readersOf } from './readers';
-import { isEncrypted, Masker } from './secrets';
+import { Masker } from './secrets';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
 import { Labels } from '../catalog/conventions';
@@ -11,6 +11,7 @@ import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
 import { Schema } from '../core/schema';
 import { TENANT_KIND } from '../model/applications';
+import { isEncrypted } from '../model/ciphertext';
 import { PLATFORM } from '../model/platform/settings';
 import { isRetained } from '../model/retention';
 

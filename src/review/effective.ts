@@ -1,6 +1,6 @@
 import { schemaUnder } from './fields';
 import { Item } from './inventory';
-import { isEncrypted, secretEntries } from './secrets';
+import { secretEntries } from './secrets';
 import { DEFAULT_VARIANT, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
 import { compact, isMap, JsonMap, listAt, mapAt, mapValues, nest, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -9,6 +9,7 @@ import { overlay } from '../core/merge';
 import { defaultsOf, Schema } from '../core/schema';
 import { parseYaml } from '../core/yaml-reader';
 import { effectiveValues } from '../model/applications';
+import { isEncrypted } from '../model/ciphertext';
 import { Cluster } from '../model/cluster';
 import { PLATFORM } from '../model/platform/settings';
 

@@ -153,8 +153,3 @@ export function secretEntries(secret: Manifest): JsonMap {
   });
   return { ...Object.fromEntries(decoded), ...mapAt(secret, ['stringData']) };
 }
-
-/** Whether SOPS has encrypted an object. */
-export function isEncrypted(object: Manifest): boolean {
-  return isMap(own(object, 'sops'));
-}

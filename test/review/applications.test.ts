@@ -115,8 +115,8 @@ describe('a change of values', () => {
     'Redis',
     'VMDisk',
   ];
-  test.each([
-    ...classes.map((kind) => [kind, { storageClass: 'other' }] as const),
+  test.each<[string, object]>([
+    ...classes.map((kind): [string, object] => [kind, { storageClass: 'other' }]),
     ['FoundationDB', { storage: { storageClass: 'other' } }],
     ['Kafka', { kafka: { storageClass: 'other' } }],
     ['Kafka', { zookeeper: { storageClass: 'other' } }],

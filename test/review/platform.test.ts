@@ -1,4 +1,6 @@
 import { DESTROY, diff, diffOutputs, object, release, synth } from './support';
+import { overlay } from '../../src/core/merge';
+import { settled } from '../support/live-cluster';
 import { application, packageSource, pkg, platformPackage, tenant } from '../support/objects';
 
 const component = (name: string, install: object = {}, path = `system/${name}`) => ({
@@ -143,6 +145,15 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
 
   test('is compared with its own input in its own mode', async () => {
     expect((await diff(await synth([platformPackage()], '--mode', mode), [platformPackage()])).changes).toEqual([]);
+  });
+
+  test('equals a dump of the cluster that it made, until something drifts', async () => {
+    const withSize = (size: string) =>
+      synth([platformPackage(), tenant('acme'), application('Redis', 'cache', { size })], '--mode', mode);
+    const output = await withSize('5Gi');
+    const dump = settled(output).map((each) => overlay(each, { metadata: { resourceVersion: '1' } }));
+    expect((await diff(dump, output)).changes).toEqual([]);
+    expect((await diff(dump, await withSize('2Gi'))).ids).toEqual(['shrink:Redis/tenant-acme/cache:size']);
   });
 
   test('is wholly orphaned when it leaves the manifests', async () => {
