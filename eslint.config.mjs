@@ -54,6 +54,12 @@ export default ts.config(
     languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
+  // A command loads its implementation when it runs, so that none pays for another's start-up.
+  {
+    files: ['src/cli/**'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+    linterOptions: { reportUnusedDisableDirectives: 'off' },
+  },
   LAYERS.map(layerRules),
   { files: ['test/**/*.test.ts'], ...jest.configs['flat/recommended'] },
   {

@@ -37,7 +37,11 @@ const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
 export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlags): Sides {
-  const [older, newer] = [readSide(pathBefore, flags, flags.base), readSide(pathAfter, flags)];
+  return sidesOf(readSide(pathBefore, flags, flags.base), readSide(pathAfter, flags), flags);
+}
+
+/** The same for sides that have been read. */
+export function sidesOf(older: Input, newer: Input, flags: SideFlags): Sides {
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
@@ -82,7 +86,8 @@ function overruledFlags(
   return [...overruled('--base-cozystack', baseCozystack, before), ...overruled('--cozystack', cozystack, after)];
 }
 
-function readSide(path: string, { allowEmpty }: SideFlags, ref?: string): Input {
+/** One side from the disk, or from a commit. */
+export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string): Input {
   const input = (ref === undefined ? readInput([path]) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
   if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
   const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;

@@ -150,7 +150,7 @@ export function orDiagnostics(work: () => Synthesis, earlier: readonly Diagnosti
 }
 
 /** Throws where a file cannot be read: a check without it would only add misleading findings. */
-function buildOptionsOf(flags: InputFlags): BuildOptions {
+export function buildOptionsOf(flags: InputFlags): BuildOptions {
   const failures: Diagnostic[] = [];
   const attempt = <T>(file: string | undefined, read: (file: string) => T): T | undefined => {
     try {

@@ -1,40 +1,45 @@
 import { Command } from 'commander';
 import { STDIN } from '../../core/text-file';
-import type { SideFlags } from '../diff-sides';
-import { withBuildOptions } from '../input-options';
+import { withBuildOptions, withClusterOption } from '../input-options';
 import { Invocation } from '../io';
-import { printReviews, ReviewFlags, withReviewOptions } from '../review-options';
+import { withRenderChangeOptions } from '../render-options';
+import { withReviewOptions } from '../review-options';
+import type { DiffFlags } from '../run-diff';
 
 const EXAMPLES = `
 Examples:
   cozy8s diff old/ new/
   cozy8s diff --base origin/main clusters/prod --format markdown
-  cozy8s diff --base origin/main cluster/ --synth`;
+  cozy8s diff --base origin/main cluster/ --synth
+  cozy8s diff --base origin/main fleet.yaml --cluster prod --render`;
 
 /** `cozy8s diff` */
 export function diffCommand(program: Command, invocation: Invocation): void {
   const command = program
     .command('diff')
     .description('show what a change does to the cluster; exit 3 where it destroys something')
-    .argument('<before>', 'a file or folder of manifests, or - for standard input')
+    .argument('<before>', 'a file or folder of manifests, a fleet, or - for standard input')
     .argument('[after]', 'the same; with --base, it is <before> as it is on disk unless you give it')
     .option('--base <ref>', 'read <before> from this Git commit')
     .option('--synth', 'the sides are input: compare what synth writes for them')
+    .option('--render', 'run Helm on both sides, and show the changes to what it renders')
     .option('--allow-empty', 'take a side without objects, or a path that --base lacks, as an empty cluster')
     .option('--base-cozystack <version>', 'the Cozystack release of <before>, where it differs and does not say');
-  withBuildOptions(withReviewOptions(command))
+  withRenderChangeOptions(withBuildOptions(withClusterOption(withReviewOptions(command))))
     .addHelpText('after', EXAMPLES)
-    .action((first: string, second: string | undefined, flags: SideFlags & ReviewFlags) => {
+    .action(async (first: string, second: string | undefined, flags: DiffFlags) => {
       if (second === undefined && flags.base === undefined)
         command.error('error: give two sides, or one with --base <ref>');
       if (first === STDIN && (second === STDIN || flags.base !== undefined)) {
         command.error('error: only one side can be standard input, and not that of --base');
       }
-      /* eslint-disable @typescript-eslint/no-require-imports -- other commands are spared the review */
-      const { loadSides } = require('../diff-sides') as typeof import('../diff-sides');
-      const { reviewChange } = require('../../review/review') as typeof import('../../review/review');
-      /* eslint-enable @typescript-eslint/no-require-imports */
-      const { before, after, warnings } = loadSides(first, second ?? first, flags);
-      printReviews([reviewChange(before, after, { accept: flags.accept })], flags, invocation, warnings);
+      if (
+        !flags.render &&
+        (flags.source ?? flags.sourceBefore ?? flags.kubeVersion ?? flags.apiVersions ?? flags.jobs)
+      ) {
+        command.error('error: the flags for rendering go with --render');
+      }
+      const { runDiff } = require('../run-diff') as typeof import('../run-diff');
+      await runDiff(first, second ?? first, flags, invocation);
     });
 }
