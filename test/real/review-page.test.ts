@@ -96,7 +96,7 @@ test('the graph holds the whole platform, with the affected packages in their ow
 
 test('a click on a package filters by it', async () => {
   await page.click('.node[data-id="cozystack.nfs-driver"]');
-  expect(await visibleNames()).toEqual(['HelmRelease cozy-nfs-driver/nfs-driver', 'Package cozystack.nfs-driver']);
+  expect(await visibleNames()).toEqual(['Package cozystack.nfs-driver', 'HelmRelease cozy-nfs-driver/nfs-driver']);
 });
 
 test("users' text stays text", async () => {
