@@ -58,7 +58,6 @@ export default ts.config(
   {
     files: ['src/cli/**'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
-    linterOptions: { reportUnusedDisableDirectives: 'off' },
   },
   LAYERS.map(layerRules),
   { files: ['test/**/*.test.ts'], ...jest.configs['flat/recommended'] },

@@ -5,13 +5,13 @@ import { InputFlags, inputPaths, requireSound } from './input-options';
 import { Invocation } from './io';
 import { DiagnosticError } from '../core/diagnostic';
 import { compact, mapValues, unlessEmpty } from '../core/json';
-import { Kinds } from '../core/kinds';
 import { fileLabel, readText } from '../core/text-file';
 import { isBranchName } from '../fleet/addresses';
 import { readAgeKey } from '../fleet/bootstrap/age-key';
 import { GitCredentials } from '../fleet/bootstrap/handover';
 import { readOutputDelivery } from '../fleet/bootstrap/output-delivery';
 import { BootstrapInput } from '../fleet/bootstrap/plan';
+import { deliveryOf as fleetDelivery } from '../fleet/synthesis';
 
 /** The flags that say what a bootstrap applies. */
 export interface BootstrapInputFlags extends InputFlags {
@@ -49,9 +49,7 @@ export function readBootstrapInput(
   // Flux reads what synth or sync wrote, and a flag here could not change that.
   const writer = sops ? "the cluster's git settings" : output ? '--flux-source and --flux-path of synth' : undefined;
   if (writer && named) command.error(`error: where Flux finds these stages is set by ${writer}`);
-  const source = git && { kind: Kinds.GitRepository.kind, name: git.sourceName };
-  const ofFleet = source && { source, path: git.path, decryptionSecret: sops?.secretName };
-  const delivery = flags.repository ? (ofFleet ?? output?.delivery ?? named) : undefined;
+  const delivery = flags.repository ? (fleetDelivery(target) ?? output?.delivery ?? named) : undefined;
   if (!delivery && (flags.gitUrl ?? flags.gitBranch ?? unlessEmpty(credentials)))
     command.error(`error: Flux would not know where the stages are: give ${writer ?? '--flux-source and --flux-path'}`);
   const handover = delivery && {

@@ -98,7 +98,6 @@ export function buildFrom(input: Input, flags: InputFlags, moreRules?: BuildOpti
   const diagnostics = withFleetsNamed(input.diagnostics);
   return orDiagnostics(() => {
     const options = { ...buildOptionsOf(flags), moreRules };
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- loads cdk8s, which commands without constructs are spared
     const { buildEncrypted } = require('../manifests/encrypted') as typeof import('../manifests/encrypted');
     return buildEncrypted({ ...input, diagnostics }, options);
   }, diagnostics);
@@ -135,7 +134,6 @@ export function buildOneCluster(
 
 /** Loaded once the input has turned out to be a fleet. */
 export function fleetSynthesis(): typeof import('../fleet/synthesis') {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
   return require('../fleet/synthesis');
 }
 

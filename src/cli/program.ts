@@ -1,36 +1,24 @@
 import { Command, CommanderError } from 'commander';
-import { checkCommand } from './commands/check';
-import { expandCommand } from './commands/expand';
-import { synthCommand } from './commands/synth';
-import { CATALOGS_COMMANDS } from './groups/catalogs';
-import { REVIEW_COMMANDS } from './groups/review';
-import { EXPLORE_COMMANDS } from './groups/explore';
-import { RENDER_COMMANDS } from './groups/render';
-import { COMPONENTS_COMMANDS } from './groups/components';
-import { CLUSTER_COMMANDS } from './groups/cluster';
-import { FLEET_COMMANDS } from './groups/fleet';
-import { Exit, Invocation, Io } from './io';
+import { DefineCommand, Exit, Invocation, Io } from './io';
 import { printDiagnostics } from './report';
 import { DiagnosticError, messageOf, printable } from '../core/diagnostic';
 
-const COMMANDS = [
-  synthCommand,
-  checkCommand,
-  expandCommand,
-  ...CATALOGS_COMMANDS,
-  ...REVIEW_COMMANDS,
-  ...EXPLORE_COMMANDS,
-  ...RENDER_COMMANDS,
-  ...COMPONENTS_COMMANDS,
-  ...CLUSTER_COMMANDS,
-  ...FLEET_COMMANDS,
-];
+/** The commands, under the headings of the help. `commands/<name>.ts` exports each as `<name>Command`. */
+const COMMANDS: Readonly<Record<string, readonly string[]>> = {
+  Start: ['init', 'adopt', 'import', 'schema'],
+  Synthesize: ['synth', 'check', 'expand'],
+  Review: ['diff', 'render', 'images'],
+  'Explore and edit': ['list', 'why', 'graph', 'add', 'del'],
+  Deliver: ['bootstrap', 'lock', 'mirror', 'sync'],
+};
 
-/** The command line's definition. */
-export function createProgram(invocation: Invocation): Command {
+/**
+ * The command line's definition.
+ * @param wanted the command that is about to run. Where it is one, the others are not even loaded.
+ */
+export function createProgram(invocation: Invocation, wanted?: string): Command {
   const program = new Command('cozy8s')
-    .description('Run Cozystack from Git: synthesize, check and review a platform and its tenants, offline.')
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- the file is outside what the compiler copies
+    .description('Run Cozystack from Git: synthesize, check, review and deliver a platform and its tenants.')
     .version(require('../../package.json').version)
     .exitOverride()
     .showHelpAfterError('(add --help for the usage)')
@@ -38,7 +26,14 @@ export function createProgram(invocation: Invocation): Command {
       writeOut: (text) => invocation.stdout.write(text),
       writeErr: (text) => invocation.stderr.write(text),
     });
-  for (const define of COMMANDS) define(program, invocation);
+  const isKnown = Object.values(COMMANDS).some((names) => wanted !== undefined && names.includes(wanted));
+  for (const [heading, names] of Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const name of names.filter((each) => !isKnown || each === wanted)) {
+      const define: DefineCommand = require(`./commands/${name}`)[`${name}Command`];
+      define(program, invocation);
+    }
+  }
   return program;
 }
 
@@ -55,7 +50,7 @@ export async function run(args: readonly string[], io: Io): Promise<number> {
     exitCode: Exit.ok,
   };
   try {
-    await createProgram(invocation).parseAsync(args, { from: 'user' });
+    await createProgram(invocation, args[0]).parseAsync(args, { from: 'user' });
     return invocation.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.ok : Exit.wrongUsage;

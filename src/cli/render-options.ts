@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { Output } from './io';
-import { counted } from './report';
 import type { CatalogData } from '../catalog/types';
 import type { Synthesis } from '../constructs/synthesis';
 import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../core/diagnostic';
 import { isFluxSource } from '../core/kinds';
 import type { Manifest } from '../core/manifest';
 import { nearest } from '../core/suggest';
+import { counted } from '../core/wording';
 import { Cluster, viewCluster } from '../model/cluster';
 import type { Rendering, RenderOptions } from '../render/types';
 import type { ReviewOptions } from '../review/types';
@@ -85,7 +85,6 @@ export async function renderInput(
   stderr: Output,
 ): Promise<{ rendering: Rendering; diagnostics: Diagnostic[] }> {
   checkSources(flags.source, [cluster]);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared its libraries
   const { renderCluster } = require('../render/render') as typeof import('../render/render');
   const rendering = await withProgress(stderr, (onProgress) => renderCluster(cluster, optionsOf(flags, onProgress)));
   const diagnostics = trace?.(rendering.findings) ?? rendering.findings;
@@ -102,7 +101,6 @@ export async function renderChange(
   const [earlier, later] = [before, after].map(({ manifests, catalog }) => viewCluster(manifests, catalog));
   const sourceBefore = new Map([...(flags.source ?? []), ...(flags.sourceBefore ?? [])]);
   for (const given of [flags.source, flags.sourceBefore]) checkSources(given, [earlier, later]);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared its libraries
   const { renderSides } = require('../render/compare') as typeof import('../render/compare');
   const sides = await withProgress(stderr, (onProgress) =>
     renderSides(

@@ -1,14 +1,10 @@
 import { Output } from './io';
 import { Diagnostic, formatDiagnostic, severityOf } from '../core/diagnostic';
 import { compact, formatPath, unlessEmpty } from '../core/json';
+import { counted } from '../core/wording';
 
 /** The version of the JSON that `check --format json` prints. */
 export const FINDINGS_FORMAT_VERSION = 1;
-
-/** A number with its noun. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 function totals(diagnostics: readonly Diagnostic[]) {
   const errors = diagnostics.filter((each) => severityOf(each) === 'error').length;

@@ -30,7 +30,6 @@ export function printReviews(
   invocation: Invocation,
   warnings: readonly Diagnostic[] = [],
 ): void {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared the formats
   const { formatReview } = require('../review/format') as typeof import('../review/format');
   const color = flags.color ?? (Boolean(invocation.stdout.isTTY) && !process.env.NO_COLOR);
   printDiagnostics([...warnings, ...unusedAcceptanceWarnings(flags.accept ?? [], reviews)], invocation.stderr);

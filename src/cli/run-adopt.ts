@@ -1,12 +1,13 @@
 import * as path from 'node:path';
 import { openCluster } from './open-cluster';
 import { Exit, Invocation } from './io';
-import { counted, printDiagnostics } from './report';
+import { printDiagnostics } from './report';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { Diagnostic, DiagnosticError, hasErrors, inReportOrder, printable } from '../core/diagnostic';
 import { describe, Manifest } from '../core/manifest';
+import { counted } from '../core/wording';
 import { plaintextCredentials } from '../fleet/secrets/plaintext';
 import { AdoptedFile, writeNewFiles } from '../manifests/adopt/adopted-files';
 import { adopt } from '../manifests/adopt/adoption';
@@ -14,7 +15,6 @@ import { asTypeScript } from '../manifests/adopt/as-typescript';
 import { asYaml, INSTALLER_FILE, synthCommandLine } from '../manifests/adopt/as-yaml';
 import { readCluster } from '../manifests/adopt/read-cluster';
 import { readInput } from '../manifests/read';
-import { Cluster } from '../model/cluster';
 import { releaseOfDump } from '../model/live';
 import { KubeTarget } from '../tools/kubectl';
 
@@ -77,7 +77,7 @@ function catalogOf(dump: readonly Manifest[], chosen: string | undefined): Catal
 function credentialsIn({ objects }: AdoptedFile, file: string): Diagnostic[] {
   const next =
     'Do not commit the file as it is: encrypt the value with sops, or take it out if the chart can do without.';
-  const found = plaintextCredentials({ declared: objects } as Cluster, new Set());
+  const found = plaintextCredentials({ declared: objects }, new Set());
   return Array.from(found, (finding) => ({ ...finding, code: 'credentials-written', file, next }));
 }
 

@@ -3,9 +3,9 @@ import { BootstrapInputFlags, readBootstrapInput } from './bootstrap-input';
 import { openCluster } from './open-cluster';
 import { agrees } from './confirm';
 import { Exit, Invocation } from './io';
-import { counted } from './report';
 import { printable } from '../core/diagnostic';
 import { describe, idOf } from '../core/manifest';
+import { counted } from '../core/wording';
 import {
   BootstrapInput,
   bootstrapLookups,

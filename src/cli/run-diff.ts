@@ -18,9 +18,13 @@ export async function runDiff(before: string, after: string, flags: DiffFlags, i
   const diagnostics = [...warnings];
   const reviews: Review[] = [];
   for (const [cluster, sides] of clusters) {
-    const rendered = flags.render ? await renderChange(sides.before, sides.after, flags, invocation.stderr) : undefined;
-    diagnostics.push(...sides.warnings, ...(rendered?.diagnostics ?? []));
-    reviews.push(reviewChange(sides.before, sides.after, { accept: flags.accept, cluster, rendered }));
+    const rendering = flags.render
+      ? await renderChange(sides.before, sides.after, flags, invocation.stderr)
+      : undefined;
+    diagnostics.push(...sides.warnings, ...(rendering?.diagnostics ?? []));
+    reviews.push(
+      reviewChange(sides.before, sides.after, { accept: flags.accept, cluster, rendered: rendering?.rendered }),
+    );
   }
   printReviews(reviews, flags, invocation, diagnostics);
   if (hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;

@@ -1,13 +1,14 @@
 import { fleetIn } from './input-options';
 import { Exit, Invocation } from './io';
 import { printDiagnostics } from './report';
+import { unusedAcceptanceWarnings } from './review-options';
 import { printReviews } from './review-options';
 import { DiagnosticError, printable } from '../core/diagnostic';
 import { counted } from '../core/wording';
 import { loadFleet, selectClusters } from '../fleet/load';
 import { Sync, SyncOutcome } from '../fleet/sync/sync';
 import { fleetDiagnostics, synthesizeCluster } from '../fleet/synthesis';
-import { Review, unusedAcceptances } from '../review/review';
+import { Review } from '../review/review';
 import { withScratch } from '../tools/cache';
 
 /** The flags of `sync`. */
@@ -43,7 +44,7 @@ export async function syncFleet(flags: SyncFlags, invocation: Invocation): Promi
       results.set(definition.name, outcome.result);
     }
   });
-  for (const id of unusedAcceptances(accept, reviews)) stderr.write(`No destructive change is ${printable(id)}\n`);
+  printDiagnostics(unusedAcceptanceWarnings(accept, reviews), stderr);
   const left = [...results].filter(([, result]) => result === 'failed' || result === 'stopped');
   if (left.length === 0) return;
   if (results.size > 1) stderr.write(`Not synced: ${left.map(([name]) => name).join(', ')}\n`);

@@ -132,9 +132,9 @@ export function chooseCatalog(cluster: ClusterDefinition, given?: CatalogData, s
 }
 
 /** Where a cluster's Flux finds its stages, if the fleet says. */
-export function deliveryOf({ git, sops }: ClusterDefinition): Delivery | undefined {
+export function deliveryOf({ git, sops }: Partial<Pick<ClusterDefinition, 'git' | 'sops'>>): Delivery | undefined {
   const source = git && { kind: Kinds.GitRepository.kind, name: git.sourceName };
-  return source && { source, path: git.path, decryptionSecret: sops.secretName };
+  return source && { source, path: git.path, decryptionSecret: sops?.secretName };
 }
 
 /** The findings of several clusters. Each is given once, with the clusters that have it. */

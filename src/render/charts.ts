@@ -12,7 +12,8 @@ import { fluxSourceType, Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../core/manifest';
 import { withoutCredentials } from '../review/secrets';
 import { CHART_FILE, unpackChart } from '../tools/chart-archive';
-import { chartAddress, ChartClient, ChartRequest } from '../tools/helm-charts';
+import { chartAddress } from '../tools/chart-names';
+import { ChartClient, ChartRequest } from '../tools/helm-charts';
 
 /** Something that a cluster fetches to get a chart. */
 export interface Artifact {

@@ -11,8 +11,6 @@ import { DiagnosticError } from '../core/diagnostic';
 import { compact } from '../core/json';
 import { show } from '../core/sensitive';
 
-export { chartAddress } from './chart-names';
-
 const ARCHIVES = 'charts';
 const VERSIONS = 'chart-versions';
 const INDEXES = 'chart-indexes';

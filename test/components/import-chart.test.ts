@@ -75,7 +75,7 @@ it('types what the schema describes, and from the values file what it does not',
   const folder = tempFolder(sources);
   const files = Object.keys(sources).map((name) => path.join(folder, name));
   const paths = {
-    'cdk8s-cozystack': [path.join(ROOT, 'src/api/components.ts')],
+    'cdk8s-cozystack': [path.join(ROOT, 'src/index.ts')],
     constructs: [path.join(ROOT, 'node_modules/constructs')],
   };
   const program = ts.createProgram(files, {

@@ -40,7 +40,7 @@ function written(declare: (chart: Chart) => void) {
   const kustomizations = Object.keys(files)
     .filter((name) => name.startsWith('flux/kustomization_'))
     .map((name) => objectsIn(files[name])[0]);
-  const specs = Object.fromEntries(
+  const specs: Record<string, any> = Object.fromEntries(
     kustomizations.map((each) => [each.metadata.annotations['cozy8s/applies-stage'], each.spec]),
   );
   const after = Object.fromEntries(

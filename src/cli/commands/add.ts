@@ -15,7 +15,6 @@ export function addCommand(program: Command, invocation: Invocation): void {
       const paths = editablePaths(flags, command);
       if (names.length > 1 && flags.variant?.some((each) => !each.includes('=')))
         command.error('error: with several packages, write --variant <package>=<variant>');
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { addPackages } = require('../explore/add') as typeof import('../explore/add');
       addPackages(names, paths, flags, invocation);
     });

@@ -20,7 +20,6 @@ export function adoptCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
     .action(async (flags: AdoptFlags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loads cdk8s, which other commands are spared
       await (require('../run-adopt') as typeof import('../run-adopt')).runAdopt(flags, invocation);
     });
 }

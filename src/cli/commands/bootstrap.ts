@@ -47,7 +47,6 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
       '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',
     )
     .action(async (flags: BootstrapFlags, command: Command) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared it
       await (require('../run-bootstrap') as typeof import('../run-bootstrap')).runBootstrap(flags, command, invocation);
     });
 }

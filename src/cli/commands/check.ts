@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Synthesis } from '../../constructs/synthesis';
 import { hasErrors } from '../../core/diagnostic';
+import { counted } from '../../core/wording';
 import { readInput } from '../../manifests/read';
 import {
   buildClusters,
@@ -13,7 +14,7 @@ import {
   withInputOptions,
 } from '../input-options';
 import { Exit, Invocation } from '../io';
-import { counted, diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
+import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
 
 interface CheckFlags extends InputFlags {
   readonly format: 'text' | 'json' | 'github';

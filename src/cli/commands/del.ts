@@ -11,7 +11,6 @@ export function delCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s del kafka-operator --yes -f cluster/')
     .action(async (names: string[], flags: DelFlags, command: Command) => {
       const paths = editablePaths(flags, command);
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { removePackages } = require('../explore/del') as typeof import('../explore/del');
       await removePackages(names, paths, flags, invocation);
     });

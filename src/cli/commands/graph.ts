@@ -30,7 +30,6 @@ export function graphCommand(program: Command, invocation: Invocation): void {
     .action((names: string[], flags: GraphFlags, command: Command) => {
       if (flags.installed) inputPaths(flags, command);
       if (flags.transitive && names.length === 0) command.error('error: --transitive needs the name of a package');
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { drawGraph } = require('../explore/graph') as typeof import('../explore/graph');
       drawGraph(names, flags, invocation);
     });

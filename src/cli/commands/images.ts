@@ -1,11 +1,12 @@
 import { Command, Option } from 'commander';
 import { hasErrors, printable } from '../../core/diagnostic';
+import { counted } from '../../core/wording';
 import type { Artifact } from '../../render/charts';
 import type { Inventory } from '../../render/images';
 import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
 import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
-import { counted, printDiagnostics } from '../report';
+import { printDiagnostics } from '../report';
 
 interface Flags extends InputFlags, RenderFlags {
   readonly format: 'text' | 'json';
@@ -20,7 +21,6 @@ export function imagesCommand(program: Command, invocation: Invocation): void {
     .action(async (flags: Flags, command: Command) => {
       const input = requireSound(buildInput(inputPaths(flags, command), flags), invocation);
       const { rendering, diagnostics } = await renderInput(input, flags, invocation.stderr);
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared loading it
       const images = require('../../render/images') as typeof import('../../render/images');
       const inventory = images.inventoryOf([...input.cluster.objects.values()], rendering);
       const json = { formatVersion: images.IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };

@@ -1,12 +1,12 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- other commands are spared the importers */
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import { Command } from 'commander';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { writeOutputFolder } from '../../core/output-folder';
 import { STDIN } from '../../core/text-file';
+import { counted } from '../../core/wording';
 import { Invocation } from '../io';
-import { counted, printDiagnostics } from '../report';
+import { printDiagnostics } from '../report';
 
 type ChartImporter = typeof import('../../render/components/import-chart');
 type CatalogImporter = typeof import('../../manifests/import-source');

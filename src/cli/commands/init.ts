@@ -25,7 +25,6 @@ export function initCommand(program: Command, invocation: Invocation): void {
     .option('--dry-run', 'name the files, and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s init cloud --language yaml --host cloud.example.org')
     .action(async (folder: string, flags: InitFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { initProject } = require('../init/init') as typeof import('../init/init');
       await initProject(folder, flags, invocation);
     });

@@ -13,7 +13,6 @@ export function listCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s list --installed -f cluster/')
     .action((flags: ListFlags, command: Command) => {
       if (flags.installed) inputPaths(flags, command);
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { listPackages } = require('../explore/list') as typeof import('../explore/list');
       listPackages(flags, invocation);
     });

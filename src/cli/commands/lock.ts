@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { printable } from '../../core/diagnostic';
+import { counted } from '../../core/wording';
 import type * as Locking from '../../fleet/lock/lock-fleet';
 import { Invocation } from '../io';
-import { counted } from '../report';
 
 interface LockFlags {
   readonly file: string;
@@ -24,7 +24,6 @@ export function lockCommand(program: Command, { stdout, stderr }: Invocation): v
     .option('--dry-run', 'print the changes and write nothing')
     .addHelpText('after', '\nExamples:\n  cozy8s lock -f fleet.yaml\n  cozy8s lock -f fleet.yaml --update cert-manager')
     .action(async ({ file, update = [], check, dryRun = false }: LockFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { checkLock, lockFleet }: typeof Locking = require('../../fleet/lock/lock-fleet');
       const { lockFile, changes } = check
         ? checkLock(file)

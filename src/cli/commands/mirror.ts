@@ -18,7 +18,6 @@ export function mirrorCommand(program: Command, { stdout, stderr }: Invocation):
     .option('--dry-run', 'pull and patch what is missing there, and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s lock -f fleet.yaml && cozy8s mirror -f fleet.yaml')
     .action(async ({ file, cluster, dryRun = false }: MirrorFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { mirrorFleet }: typeof Mirroring = require('../../fleet/mirror/mirror-fleet');
       const onDone = (artifact: string, wasThere: boolean) =>
         stdout.write(`${wasThere ? 'present' : dryRun ? 'missing' : 'copied '} ${printable(artifact)}\n`);

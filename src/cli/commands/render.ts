@@ -1,10 +1,11 @@
 import { Command, Option } from 'commander';
 import { hasErrors } from '../../core/diagnostic';
 import { writeOutputFolder } from '../../core/output-folder';
+import { counted } from '../../core/wording';
 import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
 import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
-import { counted, printDiagnostics } from '../report';
+import { printDiagnostics } from '../report';
 
 interface Flags extends InputFlags, RenderFlags {
   readonly output?: string;
@@ -24,7 +25,6 @@ export function renderCommand(program: Command, invocation: Invocation): void {
     .action(async (flags: Flags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
       const paths = inputPaths(flags, command);
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- other commands are spared loading it
       const output = require('../../render/output') as typeof import('../../render/output');
       if (flags.output) output.requireApartFromStages(flags.output, paths);
       const input = requireSound(buildInput(paths, flags), invocation);

@@ -10,7 +10,6 @@ export function schemaCommand(program: Command, invocation: Invocation): void {
     .option('--cozystack <version>', 'the Cozystack release, or an imported catalog (default: v1.6.2)')
     .addHelpText('after', '\nExample:\n  cozy8s schema > cozy8s.schema.json')
     .action((flags: { cozystack?: string }) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { editorSchemaFile } = require('../../model/editor-schema') as typeof import('../../model/editor-schema');
       invocation.stdout.write(editorSchemaFile(loadCatalog(flags.cozystack)));
     });

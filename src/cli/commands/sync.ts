@@ -11,7 +11,6 @@ export function syncCommand(program: Command, invocation: Invocation): void {
     .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)
     .addHelpText('after', '\nExample:\n  cozy8s sync -f fleet.yaml --cluster staging --dry-run')
     .action(async (flags: SyncFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { syncFleet } = require('../sync-fleet') as typeof import('../sync-fleet');
       await syncFleet(flags, invocation);
     });

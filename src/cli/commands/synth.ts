@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { DiagnosticError, hasErrors } from '../../core/diagnostic';
 import { writeOutputFolder } from '../../core/output-folder';
 import { toYamlStream } from '../../core/yaml-writer';
+import { counted } from '../../core/wording';
 import { readInput } from '../../manifests/read';
 import { deliveryFaults } from '../../model/rules/delivery';
 import { Delivery, stageFiles } from '../../model/stage-files';
@@ -19,7 +20,7 @@ import {
   withInputOptions,
 } from '../input-options';
 import { Invocation } from '../io';
-import { counted, printDiagnostics } from '../report';
+import { printDiagnostics } from '../report';
 
 interface SynthFlags extends InputFlags {
   readonly output?: string;

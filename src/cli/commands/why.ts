@@ -11,7 +11,6 @@ export function whyCommand(program: Command, invocation: Invocation): void {
     .addOption(new Option('--format <format>', 'how the answer is printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s why cert-manager -f cluster/')
     .action((name: string, flags: WhyFlags) => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when the command runs
       const { explainPackage } = require('../explore/why') as typeof import('../explore/why');
       explainPackage(name, flags, invocation);
     });

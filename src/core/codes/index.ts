@@ -22,7 +22,7 @@ export const CODE_GROUPS = {
   Review: REVIEW_CODES,
   'Editing and new projects': EXPLORE_CODES,
   Rendering: RENDER_CODES,
-  'Rendered components': COMPONENTS_CODES,
+  'Charts, components, lock and mirror': COMPONENTS_CODES,
   'Bootstrap and adoption': CLUSTER_CODES,
   Fleets: FLEET_CODES,
 };

@@ -23,7 +23,10 @@ const ASSIGNMENT = /^[ \t]*(?:- |export )?["']?([\w.-]+)["']?[ \t]*[:=][ \t]*(.*
  * The credentials that a commit of these manifests would disclose. No finding shows one.
  * @param ciphertexts the encrypted values of the sources. `sync` encrypts all of a Secret that holds one.
  */
-export function* plaintextCredentials({ declared }: Cluster, ciphertexts: ReadonlySet<string>): Iterable<Finding> {
+export function* plaintextCredentials(
+  { declared }: Pick<Cluster, 'declared'>,
+  ciphertexts: ReadonlySet<string>,
+): Iterable<Finding> {
   for (const object of declared) {
     if (isType(object, Kinds.CustomResourceDefinition) || isType(object, Kinds.ApplicationDefinition)) continue;
     const isSecret = isType(object, Kinds.Secret);

@@ -1,2 +1,0 @@
-export * from '../fleet/fleet';
-export * from '../fleet/fleet-props';

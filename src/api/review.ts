@@ -1,2 +1,0 @@
-export * from '../testing/cozystack-testing';
-export * from '../testing/options';
