@@ -55,7 +55,6 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'playwright-core@^1',
     'fast-check@^4',
     'jsii-diff@^1.143.0',
-    'jsii-docgen@^10',
     'jsii-pacmak@^1.143.0',
     'jsii-rosetta@5.9.72',
     'ts-jest@^29.4',

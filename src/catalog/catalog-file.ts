@@ -61,5 +61,7 @@ export function storedCatalog(catalog: CatalogData): CatalogData | CatalogExtens
 
 /** The catalog that a user names: a built-in release, or a `.json` file. */
 export function loadCatalog(versionOrFile?: string): CatalogData {
-  return versionOrFile?.endsWith('.json') ? readCatalogFile(versionOrFile) : builtInCatalog(versionOrFile);
+  return versionOrFile?.toLowerCase().endsWith('.json')
+    ? readCatalogFile(versionOrFile)
+    : builtInCatalog(versionOrFile);
 }

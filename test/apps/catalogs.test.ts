@@ -224,6 +224,7 @@ describe('cozy8s import', () => {
   test.each([
     ['a missing folder', () => path.join(tempFolder(), 'missing'), 'unreadable-file'],
     ['a folder without definitions', () => tempFolder({ 'a.yaml': 'a: 1\n' }), 'nothing-to-import'],
+    ['a kind that is no name', () => inputFile(definition('Wiki.')), 'invalid-name'],
     ['a schema that is not JSON', () => inputFile(broken), 'invalid-value'],
     ['one kind twice', () => inputFile(definition(), definition('Wiki', {}, { name: 'b' })), 'duplicate-kind'],
     [

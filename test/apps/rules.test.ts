@@ -1,5 +1,9 @@
 import { REFUSED_BY_CHART } from './refused';
+import { builtInCatalog } from '../../src/catalog/built-in';
 import { cronFault } from '../../src/core/cron';
+import { Manifest } from '../../src/core/manifest';
+import { Application, applicationOf } from '../../src/model/applications';
+import { inlineCredentials } from '../../src/model/rules/application-values';
 import { subnetIdOf } from '../../src/model/networks';
 import { findingsIn } from '../support/cli';
 import { application, pkg, platformPackage, tenant } from '../support/objects';
@@ -243,6 +247,12 @@ test.each<[string, object[]]>([
   ['a plan whose class is not declared', [plan('Redis', 'a', { backupClassName: 'own' })]],
 ])('nothing is found in %s', async (_, objects) => {
   expect(await findingsIn(objects)).toEqual([]);
+});
+
+test('a password that SOPS encrypted is not in clear text', () => {
+  const password = 'ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]';
+  const database = applicationOf(application('Postgres', 'a', { users: { app: { password } } }) as Manifest);
+  expect(inlineCredentials(database as Application, builtInCatalog().kinds.Postgres)).toEqual([]);
 });
 
 test('no finding shows an inline password', async () => {

@@ -3,6 +3,7 @@ import { Fault } from '../../core/diagnostic';
 import { formatPath, JsonMap, listAt, mapAt, Path, valueAt, visit } from '../../core/json';
 import { schemaAt } from '../../core/schema';
 import { Application, describeApplication } from '../applications';
+import { isCiphertext } from '../ciphertext';
 
 /** Each addon that needs another, and the setting that makes it so. */
 const ADDON_NEEDS = [
@@ -104,7 +105,8 @@ export function inlineCredentials(application: Application, kind: ApplicationKin
     if (typeof value !== 'string' || value === '' || !CREDENTIAL_KEY.test(String(path.at(-1)))) return;
     const schema = schemaAt(kind.schema, path);
     // In free-form values such a key often names a Secret's key. `${NAME}` is filled in by Flux.
-    if (schema?.type !== 'string' || value === schema.default || /^\$\{.*\}$/.test(value)) return;
+    if (schema?.type !== 'string' || value === schema.default || isCiphertext(value) || /^\$\{.*\}$/.test(value))
+      return;
     faults.push({
       code: 'inline-password',
       path: [...path],
@@ -124,5 +126,5 @@ function keepOutOfManifests({ schema, package: source }: ApplicationKind, path: 
   const others = ['useSystemBucket', 's3CredentialsSecret'].filter((key) => outer?.properties?.[key]);
   return others.length > 0
     ? `Set ${others.join(' or ')} in its place.`
-    : 'Whoever can read the repository or the release can read it. Waive this where that is acceptable.';
+    : 'Whoever can read the repository or the release can read it. Encrypt it with SOPS in a fleet, or waive this.';
 }

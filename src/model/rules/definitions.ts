@@ -40,6 +40,10 @@ export function* definitionFindings(definitions: readonly Manifest[]): Iterable<
   }
   const path = ['spec', 'application', 'kind'];
   for (const [kind, [first, ...rivals]] of groupBy(definitions, (each) => valueAt(each, path))) {
+    if (!/^[A-Za-z][A-Za-z0-9]*$/.test(String(kind))) {
+      const message = `${describe(first)} declares the kind ${show(kind)}`;
+      yield { code: 'invalid-name', object: first, path, message, next: 'Use a letter, then letters and digits.' };
+    }
     for (const object of rivals) {
       const message = `${describe(first)} and ${describe(object)} both declare the kind ${kind}`;
       yield { code: 'duplicate-kind', object, path, message, next: 'Keep one.' };
