@@ -17,6 +17,7 @@ export function defineTasks(project: cdk8s.ConstructLibraryCdk8s): void {
   task('format', 'Apply what eslint and prettier can mend', 'prettier --write --log-level warn .', 'eslint --fix .');
   task('generate', 'Rewrite the files that follow from the catalogs and the source', `${RUN_TS} scripts/generate.ts`);
   task('import-catalog', 'Rewrite a built-in catalog from a Cozystack checkout', `${RUN_TS} scripts/import-catalog.ts`);
+  task('record-api', 'Record the public surface, and fail on a breaking change', `${RUN_TS} scripts/record-api.ts`);
   task('bench', 'Measure speed and memory beside their baselines', `${RUN_TS} bench/main.ts`);
   task('test:real', 'Run the tests that need real programs', 'jest --ci --config test/real/jest.config.json');
   task(
