@@ -7,8 +7,9 @@ import { annotate, describe, Identity, idOf, Manifest } from '../core/manifest';
 import { fileLabel } from '../core/text-file';
 import { counted, listed } from '../core/wording';
 import { asWritten, emptySide } from '../manifests/as-written';
-import { Input, readInput } from '../manifests/read';
+import { Input } from '../manifests/read';
 import { readRevision } from '../manifests/read-revision';
+import { sharingReader } from '../manifests/sharing-reader';
 import { Annotations } from '../model/annotations';
 import { versionOf } from '../model/cluster';
 import { liveSide, releaseOfDump } from '../model/live';
@@ -37,7 +38,8 @@ const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
 export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlags): Sides {
-  return sidesOf(readSide(pathBefore, flags, flags.base), readSide(pathAfter, flags), flags);
+  const read = sharingReader();
+  return sidesOf(readSide(pathBefore, flags, flags.base, read), readSide(pathAfter, flags, undefined, read), flags);
 }
 
 /** The same for sides that have been read. */
@@ -87,8 +89,8 @@ function overruledFlags(
 }
 
 /** One side from the disk, or from a commit. */
-export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string): Input {
-  const input = (ref === undefined ? readInput([path]) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
+export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string, read = sharingReader()): Input {
+  const input = (ref === undefined ? read(path) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
   if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
   const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;
   throw emptySide(label, 'Check the path. If the side is meant to be empty, add --allow-empty.');

@@ -1,12 +1,12 @@
 import { CLUSTER_VALUES_ID, comparable } from './effective';
 import { changedFields } from './fields';
-import { isTuningOnly, Item, packageOf, subjectOf } from './inventory';
+import { isSameItem, isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { readersOf } from './readers';
 import { Masker } from './secrets';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
 import { Labels } from '../catalog/conventions';
-import { compact, JsonMap, nest, sameJson, unlessEmpty } from '../core/json';
+import { compact, JsonMap, nest, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
 import { Schema } from '../core/schema';
@@ -67,7 +67,7 @@ function fieldsOf({ action, before, after }: Outcome, transition: Transition, ma
     const given = after.application?.values as JsonMap | undefined;
     return given ? changedFields(nest(path, {}), nest(path, given), masker) : [];
   }
-  const isSame = before.kind === after.kind && sameJson(before.object, after.object);
+  const isSame = isSameItem(before, after);
   if (isSame && transition.before.catalog === transition.after.catalog) return [];
   const [old, now] = [comparable(before, transition.before, path), comparable(after, transition.after, path)];
   const fields = changedFields(old, now, masker, schema);

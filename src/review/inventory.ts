@@ -1,6 +1,6 @@
 import { ApplicationKind } from '../catalog/types';
 import { DiagnosticError, Finding, severityOf } from '../core/diagnostic';
-import { isMap } from '../core/json';
+import { isMap, sameJson } from '../core/json';
 import { APPLICATION_API_VERSION, isFluxSource, Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
@@ -100,6 +100,11 @@ export function packageOf({ object, origin }: Item): string | undefined {
 export function isTuningOnly({ declared, application, writer, object }: Item): boolean {
   if (!declared || isType(object, Kinds.Namespace)) return false;
   return writer !== 'manifests' || isValuesOnly(declared) || Boolean(application && belongsToChart(application));
+}
+
+/** Whether two items are the same object, of the same kind and from the same chart. */
+export function isSameItem(a: Item, b: Item): boolean {
+  return a.kind === b.kind && sameJson(a.origin, b.origin) && (a.object === b.object || sameJson(a.object, b.object));
 }
 
 function belongsToChart(application: Application): boolean {

@@ -35,7 +35,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     viewCluster(after.manifests, newer ?? older),
   );
   const renderedObjects = Object.values(options.rendered ?? {}).flatMap((side) => side.flatMap((each) => each.objects));
-  const masker = new Masker([...before.manifests, ...after.manifests, ...renderedObjects]);
+  const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
 
   const own = objectChanges(transition, masker);
   const rendered = options.rendered && renderedChanges(options.rendered, transition, masker);

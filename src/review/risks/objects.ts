@@ -1,14 +1,14 @@
 import { Hazard } from './hazard';
 import { coversRange } from './ranges';
 import { valueHazards } from './values';
-import { compact, JsonMap, listAt, mapAt, sameJson, valueAt } from '../../core/json';
+import { compact, JsonMap, listAt, mapAt, valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
 import { groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isModule } from '../../model/applications';
 import { chosenVariant, lastSegment, PackageManifest } from '../../model/packages';
 import { PLATFORM } from '../../model/platform/settings';
 import { valuesOf } from '../effective';
-import { Item } from '../inventory';
+import { isSameItem, Item } from '../inventory';
 import { Masker } from '../secrets';
 import { isStranded, Outcome, Transition } from '../transition';
 
@@ -18,8 +18,7 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
   const earlier = before ?? untunedModule(after, transition);
   if (!earlier) return [];
   if (isType(after.object, Kinds.Package)) return packageHazards(earlier, after, transition);
-  if (earlier.kind === after.kind && earlier.origin === after.origin && sameJson(earlier.object, after.object))
-    return [];
+  if (isSameItem(earlier, after)) return [];
   const reinstall = before && isType(after.object, Kinds.HelmRelease) ? reinstallHazards(before, after) : [];
   return [...reinstall, ...contentHazards(earlier, after, masker)];
 }
