@@ -36,6 +36,12 @@ const CASES: RuleCase[] = [
     'empty-entry',
     'users.app',
   ],
+  [
+    'a database without roles beside a user',
+    [application('Postgres', 'p', { users: { app: {} }, databases: { shop: {} } })],
+    'database-without-roles',
+    'shop',
+  ],
   ['a spec that is a list', [application('Redis', 'r', [])], 'invalid-value', 'must be a map'],
   ['settings beside the spec', [{ ...application('Redis', 'r'), replicas: 3 }], 'unknown-key', 'under spec'],
   [

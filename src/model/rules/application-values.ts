@@ -64,6 +64,7 @@ export function* chartRefusals(application: Application, values: JsonMap): Itera
     case 'Postgres':
       if (valueAt(values, ['users', 'postgres']) !== undefined)
         yield refuse(['users', 'postgres'], 'has a user named postgres', 'Choose another name.');
+      yield* databasesWithoutRoles(subject, values);
       break;
     case 'VMDisk': {
       const sources = Object.keys(mapAt(values, ['source']));
@@ -74,6 +75,16 @@ export function* chartRefusals(application: Application, values: JsonMap): Itera
       if (!values.instanceType && !['cpu', 'sockets', 'memory'].every((key) => valueAt(values, ['resources', key])))
         yield refuse(['instanceType'], 'has no size', 'Set instanceType, or cpu, sockets and memory under resources.');
       break;
+  }
+}
+
+/** The chart reads every database's roles for every user, and so fails only once there are both. */
+function* databasesWithoutRoles(subject: string, values: JsonMap): Iterable<Fault> {
+  if (Object.keys(mapAt(values, ['users'])).length === 0) return;
+  for (const [name, database] of Object.entries(mapAt(values, ['databases']))) {
+    if (valueAt(database, ['roles']) !== undefined) continue;
+    const message = `${subject} has users, and its chart then fails on the database ${name}, which has no roles`;
+    yield { code: 'database-without-roles', path: ['databases', name], message, next: 'Give it roles; {} will do.' };
   }
 }
 
