@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { ClusterDefinition, FleetDefinition, Located } from './definition';
 import { FLEET_TYPE, isFleetProgram } from './fleet-file';
@@ -17,6 +17,10 @@ import { readYamlMap } from '../core/text-file';
 
 /** Reads a fleet file with its imports, or runs a fleet program. Throws a `DiagnosticError` that lists every fault. */
 export function loadFleet(file: string): FleetDefinition {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+    const next = `Give a fleet file. To deliver this folder, write one with inputs: [${file}], git.url and a cluster.`;
+    throw new DiagnosticError({ code: 'fleet-usage', file, message: 'this is a folder, not a fleet', next });
+  }
   return isFleetProgram(file) ? fleetOfProgram(runFleetProgram(file), file) : defineFleet(readYamlMap(file), file);
 }
 

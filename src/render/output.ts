@@ -41,7 +41,8 @@ export function releaseYaml({ release, guestCluster, objects, renderId }: Releas
 /** The files of the output folder: one for each release, with each guest cluster's apart from the host's. */
 export function renderedFiles({ helmVersion, kubeVersion, releases }: Rendering): Files {
   // Flux leaves out of its artifact what this file names, so the folder is harmless in a repository that it applies.
-  const files = new Map([['.sourceignore', '*\n']]);
+  // Git does the same, because the charts' Secrets are here in the clear.
+  const files = new Map(['.sourceignore', '.gitignore'].map((name) => [name, '*\n']));
   const listed = releases.map((outcome) => {
     const { release, guestCluster, chart, status, reason, objects } = outcome;
     const safe = (name: string) => name.replace(/[^\w./-]|(?<=^|\/)\./g, '-');

@@ -332,3 +332,10 @@ describe('releases', () => {
     });
   });
 });
+
+test.each(['sync', 'lock', 'mirror'])('%s says that a folder is no fleet', async (command) => {
+  expect(await cozy8s(command, '-f', __dirname)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('a folder, not a fleet'),
+  });
+});

@@ -209,7 +209,11 @@ test('the output of synth renders alike, and the output of render is refused as 
   await cozy8s('synth', '-f', input, '-o', stages);
   const { stdout } = await cozy8s('render', '-f', input, '--stdout', ...flags);
   await cozy8s('render', '-f', stages, '-o', rendered, ...flags);
-  expect(readTree(rendered)).toMatchObject({ 'host/acme/echo.yaml': stdout, '.sourceignore': '*\n' });
+  expect(readTree(rendered)).toMatchObject({
+    'host/acme/echo.yaml': stdout,
+    '.sourceignore': '*\n',
+    '.gitignore': '*\n',
+  });
   for (const again of [rendered, tempFile(stdout)])
     expect(await cozy8s('synth', '-f', input, '-f', again, '--stdout')).toEqual({
       exitCode: 1,
