@@ -48,6 +48,20 @@ export function listAt(root: unknown, path: Path): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** A copy with a value at a path. Maps and lists on the way are created, and a list is filled up with nulls. */
+export function withValueAt(root: unknown, [step, ...rest]: Path, value: unknown): unknown {
+  if (step === undefined) return value;
+  if (typeof step === 'number') {
+    const list = Array.isArray(root) ? root : [];
+    return Array.from({ length: Math.max(list.length, step + 1) }, (_, index) =>
+      index === step ? withValueAt(list[index], rest, value) : (list[index] ?? null),
+    );
+  }
+  const map = isMap(root) ? { ...root } : {};
+  setOwn(map, step, withValueAt(own(map, step), rest, value));
+  return map;
+}
+
 /** Nests a value under a path of map keys. */
 export function nest(path: readonly string[], value: unknown): JsonMap {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value) as JsonMap;

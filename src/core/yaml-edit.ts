@@ -1,5 +1,5 @@
 import type * as Yaml from 'yaml';
-import { isMap, JsonMap, listAt, nest, Path, sameJson, valueAt } from './json';
+import { isMap, listAt, nest, Path, sameJson, valueAt, withValueAt } from './json';
 import { parseYaml } from './yaml-reader';
 import { yamlLibrary } from './yaml-syntax';
 import { quoteYaml } from './yaml-writer';
@@ -54,13 +54,6 @@ export function withoutContent(text: string): string {
   const isContent = lines.map((line) => !/^(?:(?:---|\.\.\.)?[ \t]*|(?:---[ \t]+)?#[^\n]*)\r?\n?$/.test(line));
   const rest = [...lines.slice(0, isContent.indexOf(true)), ...lines.slice(isContent.lastIndexOf(true) + 1)].join('');
   return rest.includes('#') ? rest : '';
-}
-
-function withValueAt(root: unknown, [step, ...rest]: Path, value: unknown): unknown {
-  if (step === undefined) return value;
-  const inner = withValueAt(valueAt(root, [step]), rest, value);
-  if (Array.isArray(root)) return root.map((item, index) => (index === step ? inner : item));
-  return { ...(isMap(root) ? root : ({} as JsonMap)), [step]: inner };
 }
 
 /** Finds the characters that an edit changes. Printing the parsed document again would reflow all of it. */

@@ -12,7 +12,7 @@ export function isUrl(text: string, ...schemes: string[]): boolean {
 }
 
 /** Whether text is the address of an OCI repository, with no tag or digest. */
-export function isOciUrl(text: string): boolean {
+export function isOciRepositoryUrl(text: string): boolean {
   return new RegExp(String.raw`^oci://${HOST}(?::\d+)?(?:/[a-z0-9][a-z0-9._-]*)*/?$`).test(text);
 }
 

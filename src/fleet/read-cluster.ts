@@ -6,7 +6,7 @@ import {
   isBranchName,
   isGitRemote,
   isLocalRepository,
-  isOciUrl,
+  isOciRepositoryUrl,
   isUrl,
 } from './addresses';
 import { ClusterDefinition, GitDefinition, Located, MirrorDefinition, SopsDefinition } from './definition';
@@ -134,7 +134,7 @@ function readMirror(setting: Layers, reader: SettingReader): MirrorDefinition | 
   const url = reader.checked(
     setting.at('url'),
     'mirror.url',
-    isOciUrl,
+    isOciRepositoryUrl,
     'Write it as oci://host/path, with no password.',
   );
   if (!url) return undefined;

@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { innerPath, isOciUrl, isUrl } from './addresses';
+import { innerPath, isOciRepositoryUrl, isUrl } from './addresses';
 import { ChartPatch, ExtraTemplate, Located, ReleaseDefinition, RepositoryDefinition } from './definition';
 import { Layers, mergeLocated, withLocation } from './layers';
 import { SettingReader } from './setting-reader';
@@ -13,7 +13,7 @@ const LABEL_RULE = 'Use lowercase letters, digits and inner dashes';
 
 const ADDRESSES = {
   helm: { holds: (url: string) => isUrl(url, 'https', 'http'), form: 'https://host/path' },
-  oci: { holds: isOciUrl, form: 'oci://host/path' },
+  oci: { holds: isOciRepositoryUrl, form: 'oci://host/path' },
   git: { holds: (url: string) => isUrl(url, 'https', 'http', 'ssh'), form: 'https://host/path or ssh://host/path' },
 } as const;
 

@@ -2,7 +2,7 @@ import { Blocked } from './blocked';
 import { parseYamlMap } from './documents';
 import { ObjectStore } from './object-store';
 import type { HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
-import { isMap, JsonMap, mapAt, own, Path, setOwn, valueAt } from '../core/json';
+import { JsonMap, mapAt, Path, valueAt, withValueAt } from '../core/json';
 import { describe, identity, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 
@@ -74,17 +74,4 @@ function parseTargetValue(raw: string, targetPath: string): unknown {
   if (words.length > 1)
     throw new Error(`the value for the targetPath ${targetPath} has a comma, at which Flux splits it: write it as \\,`);
   return typed(text);
-}
-
-function withValueAt(root: unknown, [step, ...rest]: Path, value: unknown): unknown {
-  if (step === undefined) return value;
-  if (typeof step === 'number') {
-    const list = Array.isArray(root) ? root : [];
-    return Array.from({ length: Math.max(list.length, step + 1) }, (_, index) =>
-      index === step ? withValueAt(list[index], rest, value) : (list[index] ?? null),
-    );
-  }
-  const map = isMap(root) ? { ...root } : {};
-  setOwn(map, step, withValueAt(own(map, step), rest, value));
-  return map;
 }

@@ -61,17 +61,6 @@ export async function cachedFolder(
   return folder;
 }
 
-/** The same for constructs, which cannot wait. */
-export function cachedFolderSync(section: string, key: string, fill: (folder: string) => void): string {
-  const folder = path.join(cacheSection(section), key);
-  if (fs.existsSync(folder)) return folder;
-  withScratchSync((draft) => {
-    fill(draft);
-    publish(draft, folder);
-  });
-  return folder;
-}
-
 /** Lends an empty private folder, which goes when the work ends. */
 export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = newScratch();
