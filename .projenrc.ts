@@ -107,6 +107,7 @@ for (const pattern of [
   '/dist/',
   '/.tools/',
   '/.jsii',
+  '/.projen/',
   '/package*.json',
   '/src/catalog/data/',
   '/test/fixtures/',
