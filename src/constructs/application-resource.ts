@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
+import { produced, snapshot } from './layers';
 import { misuse } from './props';
 import { Resource, ResourceProps } from './resource';
 import { ApplicationKind } from '../catalog/types';
@@ -75,7 +76,7 @@ export abstract class ApplicationResource extends Resource {
 
   /** @internal */
   protected _addLayers(...layers: unknown[]): void {
-    this.layers.push(...layers.filter((layer) => layer !== undefined && layer !== null));
+    this.layers.push(...layers.filter((layer) => layer !== undefined && layer !== null).map(snapshot));
   }
 
   /**
@@ -83,7 +84,8 @@ export abstract class ApplicationResource extends Resource {
    * @internal
    */
   protected _values(): unknown {
-    return this.layers.find((layer) => !isMap(layer)) ?? overlay(...(this.layers as object[]));
+    const layers = produced(this.layers);
+    return layers.find((layer) => layer !== undefined && !isMap(layer)) ?? overlay(...(layers as object[]));
   }
 
   /** @internal */

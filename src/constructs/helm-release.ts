@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
 import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './props';
+import { layered, snapshot } from './layers';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { Manifest } from '../core/manifest';
-import { overlay } from '../core/merge';
 
 /** A Secret or a ConfigMap in the release's namespace that holds values. */
 export interface ValuesReference {
@@ -105,14 +105,14 @@ export class HelmRelease extends FluxResource {
       const message = `the release ${props.name} sets chart or version, but an OciRepository is one chart at one revision`;
       throw misuse(this, { code: 'invalid-value', message, next: "Put them in the source's url and ref." });
     }
-    this.layers = [props.values];
+    this.layers = [snapshot(props.values)];
     this.dependencies = [...(props.dependsOn ?? [])];
     this._declare();
   }
 
   /** Lays more values over those that the release has. */
   public addValues(values: Record<string, any>): void {
-    this.layers.push(values);
+    this.layers.push(snapshot(values));
   }
 
   /** Makes this release wait for another. */
@@ -130,7 +130,7 @@ export class HelmRelease extends FluxResource {
         : { chart: { spec: { chart, version, sourceRef } } }),
       targetNamespace: nameOf(targetNamespace),
       dependsOn: unlessEmpty(this.dependencies.map(dependencyReference)),
-      values: unlessEmpty(overlay(...this.layers)),
+      values: this.layers.some(Boolean) ? layered(...this.layers) : undefined,
     };
     const given = specProps(this.props, 'sourceRef', 'chart', 'version', 'targetNamespace', 'dependsOn', 'spec');
     return this._withSpec(Kinds.HelmRelease, given, derived, spec);

@@ -99,7 +99,8 @@ export function inspectApp(root: IConstruct): AppInspection {
       diagnostics.push({
         code: 'invalid-object',
         constructPath: pathOf(construct),
-        message: messageOf(error),
+        // A failed JSON patch goes on to print the whole object, passwords included.
+        message: messageOf(error).split('\n')[0],
         next: 'Correct the value, or the JSON patch.',
       });
       return [];

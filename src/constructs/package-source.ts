@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
 import { IPackage } from './package';
+import { layered } from './layers';
 import { nameOf, sourceReference, specProps } from './props';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { ISource } from './sources';
 import { SKIP_VALUES_ANNOTATION } from '../catalog/conventions';
 import { Kinds } from '../core/kinds';
 import { manifest, Manifest } from '../core/manifest';
-import { overlay } from '../core/merge';
 
 /** How Flux tells whether objects of one kind are healthy. The expressions are CEL. */
 export interface HealthCheckExpression {
@@ -164,7 +164,7 @@ export class PackageSource extends Resource implements IPackage {
     const annotations = { ...metadata.annotations, ...(skipClusterValues ? { [SKIP_VALUES_ANNOTATION]: 'true' } : {}) };
     const derived = { sourceRef: { ...sourceReference(sourceRef), path }, variants: variants?.map(withNames) };
     const given = specProps(this.props, 'sourceRef', 'path', 'variants', 'skipClusterValues');
-    return manifest(Kinds.PackageSource, { ...metadata, annotations }, { spec: overlay(given, derived, values) });
+    return manifest(Kinds.PackageSource, { ...metadata, annotations }, { spec: layered(given, derived, values) });
   }
 }
 

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
 import { misuse, nameOf, specProps } from './props';
+import { layered, snapshot } from './layers';
 import { Resource, ResourceOptions } from './resource';
 import { DEFAULT_VARIANT } from '../catalog/conventions';
 import { unique } from '../core/collections';
 import { JsonMap, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { manifest, Manifest } from '../core/manifest';
-import { overlay } from '../core/merge';
 
 /** A package. Its `Package` and its `PackageSource` share the name, so either stands for it. */
 export interface IPackage {
@@ -107,7 +107,7 @@ export class Package extends Resource implements IPackage {
    * @internal
    */
   public _configure(options: PackageOptions): void {
-    this.layers.push(specProps(options, 'source', 'ignoreDependencies'), options.values ?? {});
+    this.layers.push(...snapshot([specProps(options, 'source', 'ignoreDependencies'), options.values ?? {}]));
     this.ignored.push(...(options.ignoreDependencies ?? []).map((dependency) => nameOf(dependency)));
   }
 
@@ -121,16 +121,16 @@ export class Package extends Resource implements IPackage {
    * @internal
    */
   protected _ownSpec(): JsonMap {
-    return overlay({ ignoreDependencies: unlessEmpty(unique(this.ignored).sort()) }, ...this.layers);
+    return layered({ ignoreDependencies: unlessEmpty(unique(this.ignored).sort()) }, ...this.layers);
   }
 
   /** @internal */
   protected _manifest(): Manifest {
-    return manifest(Kinds.Package, this._metadata(), { spec: overlay({ variant: DEFAULT_VARIANT }, this._ownSpec()) });
+    return manifest(Kinds.Package, this._metadata(), { spec: layered({ variant: DEFAULT_VARIANT }, this._ownSpec()) });
   }
 
   private change(layer: JsonMap): void {
-    this.layers.push(layer);
+    this.layers.push(snapshot(layer));
     this._declare();
   }
 }

@@ -1,11 +1,11 @@
 import { ApiObject, ApiObjectMetadataDefinition, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ManifestObject } from './manifest-object';
+import { layered } from './layers';
 import { misuse, nameOf } from './props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
 import { Identity, manifest, Manifest, Metadata, ObjectType } from '../core/manifest';
-import { overlay } from '../core/merge';
 import { Annotations } from '../model/annotations';
 
 /** What happens on the cluster when an object leaves the manifests. */
@@ -156,6 +156,6 @@ export abstract class FluxResource extends Resource {
    * @internal
    */
   protected _withSpec(type: ObjectType, ...layers: (object | undefined)[]): Manifest {
-    return manifest(type, this._metadata(this.namespace), { spec: overlay(this.common, ...layers) });
+    return manifest(type, this._metadata(this.namespace), { spec: layered(this.common, ...layers) });
   }
 }

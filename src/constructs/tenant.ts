@@ -6,10 +6,10 @@ import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from '
 import { misuse, specProps } from './props';
 import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettings } from './module-settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
-import { mapValues, valueAt } from '../core/json';
+import { isMap, mapValues, valueAt } from '../core/json';
 import { Identity } from '../core/manifest';
 import { ApplicationIdentity, MODULE_KINDS, ROOT_TENANT, TENANT_KIND } from '../model/applications';
-import { isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../model/tenants';
+import { canBeTenants, isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../model/tenants';
 
 /** The services that a tenant runs for itself and for the tenants below it. */
 export interface TenantModules {
@@ -57,7 +57,7 @@ export interface RootTenantOptions extends TenantModules {
 export interface TenantProps extends ApplicationResourceProps, TenantModules {
   /**
    * The tenant that this one lives in, or that tenant's namespace.
-   * @default - the nearest tenant around this construct, or else the root tenant
+   * @default - the nearest tenant around this construct, or the tenant of the chart's namespace, or else the root
    */
   readonly parent?: Tenant | string;
 
@@ -110,7 +110,7 @@ export class Tenant extends ApplicationResource {
   ): Tenant {
     const name = tenantName(namespace);
     const parent = parentNamespace(namespace) ?? ROOT_NAMESPACE;
-    if (!isTenantNamespace(namespace) || tenantNamespace(parent, name) !== namespace) {
+    if (!canBeTenants(namespace)) {
       const message = `${namespace} is not a tenant's namespace`;
       throw misuse(scope, {
         code: 'not-a-tenant-namespace',
@@ -170,17 +170,18 @@ export class Tenant extends ApplicationResource {
 
   constructor(scope: Construct, id: string, props: TenantProps) {
     super(scope, id, props);
-    const parent = props.parent ?? Tenant.tryFind(scope) ?? ROOT_NAMESPACE;
+    const ofChart = Chart.of(this).namespace;
+    const parent = props.parent ?? Tenant.tryFind(scope) ?? (isTenantNamespace(ofChart) ? ofChart : ROOT_NAMESPACE);
     this.parent = typeof parent === 'string' ? undefined : parent;
     this.parentNamespace = typeof parent === 'string' ? parent : parent.namespace;
     this.namespace = tenantNamespace(this.parentNamespace, this.name);
     this.form = props.form ?? this.parent?.form ?? ApplicationForm.HELM_RELEASE;
     // The chart's schema takes a fraction only as text.
-    const resourceQuotas =
-      props.resourceQuotas &&
-      mapValues(props.resourceQuotas, (amount) =>
-        typeof amount === 'number' && amount % 1 !== 0 ? String(amount) : amount,
-      );
+    const asChartTakes = (amount: unknown) =>
+      typeof amount === 'number' && amount % 1 !== 0 ? String(amount) : amount;
+    const resourceQuotas = isMap(props.resourceQuotas)
+      ? mapValues(props.resourceQuotas, asChartTakes)
+      : props.resourceQuotas;
     this._addLayers({ ...specProps(props, 'parent', 'form'), resourceQuotas }, props.values);
 
     const emission = (props as InternalProps)[EMISSION];

@@ -168,6 +168,49 @@ describe('values', () => {
     expect(Testing.synth(chart)[0].spec.values).toEqual({ late: { a: null }, size: '5Gi', gone: null });
   });
 
+  test('that are lazy maps are merged with the other layers, in every construct', () => {
+    const { chart } = stagedChart();
+    const late = (value: object) => Lazy.any({ produce: () => value });
+    const db = new Application(chart, 'Db', {
+      kind: 'Postgres',
+      name: 'db',
+      tenant: 'tenant-a',
+      values: { size: '5Gi', users: { a: {} } },
+    });
+    const web = release(chart, late({ a: { b: 1 } }));
+    const own = new Package(chart, 'Own', { name: 'acme.own', components: { c: { values: { a: { b: 1 } } } } });
+    new Tenant(chart, 'A', { name: 'a', resourceQuotas: late({ cpu: 2 }) });
+    db.addValues(late({ users: late({ b: {} }) }));
+    web.addValues({ a: late({ c: 2 }) });
+    own.addValues('c', late({ a: { c: 2 } }));
+
+    const objects = synthesized(chart);
+    expect(find(objects, 'HelmRelease', 'postgres-db').spec.values).toEqual({ size: '5Gi', users: { a: {}, b: {} } });
+    expect(find(objects, 'HelmRelease', 'r').spec.values).toEqual({ a: { b: 1, c: 2 } });
+    expect(find(objects, 'Package', 'acme.own').spec.components.c.values).toEqual({ a: { b: 1, c: 2 } });
+    expect(find(objects, 'HelmRelease', 'tenant-a').spec.values).toEqual({ resourceQuotas: { cpu: 2 } });
+  });
+
+  test('are taken as they were when they were given', () => {
+    const { chart } = stagedChart();
+    const values = { size: '' };
+    for (const size of ['1Gi', '2Gi'])
+      new Application(chart, size, {
+        kind: 'Redis',
+        name: `r${size[0]}`,
+        tenant: 'tenant-a',
+        values: Object.assign(values, { size }),
+      });
+    expect(synthesized(chart).map((each) => each.spec.values.size)).toEqual(['1Gi', '2Gi']);
+  });
+
+  test('are not printed when a JSON patch fails', () => {
+    const web = release(stagedChart().chart, { password: 'hunter2' });
+    web.apiObject.addJsonPatch(JsonPatch.test('/spec/interval', 'never'));
+    expect(codesIn(web)).toEqual(['invalid-object']);
+    expect(JSON.stringify(Checks.run(web))).not.toContain('hunter2');
+  });
+
   test.each([NaN, new Date(0), Size.gibibytes(1), () => 1, 1n])(
     'that are no data (%p) are refused with their path',
     (value) => {
@@ -207,6 +250,11 @@ describe('tenants', () => {
       ['tenant-shop-dev-ci', 'ci.dev.example'],
     ]);
     expect(find(synthesized(ci), 'HelmRelease', 'tenant-ci').metadata.namespace).toBe('tenant-shop-dev');
+  });
+
+  test("live in the tenant of their chart's namespace, as applications do", () => {
+    const chart = new Chart(Testing.app(), 'chart', { namespace: 'tenant-shop' });
+    expect(new Tenant(chart, 'Dev', { name: 'dev' }).namespace).toBe('tenant-shop-dev');
   });
 
   test('do not guess a host', () => {

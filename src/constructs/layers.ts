@@ -1,0 +1,40 @@
+import { Lazy } from 'cdk8s';
+import { isMap, JsonMap, setOwn, visit } from '../core/json';
+import { overlay } from '../core/merge';
+
+/** A cdk8s `Lazy`, or a token with a method `resolve`. */
+function isLate(value: unknown): value is Lazy | { resolve(): unknown } {
+  return value instanceof Lazy || typeof (value as { resolve?: unknown } | undefined)?.resolve === 'function';
+}
+
+function copy(value: unknown, ofLate: (late: Lazy | { resolve(): unknown }) => unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isLate(value)) return ofLate(value);
+  if (Array.isArray(value)) return value.map((item) => copy(item, ofLate));
+  if (!isMap(value)) return value;
+  const map: JsonMap = {};
+  for (const key of Object.keys(value)) setOwn(map, key, copy(value[key], ofLate));
+  return map;
+}
+
+/** A copy that the caller's later changes to its own object cannot reach. Lazy parts stay lazy. */
+export function snapshot<T>(value: T): T {
+  return copy(value, (late) => late) as T;
+}
+
+/** A copy with the lazy parts produced. Maps can be merged only then: a lazy one would replace the others whole. */
+export function produced<T>(value: T): T {
+  return copy(value, (late) => produced(late instanceof Lazy ? late.produce() : late.resolve())) as T;
+}
+
+/** A copy without the lazy parts, for what must be decided before they are ready. */
+export function withoutLate<T>(value: T): T {
+  return copy(value, () => undefined) as T;
+}
+
+/** Lays maps over each other. Where any part of them is lazy, so is the result. */
+export function layered(...layers: readonly (object | undefined)[]): JsonMap {
+  let hasLate = false;
+  visit(layers, (value) => (hasLate ||= isLate(value)));
+  return hasLate ? Lazy.any({ produce: () => overlay(...produced(layers)) }) : overlay(...layers);
+}
