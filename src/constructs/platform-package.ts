@@ -1,7 +1,8 @@
 import { Construct } from 'constructs';
 import { Package, PackageOptions } from './package';
+import { layered } from './layers';
 import { Kinds } from '../core/kinds';
-import { identity, Identity, manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest, Metadata } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { packageManifest } from '../model/platform/chart-objects';
 import { PlatformPlan } from '../model/platform/plan';
@@ -46,9 +47,11 @@ export class PlatformPackage extends Package {
 
   protected override _manifest(): Manifest {
     const own = manifest(Kinds.Package, this._metadata(), { spec: this._ownSpec() });
-    return this.isCharts()
-      ? own
-      : (overlay(packageManifest(this.name, this.plan().packages.get(this.name) ?? {}), own) as Manifest);
+    if (this.isCharts()) return own;
+    const { metadata, spec } = packageManifest(this.name, this.plan().packages.get(this.name) ?? {});
+    return manifest(Kinds.Package, overlay(metadata, own.metadata) as unknown as Metadata, {
+      spec: layered(spec, own.spec),
+    });
   }
 
   private isCharts(): boolean {

@@ -1,6 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
+import { produced, snapshot, withoutLate } from './layers';
 import { Catalog } from './catalog';
 import { ManifestObject } from './manifest-object';
 import { Package, PackageOptions } from './package';
@@ -18,8 +19,11 @@ import { idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { didYouMean } from '../core/suggest';
 import { OPERATOR } from '../model/platform/operator-objects';
-import { PackageRequest, planPlatform, PlatformPlan } from '../model/platform/plan';
-import { PLATFORM } from '../model/platform/settings';
+import { PackageRequest, planPlatform, PlatformPlan, PlatformRequest } from '../model/platform/plan';
+import { PLATFORM, resolveSettings } from '../model/platform/settings';
+
+type Settings = Omit<PlatformProps, 'variant' | 'mode' | 'catalog' | 'rootTenant'>;
+type Input = Pick<PlatformRequest, 'values' | 'installer' | 'clusterCa'>;
 
 /** A Cozystack platform: the operator, and either every source and package or the one Package that stands for them. */
 export class Platform extends Construct {
@@ -35,7 +39,8 @@ export class Platform extends Construct {
   /** The tenant that all others live under. */
   public readonly rootTenant: Tenant;
 
-  private readonly input: { values: unknown; installer: unknown; clusterCa?: string };
+  private readonly settings: Settings;
+  private readonly variants = new Map<string, string>();
   private readonly requests = new Map<string, PackageRequest>();
   private readonly objects = new Map<string, ManifestObject>();
   private readonly installed = new Map<string, PlatformPackage>();
@@ -49,8 +54,6 @@ export class Platform extends Construct {
       variant,
       mode = PlatformMode.EXPANDED,
       catalog = Catalog._of(AppState.of(scope).catalog ?? builtInCatalog()),
-      installer,
-      clusterCa,
       rootTenant,
       ...rest
     } = props;
@@ -64,10 +67,9 @@ export class Platform extends Construct {
     this.variant = variant;
     this.mode = mode;
     this.catalog = catalog;
-    const { values: rawInstaller, ...typedInstaller } = installer ?? {};
-    this.input = { values: chartValues(rest), installer: overlay(typedInstaller, rawInstaller), clusterCa };
+    this.settings = snapshot(rest);
 
-    this.plan = this.replan(this.input);
+    this.plan = this.replan(inputOf(withoutLate(this.settings)));
     for (const [key, object] of this.manifests) {
       const produce = () => this.manifests.get(key) ?? object;
       this.objects.set(key, new ManifestObject(this, key, object, produce, isType(object, Kinds.Job)));
@@ -78,7 +80,7 @@ export class Platform extends Construct {
       construct: this,
       catalog: catalog._data,
       refresh: () => this.refresh(),
-      host: () => this.plan.settings.values.publishing.host,
+      host: () => this.host(),
     });
     this.rootTenant = Tenant._root(this, rootTenant);
   }
@@ -134,7 +136,7 @@ export class Platform extends Construct {
       variant: options.variant ?? earlier?.variant,
       ignoreDependencies: [...(earlier?.ignoreDependencies ?? []), ...ignored],
     });
-    this.plan = this.replan(this.input);
+    this.plan = this.replan(inputOf(withoutLate(this.settings)));
     this.syncPackages();
     this._mergePackage(name, options);
     return this.findPackage(name);
@@ -157,11 +159,32 @@ export class Platform extends Construct {
    * @internal
    */
   public _mergePackage(name: string, options: PackageOptions): boolean {
-    this.installed.get(name)?.merge(options);
-    return this.installed.has(name);
+    const construct = this.installed.get(name);
+    const { variant } = options;
+    // The values that the platform passes depend on the variant. In managed mode the chart has the last word.
+    if (
+      construct &&
+      variant &&
+      this.mode === PlatformMode.EXPANDED &&
+      variant !== this.plan.packages.get(name)?.variant
+    ) {
+      this.variants.set(name, variant);
+      this.plan = this.replan(inputOf(withoutLate(this.settings)));
+    }
+    construct?.merge(options);
+    return construct !== undefined;
   }
 
-  private replan(input: Platform['input']): PlatformPlan {
+  private host(): string {
+    const { values } = this.resolvedInput();
+    return resolveSettings({ catalog: this.catalog._data, variant: this.variant, values }).values.publishing.host;
+  }
+
+  private resolvedInput(): Input {
+    return resolveData(inputOf(produced(this.settings)), this.operator) as Input;
+  }
+
+  private replan(input: Input): PlatformPlan {
     const state = AppState.of(this);
     const plan = planPlatform({
       ...input,
@@ -169,6 +192,7 @@ export class Platform extends Construct {
       variant: this.variant,
       mode: this.mode,
       packages: this.requests,
+      variants: this.variants,
       // The copy cannot be its own original.
       findSource: (wanted) =>
         wanted.metadata.name === PACKAGES_SOURCE ? undefined : state.sources.get(idOf(wanted))?.(),
@@ -197,7 +221,7 @@ export class Platform extends Construct {
   private refresh(): { plan: PlatformPlan; findings: Finding[] } {
     const expected = new Set([...this.objects.keys(), ...this.plan.packages.keys()]);
     const early = this.plan;
-    const plan = (this.plan = this.replan(resolveData(this.input, this.operator) as Platform['input']));
+    const plan = (this.plan = this.replan(this.resolvedInput()));
     const actual = new Set([...this.manifests.keys(), ...plan.packages.keys()]);
     const changed = [...expected, ...actual].filter((key) => !expected.has(key) || !actual.has(key));
     if (changed.length === 0) return { plan, findings: [] };
@@ -214,8 +238,13 @@ function constructIdOf(object: Manifest): string {
   return `${object.kind}-${isType(object, Kinds.Job) ? 'cozystack-migration' : object.metadata.name}`;
 }
 
+function inputOf({ installer, clusterCa, ...values }: Settings): Input {
+  const { values: rawInstaller, ...typedInstaller } = installer ?? {};
+  return { values: chartValues(values), installer: overlay(typedInstaller, rawInstaller), clusterCa };
+}
+
 /** The props in the shape of the chart's values. A misspelt prop goes along, so that the checks can report it. */
-function chartValues(props: Omit<PlatformProps, 'variant'>): unknown {
+function chartValues(props: Settings): unknown {
   const { enabledPackages, disabledPackages, networking, sourceRef, values, ...others } = props;
   if (values !== undefined && !isMap(values)) return values;
   const { masterNodes, ...kubeovn } = networking?.kubeovn ?? {};

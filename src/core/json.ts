@@ -116,7 +116,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
 /** A path as people write it: `nodeGroups.md0.roles[0]`. */
 export function formatPath(path: Path): string {
   const format = (step: string | number, index: number) => {
-    if (typeof step === 'number' || !/^[\w-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
+    if (typeof step === 'number') return `[${step}]`;
+    // A key can be a URL, and a URL can hold a password.
+    if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(step.replace(/\/\/[^/\s]*@/, '//***@'))}]`;
     return index === 0 ? step : `.${step}`;
   };
   return path.map(format).join('');

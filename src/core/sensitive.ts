@@ -14,7 +14,7 @@ export function show(value: unknown, path: Path = []): string {
   if (Array.isArray(value)) return 'a list';
   if (isMap(value)) return 'a map';
   if (value === null || value === undefined) return 'empty';
-  if (isSensitiveKey(String(path.at(-1)))) return `a ${typeof value} (not shown)`;
+  if (isSensitiveKey(String(path.at(-1))) || path.at(-2) === 'users') return `a ${typeof value} (not shown)`;
   const text = JSON.stringify(typeof value === 'string' ? value.replace(/\/\/[^/\s]*@/, '//***@') : value);
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }

@@ -115,6 +115,10 @@ function tooLarge(message: string): Fault {
 function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
   if (reason.includes('maxDepth')) return tooLarge(`the document nests deeper than ${MAX_NESTING} levels`);
   if (reason.includes('maxTotalMergeKeys')) return tooLarge('merge keys copy more than a million entries');
+  if (/^(?:unidentified alias|unknown tag|undeclared tag handle|tag name|named tag handle)/.test(reason)) {
+    const message = 'a value begins with * or !, and is no known alias or tag';
+    return { code: 'invalid-yaml', message, next: 'If it is text, put it in quotes.' };
+  }
   if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: 'Correct the YAML.' };
   const key = text.split('\n')[mark.line].slice(mark.column).split(':')[0].trim();
   return { code: 'invalid-yaml', message: `the key ${key} is given twice`, next: 'Join the two, or remove one.' };

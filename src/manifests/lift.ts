@@ -7,18 +7,19 @@ import { AppState } from '../constructs/app-state';
 import { Application } from '../constructs/application';
 import { ApplicationForm } from '../constructs/application-resource';
 import { ManifestObject } from '../constructs/manifest-object';
-import { PackageOptions } from '../constructs/package';
+import { Package, PackageOptions } from '../constructs/package';
 import { Platform } from '../constructs/platform';
 import { Finding, findingsOf } from '../core/diagnostic';
-import { Path } from '../core/json';
+import { mapAt, Path } from '../core/json';
 import { APPLICATION_GROUP, Kinds } from '../core/kinds';
-import { groupOf, idOf, isType } from '../core/manifest';
+import { groupOf, idOf, isType, Manifest } from '../core/manifest';
 import { Application as ApplicationView, applicationOf, METADATA_PREFIX } from '../model/applications';
 import { OPERATOR } from '../model/platform/operator-objects';
 import { PLATFORM } from '../model/platform/settings';
 import { envelopeFaults } from '../model/rules/applications';
 import { metadataKeys } from '../model/rules/objects';
 import { checkShape } from '../model/shape';
+import { waiversOf } from '../model/waivers';
 
 /** How to read objects as constructs. */
 export interface LiftOptions extends PlatformOptions {
@@ -40,28 +41,30 @@ export function lift(
   const find = (id: string) => objects.find(({ manifest }) => idOf(manifest) === id);
   const platformPackage = find(idOf(OPERATOR)) ? undefined : find(idOf(PLATFORM));
   const platform = platformPackage && liftPlatform(scope, platformPackage, options.catalog, options);
-  const merged = new Set<string>();
+  const merged = new Set<Package>();
   for (const [index, source] of objects.entries()) {
     const { manifest } = source;
     if (source === platformPackage) continue;
-    if (
-      isType(manifest, Kinds.Package) &&
-      !merged.has(manifest.metadata.name) &&
-      platform &&
-      mergePackage(platform, source)
-    ) {
-      merged.add(manifest.metadata.name);
+    const installed = isType(manifest, Kinds.Package) ? platform?.tryFindPackage(manifest.metadata.name) : undefined;
+    if (platform && installed && !merged.has(installed)) {
+      merged.add(installed);
+      mergePackage(platform, installed, source);
     } else if (groupOf(manifest) === APPLICATION_GROUP) {
       liftApplication(scope, String(index), source, options);
     } else {
+      // A second Package of one name is a duplicate, even where the first changed nothing and so is not emitted.
+      void installed?.apiObject;
       passThrough(scope, String(index), source, options.catalog);
     }
   }
   return platform;
 }
 
-function keep(construct: Construct, findings: Iterable<Finding>): void {
-  for (const finding of findings) AppState.of(construct).inputFindings.push({ construct, finding });
+/** Findings about a document that its construct no longer shows. The document's own waivers apply to them. */
+function keep(construct: Construct, document: Manifest, findings: readonly Finding[]): void {
+  const state = AppState.of(construct);
+  for (const finding of findings) state.inputFindings.push({ construct, finding });
+  if (findings.length > 0) state.waivers.set(construct, waiversOf(document));
 }
 
 function passThrough(scope: Construct, id: string, source: SourcedManifest, catalog: CatalogData): void {
@@ -76,18 +79,17 @@ function passThrough(scope: Construct, id: string, source: SourcedManifest, cata
 }
 
 /** A Package that the platform installs too is merged into it, so that the cluster has one writer. */
-function mergePackage(platform: Platform, source: SourcedManifest): boolean {
+function mergePackage(platform: Platform, construct: Package, source: SourcedManifest): void {
   const { manifest } = source;
   const { name, labels, annotations } = manifest.metadata;
-  const construct = platform.tryFindPackage(name);
-  if (!construct) return false;
   const { findings, sound } = checkShape(manifest, platform.catalog._data);
-  platform._mergePackage(name, { ...(sound?.spec as PackageOptions), labels, annotations });
+  // A faulty spec goes in whole, as raw values, so that a waiver cannot make part of it disappear.
+  const spec = findings.length === 0 ? (sound?.spec as PackageOptions) : { values: mapAt(manifest, ['spec']) };
+  platform._mergePackage(name, { ...spec, labels, annotations });
   AppState.of(platform).origins.set(construct, (finding) =>
     finding.about ? undefined : source.locate(finding.path ?? []),
   );
-  keep(construct, [...findings, ...metadataKeys(manifest)]);
-  return true;
+  keep(construct, manifest, [...findings, ...metadataKeys(manifest)]);
 }
 
 function liftApplication(scope: Construct, id: string, source: SourcedManifest, options: LiftOptions): void {
@@ -106,7 +108,7 @@ function liftApplication(scope: Construct, id: string, source: SourcedManifest, 
   AppState.of(scope).origins.set(construct, ({ object, path = [] }) =>
     source.locate(object && isType(object, Kinds.HelmRelease) ? pathInApiObject(path) : path),
   );
-  keep(construct, [
+  keep(construct, manifest, [
     ...findingsOf(manifest, envelopeFaults(applicationOf(manifest) as ApplicationView)),
     ...metadataKeys(manifest),
   ]);

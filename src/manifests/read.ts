@@ -15,6 +15,7 @@ import {
 } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { isType, Manifest } from '../core/manifest';
+import { RECORD_FILE } from '../core/output-folder';
 import { show } from '../core/sensitive';
 import { fileLabel, readText, STDIN } from '../core/text-file';
 import { parseYaml } from '../core/yaml-reader';
@@ -76,18 +77,32 @@ export function readInput(
 ): Input {
   const input: Input = { objects: [], diagnostics: [] };
   const seen = new Set<string>();
-  const read = (file: string, siblings?: readonly string[]): void => {
+  const folders = new Set<string>();
+  const readFolder = (folder: string, names: readonly string[]): void => {
+    const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
+    const index = visible.find(isKustomizationName);
+    const supplying = visible.filter((name) => {
+      const before = input.objects.length;
+      if (name !== index) read(path.join(folder, name), false);
+      return input.objects.length > before;
+    });
+    if (!index) return;
+    // Beside our record, the list names `flux/`, whose Kustomizations apply the other folders.
+    const needed = names.includes(RECORD_FILE) ? supplying.filter(isManifestFile) : supplying;
+    const readable = visible.filter((name) => isManifestFile(name) || folders.has(path.join(folder, name)));
+    const file = path.join(folder, index);
+    input.diagnostics.push(...kustomizationFaults(textOf(file), file, readable, needed));
+  };
+  const read = (file: string, isNamed: boolean): void => {
     try {
       const isManifest = isManifestFile(path.basename(file));
-      const names = file === STDIN || (siblings && isManifest) ? undefined : list(file);
+      const names = file === STDIN || (!isNamed && isManifest) ? undefined : list(file);
       if (names) {
-        const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
-        for (const name of visible) read(path.join(file, name), visible);
-      } else if ((isManifest || !siblings) && !seen.has(path.resolve(file))) {
+        folders.add(file);
+        readFolder(file, names);
+      } else if ((isManifest || isNamed) && !seen.has(path.resolve(file))) {
         seen.add(path.resolve(file));
-        const text = textOf(file);
-        if (siblings && isKustomizationName(file)) input.diagnostics.push(...kustomizationFaults(text, file, siblings));
-        else parseManifests(text, fileLabel(file), input);
+        parseManifests(textOf(file), fileLabel(file), input);
       }
     } catch (error) {
       if (error instanceof DiagnosticError) input.diagnostics.push(...error.diagnostics);
@@ -95,7 +110,7 @@ export function readInput(
         input.diagnostics.push({ code: 'unreadable-file', file, message: messageOf(error), next: 'Check the path.' });
     }
   };
-  for (const each of paths) read(each);
+  for (const each of paths) read(each, true);
   return input;
 }
 
@@ -116,15 +131,22 @@ function isKustomizationName(file: string): boolean {
 }
 
 /** We read a folder whole. A kustomization that lists more or less than that makes Flux apply something else. */
-function kustomizationFaults(text: string, file: string, siblings: readonly string[]): Diagnostic[] {
+function kustomizationFaults(
+  text: string,
+  file: string,
+  readable: readonly string[],
+  needed: readonly string[],
+): Diagnostic[] {
   const { documents, diagnostics } = parseYaml(text, file);
   const [document] = documents;
   if (!document) return diagnostics;
   const resources = listAt(document.value, ['resources']).map((each) => path.posix.normalize(String(each)));
-  const [listed, present] = [new Set(resources), new Set(siblings)];
-  const omitted = siblings.find((name) => isManifestFile(name) && !isKustomizationName(name) && !listed.has(name));
+  const [listed, present] = [new Set(resources.map((each) => each.split('/')[0])), new Set(readable)];
+  const omitted = needed.find((name) => !listed.has(name));
   const foreign = resources.find((each) => !present.has(each.split('/')[0]));
-  const mismatch = omitted ? `leaves out ${omitted}` : foreign && `lists ${show(foreign)}, which is not in its folder`;
+  const mismatch = omitted
+    ? `leaves out ${omitted}`
+    : foreign && `lists ${show(foreign)}, which is no .yaml, .yml or .json file or folder beside it`;
   const fault =
     overlayFault(mapAt(document.value, [])) ??
     (mismatch && {

@@ -29,6 +29,11 @@ export function lineage(namespace: string): string[] {
   return chain;
 }
 
+/** Whether some tenant could own a namespace. `tenant-root-shop` is nobody's: the root's tenant `shop` has `tenant-shop`. */
+export function canBeTenants(namespace: string): boolean {
+  return isTenantNamespace(namespace) && !namespace.startsWith(`${ROOT_NAMESPACE}-`);
+}
+
 /** The name of the tenant that owns a namespace. */
 export function tenantName(namespace: string): string {
   return namespace.slice(namespace.lastIndexOf('-') + 1);

@@ -72,11 +72,15 @@ describe('synth', () => {
   });
 
   test.each([
-    ['[]', 'leaves out a.yaml'],
-    ['[a.yaml, ../base]', 'lists "../base"'],
+    ['[old]', 'leaves out a.yaml'],
+    ['[a.yaml]', 'leaves out old'],
+    ['[a.yaml, old, b.manifest]', 'lists "b.manifest"'],
+    ['[a.yaml, old, ../base]', 'lists "../base"'],
   ])('refuses a folder whose kustomization has the resources %s', async (resources, words) => {
     const folder = tempFolder({
       'a.yaml': toYamlStream([tenant('a')]),
+      'old/c.yaml': toYamlStream([tenant('c')]),
+      'b.manifest': '',
       'kustomization.yaml': `resources: ${resources}`,
     });
     expect(await synthOf(folder)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(words) });
@@ -217,6 +221,37 @@ broken: [
     expect(await findingsIn([waived, application('Redis', 'b', { newer: 1 })])).toMatchObject([
       { object: { name: 'redis-b' } },
     ]);
+  });
+
+  test('keeps all of a merged Package whose fault is waived', async () => {
+    const annotations = { 'waive.cozy8s/invalid-value': 'Testing.' };
+    const components = { metallb: { enabled: 'true', values: { keep: 'me' } } };
+    const objects = await printed(
+      'synth',
+      '--stdout',
+      '-f',
+      inputFile(platformPackage(), pkg('cozystack.metallb', { components }, { annotations })),
+    );
+    expect(find(objects, 'Package', 'cozystack.metallb').spec.components).toEqual(components);
+  });
+
+  test('finds a Package that is given twice, in either order', async () => {
+    const twins = [pkg('cozystack.metallb', { variant: 'default' }), CLUSTER[1]];
+    for (const order of [twins, [...twins].reverse()]) {
+      expect(await findingsIn([platformPackage(), ...order], '--mode', 'managed')).toContainEqual(
+        expect.objectContaining({ code: 'duplicate-object' }),
+      );
+    }
+  });
+
+  test.each([
+    'password: *hunter2',
+    'password: !hunter2',
+    toYamlStream([application('Postgres', 'p', { users: { app: 'hunter2' } })]),
+    toYamlStream([platformPackage({ registries: { config: { 'https://u:hunter2@m.example': { tsl: {} } } } })]),
+  ])('shows no password in a finding (%#)', async (text) => {
+    const { exitCode, stdout } = await cozy8s('check', '--format', 'json', '-f', tempFile(text));
+    expect([exitCode, stdout.includes('hunter2')]).toEqual([1, false]);
   });
 
   test('of the output agrees with a synth that had a waiver', async () => {

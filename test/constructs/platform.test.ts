@@ -122,6 +122,21 @@ describe('props', () => {
     expect(clusterValuesOf(synthesized(platform))['root-host']).toBe('late.example');
   });
 
+  test('that are lazy maps lose none of the others, and give tenants their host', () => {
+    const platform = platformWith({
+      networking: {
+        clusterDomain: 'typed.local',
+        kubeovn: { masterNodes: Lazy.any({ produce: () => ['192.0.2.1'] }) },
+      },
+      values: Lazy.any({ produce: () => ({ publishing: { host: 'late.example' } }) }),
+    });
+    expect(new Tenant(platform.rootTenant, 'Shop', { name: 'shop' }).host).toBe('shop.late.example');
+    expect(clusterValuesOf(synthesized(platform))).toMatchObject({
+      'root-host': 'late.example',
+      'cluster-domain': 'typed.local',
+    });
+  });
+
   test('may not be lazy where they decide which objects exist', () => {
     expect(codesIn(platformWith({ enabledPackages: Lazy.any({ produce: () => [Packages.NFS_DRIVER] }) }))).toEqual([
       'late-value',
@@ -233,6 +248,15 @@ describe('addPackage', () => {
       bundles: { iaas: { gpuOperatorVariant: 'vgpu' } },
     });
     expect(synthesized(platform)).toEqual(synthesized(listed));
+  });
+
+  test("with another variant than the bundle's gives that variant's values, and a warning", () => {
+    const platform = platformWith({});
+    platform.addPackage(Packages.NETWORKING, { variant: 'cilium-generic' });
+    const { components } = find(synthesized(platform), 'Package', Packages.NETWORKING).spec;
+    expect(Object.keys(components)).toEqual(['cilium']);
+    expect(components.cilium.values.cilium.k8sServiceHost).toBe('api.cloud.example.com');
+    expect(codesIn(platform)).toEqual(['variant-overridden']);
   });
 
   test('does not bring back a dependency that is disabled', () => {

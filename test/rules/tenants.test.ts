@@ -42,6 +42,31 @@ const CASES: RuleCase[] = [
     'database-without-roles',
     'shop',
   ],
+  ['a setting with nothing after its name', [application('Postgres', 'p', { size: null })], 'empty-entry', '10Gi'],
+  [
+    'a namespace that no tenant can have',
+    [application('Redis', 'r', {}, 'tenant-root-shop')],
+    'not-a-tenant-namespace',
+    'tenant-shop',
+  ],
+  [
+    "a name that a tenant's module has",
+    [tenant('acme', { ingress: true }), application('ExternalDNS', 'ingress', { provider: 'aws' })],
+    'release-collision',
+    'the module ingress',
+  ],
+  [
+    "a release in a module's place",
+    [{ ...SHARDED, metadata: { name: 'info', namespace: 'tenant-a' } }],
+    'release-collision',
+    'the module info',
+  ],
+  [
+    "a name that a guest cluster's release has",
+    [application('Kubernetes', 'a'), application('Kubernetes', 'a-cilium')],
+    'release-collision',
+    'kubernetes-a-cilium',
+  ],
   ['a spec that is a list', [application('Redis', 'r', [])], 'invalid-value', 'must be a map'],
   ['settings beside the spec', [{ ...application('Redis', 'r'), replicas: 3 }], 'unknown-key', 'under spec'],
   [

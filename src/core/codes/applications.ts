@@ -3,7 +3,7 @@ import { error, warning } from './definition';
 /** Faults of tenants and applications. */
 export const APPLICATION_CODES = {
   'reserved-key': error("A top-level key begins with `_`. Those are the platform's."),
-  'empty-entry': warning('An entry of a map is empty (`null`), so Helm drops it.'),
+  'empty-entry': warning('An entry of a map, or a setting, is empty (`null`), so Helm drops it.'),
   'database-without-roles': warning('A Postgres has users and a database without `roles`, on which its chart fails.'),
   'not-a-tenant-namespace': error("An application is outside every tenant's namespace."),
   'kind-not-installed': error('The platform lacks a Package that the kind needs.'),

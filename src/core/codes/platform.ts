@@ -7,6 +7,7 @@ export const PLATFORM_CODES = {
   'late-value': fatal('A lazy or resolved value changes which objects the platform has.'),
   'bundle-conflict': error('A bundle cannot run on the system variant.'),
   'package-not-optional': error('`enabledPackages` names a package that no bundle can install.'),
+  'variant-overridden': warning("A package is given another variant than the platform's settings call for."),
   'packages-stay-installed': warning('Disabling a package or a bundle does not uninstall it from a live cluster.'),
   'invalid-address': error('An address, range, host name or URL is malformed.'),
   'address-conflict': error('Address ranges overlap, or the pod gateway is outside the pod range.'),

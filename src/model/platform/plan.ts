@@ -28,6 +28,8 @@ export interface PlatformRequest extends PlatformInput {
   readonly mode: 'expanded' | 'managed';
   readonly installer: unknown;
   readonly packages?: ReadonlyMap<string, PackageRequest>;
+  /** The variants that the user chose for packages that are installed anyway. */
+  readonly variants?: ReadonlyMap<string, string>;
   /** Finds a Flux source that is declared beside the platform. */
   readonly findSource?: (wanted: Identity) => Manifest | undefined;
 }
@@ -62,6 +64,8 @@ export function planPlatform(request: PlatformRequest): PlatformPlan {
   if (variants.has(BACKUP_STRATEGIES) && !variants.has(BUCKETS) && !isDisabled(BUCKETS, settings.values)) {
     variants.set(BUCKETS, DEFAULT_VARIANT);
   }
+
+  for (const [name, variant] of request.variants ?? []) if (variants.has(name)) variants.set(name, variant);
 
   const installer = resolveInstaller(request.installer, settings);
   const source = packagesSource(settings, installer, request);

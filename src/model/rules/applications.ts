@@ -3,20 +3,20 @@ import { CheckedApplication, referenceRules } from './application-references';
 import { chartRefusals, inlineCredentials } from './application-values';
 import { backupRules } from './backups';
 import { definitionRules } from './definitions';
+import { releaseClashes } from './release-clashes';
 import { adviceOnRetired, replacementOfKind, retiredSettings } from './retired';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
-import { groupBy } from '../../core/collections';
 import { Fault, Finding, findingsOf, hasErrors } from '../../core/diagnostic';
-import { formatPath, isMap, JsonMap, own, Path, visit } from '../../core/json';
+import { formatPath, isMap, JsonMap, listAt, own, Path, visit } from '../../core/json';
 import { APPLICATION_API_VERSION } from '../../core/kinds';
 import { MAX_RELEASE_NAME_LENGTH } from '../../core/names';
 import { schemaAt } from '../../core/schema';
 import { checkSchema } from '../../core/schema-check';
 import { didYouMean } from '../../core/suggest';
-import { Application, describeApplication, effectiveValues, releaseNameOf, TENANT_KIND } from '../applications';
+import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../applications';
 import { Cluster } from '../cluster';
-import { isTenantNamespace } from '../tenants';
+import { canBeTenants } from '../tenants';
 
 /** Kinds whose charts refuse every name but one. */
 const FIXED_NAMES: Readonly<Record<string, string>> = {
@@ -25,9 +25,6 @@ const FIXED_NAMES: Readonly<Record<string, string>> = {
   Ingress: 'ingress',
   Monitoring: 'monitoring',
 };
-
-/** Kinds whose chart creates a second release, named as their own with `-system`. */
-const NESTING_KINDS = ['Bucket', 'Harbor', 'NATS', 'OpenBAO', 'Qdrant'];
 
 const API_OBJECT_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'appVersion'];
 
@@ -40,7 +37,11 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
       yield unknownKind(application, cluster);
       continue;
     }
-    yield* findingsOf(application.manifest, [...nameFaults(application, kind), ...envelopeFaults(application)]);
+    yield* findingsOf(application.manifest, [
+      ...nameFaults(application, kind),
+      ...envelopeFaults(application),
+      ...extraValuesSources(application),
+    ]);
     const { faults, values } = checkValues(application, kind);
     const ofValues = [
       ...faults,
@@ -111,7 +112,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
       `Use at most ${longest}: Helm allows ${MAX_RELEASE_NAME_LENGTH}, with the prefix "${kind.prefix}".`,
     );
   }
-  if (!isTenantNamespace(namespace) || (kind.kind === 'BootBox' && namespace !== ROOT_NAMESPACE)) {
+  if (!canBeTenants(namespace) || (kind.kind === 'BootBox' && namespace !== ROOT_NAMESPACE)) {
     yield {
       code: 'not-a-tenant-namespace',
       path: ['metadata', 'namespace'],
@@ -119,7 +120,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
       next:
         kind.kind === 'BootBox'
           ? `Its chart insists on ${ROOT_NAMESPACE}.`
-          : `Put it in a tenant's namespace, such as ${ROOT_NAMESPACE}.`,
+          : `Put it in a tenant's namespace: ${ROOT_NAMESPACE}, tenant-shop for the root's tenant shop, tenant-shop-dev below that.`,
     };
   }
 }
@@ -137,6 +138,13 @@ export function* envelopeFaults(application: Application): Iterable<Fault> {
     const message = `${describeApplication(application)} has no top-level key ${key}`;
     yield { code: 'unknown-key', path: [key], message, next: 'Put its settings under spec.' };
   }
+}
+
+function* extraValuesSources(application: Application): Iterable<Fault> {
+  const path = ['spec', 'valuesFrom'];
+  if (application.form !== 'helm-release' || listAt(application.manifest, path).length <= 1) return;
+  const message = `${describeApplication(application)} has further valuesFrom entries, which a controller of Cozystack removes`;
+  yield { code: 'not-yours', path, message, next: 'Put them in its values, and encrypt what is secret.' };
 }
 
 /** Checks what Helm will check: the user's values laid over the chart's defaults. Returns those, less what is faulty. */
@@ -165,7 +173,14 @@ function checkValues(application: Application, kind: ApplicationKind): { faults:
 function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): Fault[] {
   const faults: Fault[] = [];
   visit(values, (value, path) => {
-    if (value !== null || path.length < 2) return;
+    if (value !== null) return;
+    if (path.length === 1) {
+      const { type, default: usual } = schemaAt(kind.schema, path) ?? {};
+      if (!usual || type === 'object' || type === 'array') return;
+      const message = `${subject}: ${formatPath(path)} is empty, which removes its default ${usual} and leaves the chart without one`;
+      faults.push({ code: 'empty-entry', path: [...path], message, next: 'Give it a value, or leave the key out.' });
+      return;
+    }
     const outer = schemaAt(kind.schema, path.slice(0, -1));
     const key = String(path.at(-1));
     if (outer?.entries?.type === 'object') {
@@ -185,36 +200,6 @@ function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): 
     }
   });
   return faults;
-}
-
-function* releaseClashes({ applications, kinds }: Cluster): Iterable<Finding> {
-  const claims = applications.flatMap((application) => {
-    const kind = kinds.get(application.kind);
-    if (!kind) return [];
-    const release = `${application.namespace}/${releaseNameOf(application, kind)}`;
-    const nested = NESTING_KINDS.includes(kind.kind) ? [`${release}-system`] : [];
-    return [release, ...nested].map((name) => ({ application, release: name }));
-  });
-  for (const [release, rivals] of groupBy(claims, (claim) => claim.release)) {
-    if (rivals.length === 1) continue;
-    // The same application twice, in one form, is a duplicate object and is reported as that.
-    if (
-      new Set(rivals.map(({ application }) => `${describeApplication(application)} ${application.manifest.kind}`))
-        .size === 1
-    )
-      continue;
-    const names = rivals.map(({ application }) => describeApplication(application)).sort();
-    for (const { application } of rivals) {
-      const message = `${names.join(' and ')} would both write the HelmRelease ${release}`;
-      yield {
-        code: 'release-collision',
-        object: application.manifest,
-        path: ['metadata', 'name'],
-        message,
-        next: 'Rename one.',
-      };
-    }
-  }
 }
 
 /** One warning for all of them: it is about the form, not about any one object. */

@@ -6,7 +6,7 @@ import { ownershipRules } from './ownership';
 import { packageSourceRules } from './package-sources';
 import { packageRules } from './packages';
 import { platformRules } from './platform';
-import { platformValueRules } from './platform-values';
+import { overriddenVariants, platformValueRules } from './platform-values';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
 import { Cluster } from '../cluster';
@@ -31,6 +31,7 @@ export function checkCluster(cluster: Cluster): Finding[] {
 /** Runs the rules about a platform's settings that its manifests no longer show. */
 export function checkPlan(plan: PlatformPlan): Finding[] {
   // In managed mode the values are in the platform Package, where `checkCluster` reads them.
-  const ofValues = plan.mode === 'expanded' ? platformValueRules(plan.settings, plan.packages) : [];
+  const ofValues =
+    plan.mode === 'expanded' ? [...platformValueRules(plan.settings, plan.packages), ...overriddenVariants(plan)] : [];
   return [...plan.settings.findings, ...plan.installer.findings, ...ofValues, ...installerRules(plan)];
 }

@@ -4,12 +4,15 @@ import type { PackageSpec } from '../../../imports/cozystack.io';
 import { BundleEntry, BUNDLES } from '../../catalog/types';
 import { Fault, Finding, findingsOf } from '../../core/diagnostic';
 import { mapAt, own, Path, valueAt } from '../../core/json';
+import { Kinds } from '../../core/kinds';
+import { identity } from '../../core/manifest';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
 import { parseYaml } from '../../core/yaml-reader';
 import { bundleVariants, isDisabled, isSelected } from '../platform/bundles';
 import { issuesWildcard } from '../platform/cluster-values';
 import { GPU_OPERATOR } from '../platform/component-values';
+import { PlatformPlan } from '../platform/plan';
 import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
 
 const EXPOSABLE_SERVICES = ['api', 'dashboard', 'vm-exportproxy', 'cdi-uploadproxy', 'linstor-gui'];
@@ -32,6 +35,18 @@ export function platformValueRules(
     ...(mode === 'expanded' ? clusterCaFaults(settings) : []),
   ];
   return findingsOf(PLATFORM, faults, VALUES_PATH);
+}
+
+/** A Package in a file names its variant as a matter of course, and `default` can undo what the platform chose. */
+export function overriddenVariants({ settings, packages }: PlatformPlan): Finding[] {
+  return [...bundleVariants(settings)]
+    .filter(([name, variant]) => packages.get(name)?.variant !== variant)
+    .map(([name, variant]) => ({
+      code: 'variant-overridden',
+      object: identity(Kinds.Package, name),
+      message: `${name} is given the variant ${packages.get(name)?.variant}, where the platform's settings call for ${variant}`,
+      next: 'Leave the variant out, unless you mean that.',
+    }));
 }
 
 function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<Fault> {

@@ -1,0 +1,100 @@
+import { ApplicationKind } from '../../catalog/types';
+import { groupBy, unique } from '../../core/collections';
+import { Finding } from '../../core/diagnostic';
+import { valueAt } from '../../core/json';
+import { Kinds } from '../../core/kinds';
+import { describe, isType, Manifest } from '../../core/manifest';
+import {
+  Application,
+  applicationOf,
+  describeApplication,
+  isModule,
+  MODULE_KINDS,
+  releaseNameOf,
+} from '../applications';
+import { Cluster } from '../cluster';
+import { isTenantNamespace, tenantName } from '../tenants';
+
+/** Kinds whose chart creates a second release, named as their own with `-system`. */
+const NESTING_KINDS = ['Bucket', 'Harbor', 'NATS', 'OpenBAO', 'Qdrant'];
+
+/** What the Kubernetes chart adds to its own name for the releases of the guest cluster. */
+const GUEST_RELEASES = ['cilium', 'coredns', 'csi', 'metrics-server', 'prometheus-operator-crds', 'vsnap-crd'];
+const ADDON_RELEASES = {
+  certManager: ['cert-manager', 'cert-manager-crds'],
+  fluxcd: ['fluxcd', 'fluxcd-operator'],
+  gatewayAPI: ['gateway-api-crds'],
+  gpuOperator: ['gpu-operator'],
+  hami: ['hami'],
+  ingressNginx: ['ingress-nginx'],
+  monitoringAgents: [
+    'monitoring-agents',
+    'cozy-victoria-metrics-operator',
+    'vertical-pod-autoscaler',
+    'vertical-pod-autoscaler-crds',
+  ],
+  ouroboros: ['ouroboros'],
+  velero: ['velero'],
+};
+
+/** A writer's claim to the HelmRelease `namespace/name`. */
+interface Claim {
+  readonly release: string;
+  readonly writer: string;
+
+  readonly object: Manifest;
+}
+
+/** No two writers in a tenant's namespace want the same HelmRelease, those that charts create included. */
+export function* releaseClashes(cluster: Cluster): Iterable<Finding> {
+  const declared = [
+    ...cluster.applications.flatMap((each) => claimsOf(each, cluster.kinds.get(each.kind))),
+    ...plainClaims(cluster),
+  ];
+  for (const [release, claims] of groupBy(declared, (claim) => claim.release)) {
+    const [namespace, name] = release.split('/');
+    const isChartsOwn =
+      name === 'info' ||
+      ((Object.hasOwn(MODULE_KINDS, name) || name === 'gateway') && cluster.tenants.runs(namespace, name));
+    const tunesModule = claims.some(({ object }) => isModuleObject(object));
+    const ofTenant = isChartsOwn && !tunesModule ? [`the module ${name} of tenant ${tenantName(namespace)}`] : [];
+    // The same object twice is a duplicate, and is reported as that.
+    const rivals = unique(claims.map(({ writer, object }) => `${writer} ${object.kind}`));
+    if (rivals.length + ofTenant.length === 1) continue;
+    const message = `${[...claims.map(({ writer }) => writer).sort(), ...ofTenant].join(' and ')} would both write the HelmRelease ${release}`;
+    for (const { object } of claims)
+      yield { code: 'release-collision', object, path: ['metadata', 'name'], message, next: 'Rename one.' };
+  }
+}
+
+function isModuleObject(object: Manifest): boolean {
+  const application = applicationOf(object);
+  return application !== undefined && isModule(application);
+}
+
+function claimsOf(application: Application, kind: ApplicationKind | undefined): Claim[] {
+  if (!kind) return [];
+  const release = `${application.namespace}/${releaseNameOf(application, kind)}`;
+  const writer = describeApplication(application);
+  const releases = [release, ...nestedSuffixes(application).map((suffix) => `${release}-${suffix}`)];
+  return releases.map((each) => ({ release: each, writer, object: application.manifest }));
+}
+
+function nestedSuffixes({ kind, values }: Application): string[] {
+  if (kind !== 'Kubernetes') return NESTING_KINDS.includes(kind) ? ['system'] : [];
+  const enabled = Object.entries(ADDON_RELEASES).filter(([addon]) => valueAt(values, ['addons', addon, 'enabled']));
+  return [...GUEST_RELEASES, ...enabled.flatMap(([, suffixes]) => suffixes)];
+}
+
+function plainClaims({ declared }: Cluster): Claim[] {
+  return declared
+    .filter(
+      (object) =>
+        isType(object, Kinds.HelmRelease) && isTenantNamespace(object.metadata.namespace) && !applicationOf(object),
+    )
+    .map((object) => ({
+      release: `${object.metadata.namespace}/${object.metadata.name}`,
+      writer: describe(object),
+      object,
+    }));
+}
