@@ -76,7 +76,7 @@ export function documentTexts(text: string): string[] {
 
 function* splitDocuments(text: string, file: string): Generator<SourceDocument> {
   let linesBefore = 0;
-  for (const written of documentTexts(text)) {
+  for (const written of documentTexts(text.replace(/\r(?!\n)/g, '\n'))) {
     // Files that were joined keep their byte order marks.
     const part = written.replace(/^\ufeff/gm, '');
     const onlyDirectives = /^%YAML /m.test(part) && !/^[ \t]*[^%#\s]/m.test(part);
@@ -119,9 +119,15 @@ function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
     const message = 'a value begins with * or !, and is no known alias or tag';
     return { code: 'invalid-yaml', message, next: 'If it is text, put it in quotes.' };
   }
-  if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: 'Correct the YAML.' };
+  if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: syntaxAdvice(text) };
   const key = text.split('\n')[mark.line].slice(mark.column).split(':')[0].trim();
   return { code: 'invalid-yaml', message: `the key ${key} is given twice`, next: 'Join the two, or remove one.' };
+}
+
+/** Text that was pasted from a page brings along what the parser's reason does not name, and the eye does not see. */
+function syntaxAdvice(text: string): string {
+  if (/^```/m.test(text)) return 'Remove the Markdown fence (```).';
+  return text.includes('\u00a0') ? 'Replace the no-break spaces (U+00A0) with spaces.' : 'Correct the YAML.';
 }
 
 /** Copies what aliases share, so that a later change to one place cannot reach another, and enforces the limits. */

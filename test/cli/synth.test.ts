@@ -120,6 +120,7 @@ describe('a file as people save it', () => {
   test.each([
     ['a byte order mark and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
     ['two such files joined', objects.map((each) => `\ufeff${toYamlStream([each])}`).join('')],
+    ['CR alone', clean.replaceAll('\n', '\r')],
     ['empty documents', `---\n---\n# nothing\n${clean}---\n`],
     ['a List', toYamlStream([{ apiVersion: 'v1', kind: 'List', items: objects }])],
     ['JSON with tabs', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }, undefined, '\t')],
@@ -140,6 +141,8 @@ describe('a file as people save it', () => {
       'apiVersion: kustomize.config.k8s.io/v1beta1\nnamespace: x',
       'kustomize build',
     ],
+    ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, 'Markdown fence'],
+    ['a no-break space', clean.replace('kind: ', 'kind:\u00a0'), 'no-break spaces'],
     ['nothing', '', 'holds no object'],
     ['Helm values', 'replicas: 3', 'has no apiVersion'],
     ['a name that is a number', clean.replace('name: vm', 'name: 12'), 'put it in quotes'],
