@@ -2,25 +2,39 @@ import { naming, PlainChange } from './changes';
 import { comparableObject } from './effective';
 import { changedFields } from './fields';
 import { Hazard } from './risks/hazard';
+import { valueHazards } from './risks/values';
 import { Masker } from './secrets';
 import { isKeptByHelm, Transition } from './transition';
 import { RenderedRelease, ReviewOptions } from './types';
 import { unique } from '../core/collections';
 import { reachable } from '../core/graph';
-import { compact, sameJson } from '../core/json';
+import { compact, mapAt, sameJson } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 
-const HOLDS_DATA = ['PersistentVolumeClaim', 'PersistentVolume', 'CustomResourceDefinition'];
+const HOLDS_DATA = ['PersistentVolumeClaim', 'PersistentVolume', 'CustomResourceDefinition', 'Namespace'];
+const CLAIMS_VOLUMES = ['PersistentVolumeClaim', 'StatefulSet'];
 
-/** The changes to what the charts render, by a key of their own, and those of them that lose data. */
+/**
+ * The changes to what the charts render, by a key of their own, and those of them that lose data.
+ * @param known what the manifests alone have shown, which is not to be accepted twice
+ */
 export function renderedChanges(
   rendered: NonNullable<ReviewOptions['rendered']>,
   transition: Transition,
   masker: Masker,
+  known: readonly Hazard[],
 ): { changes: Map<string, PlainChange>; hazards: Hazard[] } {
   const [before, after] = [rendered.before, rendered.after].map(placedObjects);
-  const orphans = orphanedReleases(rendered.before, transition);
+  const outcomes = [...transition.outcomes.values()];
+  const orphans = withNestedReleases(
+    outcomes.flatMap((each) => (each.action === 'orphaned' ? each.before.object : [])),
+    rendered.before,
+  );
+  const reported = withNestedReleases(
+    known.flatMap(({ changeKey = '' }) => transition.outcomes.get(changeKey)?.before?.object ?? []),
+    rendered.before,
+  );
   const staying = new Set(rendered.after.map((each) => each.release));
   const changes = new Map<string, PlainChange>();
   const hazards: Hazard[] = [];
@@ -37,6 +51,12 @@ export function renderedChanges(
     if (action === 'removed' && staying.has(release) && HOLDS_DATA.includes(object.kind) && !isHook(object)) {
       const message = `The chart of ${release} no longer renders it, so Helm deletes it, with the data that it holds.`;
       hazards.push({ kind: 'delete', subject: object, changeKey: key, detail: [guestCluster ?? release], message });
+    }
+    if (old && now && CLAIMS_VOLUMES.includes(object.kind) && !isHook(object) && !reported.has(release)) {
+      for (const hazard of valueHazards(mapAt(old.object, ['spec']), mapAt(object, ['spec']), { masker })) {
+        const detail = [guestCluster ?? release, ...(hazard.detail ?? [])];
+        hazards.push({ ...hazard, subject: object, changeKey: key, detail });
+      }
     }
   }
   return { changes, hazards };
@@ -56,18 +76,17 @@ function placedObjects(releases: readonly RenderedRelease[]): Map<string, Placed
   );
 }
 
-/** The orphaned releases, and those that their charts create. */
-function orphanedReleases(
+/** The releases among some objects, and those that their charts create. */
+function withNestedReleases(
+  roots: readonly Manifest[],
   rendered: readonly RenderedRelease[],
-  { outcomes }: Transition,
 ): ReadonlyMap<string, unknown> {
   const names = (objects: readonly Manifest[]) =>
     objects
       .filter((each) => isType(each, Kinds.HelmRelease))
       .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
   const nested = new Map(rendered.map(({ release, objects }) => [release, names(objects)]));
-  const orphans = [...outcomes.values()].flatMap((each) => (each.action === 'orphaned' ? each.before.object : []));
-  return reachable(names(orphans), (release) => nested.get(release) ?? []);
+  return reachable(names(roots), (release) => nested.get(release) ?? []);
 }
 
 function isHook({ metadata }: Manifest): boolean {

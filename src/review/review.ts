@@ -38,7 +38,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
   const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
 
   const own = objectChanges(transition, masker);
-  const rendered = options.rendered && renderedChanges(options.rendered, transition, masker);
+  const rendered = options.rendered && renderedChanges(options.rendered, transition, masker, own.hazards);
   const hazards = [
     ...own.hazards,
     ...platformHazards(transition),

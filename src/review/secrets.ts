@@ -8,8 +8,8 @@ import { isSensitiveKey } from '../core/sensitive';
 export const MASK = '(hidden)';
 
 // A report is read by more people than the repository, so these rules would rather hide too much.
-const SECRET_WORD =
-  'passw(?:or)?d|passphrase|secret|token|credential|(?:api|access|private|license|encryption|signing|master|shared)[-_ ]?key';
+const JOINED_WORD = '(?:(?:require|root|bind|admin|user|db|pg|smtp)(?:pass|pwd?)|masterauth)(?![a-z])';
+const SECRET_WORD = `passw(?:or)?d|passphrase|secret|token|credential|${JOINED_WORD}|(?:api|app|auth|access|private|license|encryption|signing|master|shared)[-_ ]?key`;
 const SECRET_KEY = new RegExp(
   `${SECRET_WORD}|cloud-?(?:init|config)|user-?data|kubeconfig|dockerc(?:onfigjson|fg)|connection-?string|webhook-?url`,
   'i',
@@ -17,15 +17,17 @@ const SECRET_KEY = new RegExp(
 // These are judged word by word, so that `bypass` and `topologyKey` stay readable.
 const SECRET_LAST_WORD = /(?:^|[-_.])(?:pass|pwd?|psk|dsn|jwt|seed|salt|creds|cookie|authorization|n?key(?:s|-data)?)$/;
 const HARMLESS_KEY = /^(?:key|(?:.*[-_.])?(?:topology|label|public|ssh|match-label)[-_.]keys?)$/;
+// As text this is a password. As a map it is a section of settings.
+const AUTH_KEY = /(?:^|_|^basic-?)auth$/i;
 const REFERENCE_KEY =
   /secret(?:name|ref|keyref|namespace)s?$|^existing.*secret$|pullsecrets?$|(?:key|password|token)(?:key|file|path|ref)$/i;
 const ASSIGNMENT = new RegExp(
   `((?:${SECRET_WORD}|authorization|(?<![a-z])(?:pass|pwd|psk|auth)(?![a-z]))[\\w.-]{0,40}\\\\?["']?\\s{0,8}[=:]|` +
-    `--?[\\w-]{0,40}(?:pass|secret|token)[\\w-]{0,40} |\\bbearer |(?:^|\\s)(?:-u|--user) )(.+)`,
+    `--?[\\w-]{0,40}(?:pass|secret|token)[\\w-]{0,40} |\\b(?:bearer|${JOINED_WORD}) |(?:^|\\s)(?:-u|--user) )(.+)`,
   'is',
 );
 const SECRET_TEXT = new RegExp(
-  `${SECRET_WORD}|(?<![a-z])(?:pass|pwd|psk|auth|authorization|(?:require|user)pass|key-data)(?![a-z])|^#cloud-config`,
+  `${SECRET_WORD}|(?<![a-z])(?:pass|pwd|psk|auth|authorization|key-data)(?![a-z])|^#cloud-config`,
   'i',
 );
 const KEY_MATERIAL =
@@ -58,10 +60,14 @@ function namesSecret(key: string): boolean {
 /** Whether a map keeps a secret under a key. Everything below that key is then one too. */
 export function holdsSecret(map: JsonMap, key: string): boolean {
   if (key === 'sops' || key === 'binaryData' || namesSecret(key) || CHAT_KEY.test(key)) return true;
-  if (/^(?:basic[-_]?)?auth$/i.test(key)) return typeof map[key] === 'string';
+  if (AUTH_KEY.test(key)) return typeof map[key] === 'string';
+  // Text directly under a user's name can only be the password.
+  if (key === 'users') return Object.values(mapAt(map, [key])).some((user) => typeof user === 'string');
   if (key === 'data' || key === 'stringData') return map.kind === Kinds.Secret.kind;
   // An environment variable, or a parameter in the same style.
-  if (key === 'value') return [map.name, map.key].some((name) => typeof name === 'string' && namesSecret(name));
+  if (key === 'value') {
+    return [map.name, map.key].some((name) => typeof name === 'string' && (namesSecret(name) || AUTH_KEY.test(name)));
+  }
   // Elsewhere `key` names a label or an entry of a Secret.
   return key === 'key' && !['name', 'operator', 'value', 'values', 'path', 'effect'].some((other) => other in map);
 }

@@ -22,6 +22,8 @@ describe('a change of values', () => {
     ['Postgres', { size: '10Gi' }, { size: 'ENC[AES256_GCM,data:x]' }, 'shrink size'],
     ['Postgres', {}, { storageClass: 'local' }, 'immutable storageClass'],
     ['Postgres', { version: 'v17' }, { version: 'v16' }, 'downgrade version'],
+    ['Redis', { version: 'v8' }, { version: 'v7' }, 'downgrade version'],
+    ['RabbitMQ', { version: 'v4.2' }, { version: 'v4.1' }, 'downgrade version'],
     ['MariaDB', { databases: { a: {} } }, {}, 'drop databases.a'],
     ['Kafka', {}, { zookeeper: { size: '1Gi' } }, 'shrink zookeeper.size'],
     ['Kafka', { topics: [topic('a'), topic('b')] }, { topics: [topic('b')] }, 'drop topics.a'],

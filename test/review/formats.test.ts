@@ -22,6 +22,20 @@ describe('a secret', () => {
     stringData: (secret) => [object('v1', 'Secret', 's', { stringData: { host: secret } })],
     data: (secret) => [object('v1', 'Secret', 's', { data: { host: base64(secret) } })],
     'a Secret among values': (secret) => values({ extraObjects: [{ kind: 'Secret', data: { host: secret } }] }),
+    'names that run their words together': (secret) =>
+      values({
+        requirepass: secret,
+        rootpw: secret,
+        bindpw: secret,
+        dbpass: secret,
+        masterauth: secret,
+        appkey: secret,
+      }),
+    'variables of that style': (secret) =>
+      pod({ env: ['PGPASS', 'REDIS_AUTH'].map((name) => ({ name, value: secret })), args: [`TS_AUTHKEY=${secret}`] }),
+    'a flag of that style': (secret) => pod({ args: ['--requirepass', secret, `--rootpw=${secret}`] }),
+    'a directive': (secret) => values({ one: `requirepass ${secret}`, two: `port 1\nmasterauth ${secret}\n` }),
+    'a user that is only a password': (secret) => values({ users: { alice: secret } }),
     'a map of secrets': (secret) => values({ secrets: { a: secret } }),
     'a Secret as JSON': (secret) => configMap(JSON.stringify({ kind: 'Secret', data: { a: base64(secret) } })),
     'binary data': (secret) => [object('v1', 'ConfigMap', 'c', { binaryData: { a: base64(secret) } })],

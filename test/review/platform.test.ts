@@ -310,6 +310,13 @@ describe('other objects', () => {
     ]);
   });
 
+  test('lose their data when a nested persistent volume is switched off', async () => {
+    const side = (enabled: boolean) => [release('r', { values: { server: { persistentVolume: { enabled } } } })];
+    expect((await diff(side(true), side(false))).ids).toEqual([
+      'drop:HelmRelease/shop/r:server.persistentVolume.enabled',
+    ]);
+  });
+
   test('are the same with another spelling of a duration or of Secret data', async () => {
     const secret = (body: object) => object('v1', 'Secret', 's', body);
     const before = [release('r'), secret({ stringData: { a: 'b' } })];

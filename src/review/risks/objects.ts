@@ -3,8 +3,9 @@ import { coversRange } from './ranges';
 import { valueHazards } from './values';
 import { compact, JsonMap, listAt, mapAt, valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
-import { groupOf, idOf, isType, Manifest } from '../../core/manifest';
+import { groupOf, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { isModule } from '../../model/applications';
+import { Cluster } from '../../model/cluster';
 import { chosenVariant, lastSegment, PackageManifest } from '../../model/packages';
 import { PLATFORM } from '../../model/platform/settings';
 import { valuesOf } from '../effective';
@@ -17,10 +18,13 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
   if (!after) return [];
   const earlier = before ?? untunedModule(after, transition);
   if (!earlier) return [];
-  if (isType(after.object, Kinds.Package)) return packageHazards(earlier, after, transition);
-  if (isSameItem(earlier, after)) return [];
-  const reinstall = before && isType(after.object, Kinds.HelmRelease) ? reinstallHazards(before, after) : [];
-  return [...reinstall, ...contentHazards(earlier, after, masker)];
+  if (isType(after.object, Kinds.Package)) return packageHazards(earlier, after, transition, masker);
+  const isSame = isSameItem(earlier, after);
+  // A release that stays as it is still gets another chart when its source does.
+  if (isSame && !chartRepositoryOf(after.object, transition.after)) return [];
+  const reinstall =
+    before && isType(after.object, Kinds.HelmRelease) ? reinstallHazards(before, after, transition) : [];
+  return isSame ? reinstall : [...reinstall, ...contentHazards(earlier, after, masker)];
 }
 
 /** A module runs on its defaults before anyone tunes it, so its first values are a change too. */
@@ -64,8 +68,8 @@ function releaseValues({ object }: Item): JsonMap {
 }
 
 /** helm-controller uninstalls a release whose name, namespaces or chart name change. Mirrors its ReleaseTargetChanged. */
-function reinstallHazards(before: Item, after: Item): Hazard[] {
-  const [old, now] = [before, after].map(releaseTarget);
+function reinstallHazards(before: Item, after: Item, transition: Transition): Hazard[] {
+  const [old, now] = [releaseTarget(before, transition.before), releaseTarget(after, transition.after)];
   const changed = Object.keys(old).filter((key) => key in now && old[key] !== now[key]);
   if (before.origin && before.origin.package !== after.origin?.package) {
     const heir = after.origin ? `the Package ${after.origin.package}` : 'the manifests';
@@ -77,10 +81,18 @@ function reinstallHazards(before: Item, after: Item): Hazard[] {
   return [{ kind: 'uninstall', message: `Flux uninstalls the release and installs a new one, because ${what}.` }];
 }
 
-function releaseTarget({ object, origin, application }: Item): Record<string, string | undefined> {
+/** The URL of the OCIRepository that is a release's chart. Helm pushes a chart under its own name, so that ends it. */
+function chartRepositoryOf(release: Manifest, { objects }: Cluster): unknown {
+  const { kind, name, namespace } = mapAt(release, ['spec', 'chartRef']) as Record<string, string | undefined>;
+  if (kind !== Kinds.OCIRepository.kind || !name) return undefined;
+  const source = identity(Kinds.OCIRepository, name, namespace ?? release.metadata.namespace);
+  return valueAt(objects.get(idOf(source)), ['spec', 'url']);
+}
+
+function releaseTarget({ object, origin, application }: Item, cluster: Cluster): Record<string, string | undefined> {
   const { name, namespace } = object.metadata;
   const spec = mapAt(object, ['spec']) as Record<string, string | undefined>;
-  const chart = valueAt(spec, ['chart', 'spec', 'chart']);
+  const chart = valueAt(spec, ['chart', 'spec', 'chart']) ?? chartRepositoryOf(object, cluster);
   return compact({
     'release name': spec.releaseName || (spec.targetNamespace ? `${spec.targetNamespace}-${name}` : name),
     'target namespace': spec.targetNamespace || namespace,
@@ -91,7 +103,7 @@ function releaseTarget({ object, origin, application }: Item): Record<string, st
 }
 
 /** What a Package's releases cannot show, because they are not known. */
-function packageHazards(before: Item, after: Item, transition: Transition): Hazard[] {
+function packageHazards(before: Item, after: Item, transition: Transition, masker: Masker): Hazard[] {
   const { name } = after.object.metadata;
   const variant = isStranded(name, transition);
   if (variant !== undefined) {
@@ -111,6 +123,14 @@ function packageHazards(before: Item, after: Item, transition: Transition): Haza
       const message = `The component ${component} is disabled, so the operator uninstalls its release.`;
       return { kind: 'uninstall', detail: [component], message };
     });
+  const [oldComponents, newComponents] = [old, now].map((object) => mapAt(object.spec, ['components']));
+  for (const component of Object.keys(oldComponents).filter((each) => !isOff(old, each) && !isOff(now, each))) {
+    const [from, to] = [oldComponents, newComponents].map((components) => mapAt(components, [component, 'values']));
+    for (const hazard of valueHazards(from, to, { masker })) {
+      const message = `In the component ${component}, ${hazard.message}`;
+      hazards.push({ ...hazard, detail: [component, ...(hazard.detail ?? [])], message });
+    }
+  }
   if (chosenVariant(old) === chosenVariant(now)) return hazards;
   const message = `The variant changes from ${chosenVariant(old)} to ${chosenVariant(now)}, which may uninstall releases. ${unknown}`;
   return [...hazards, { kind: 'uninstall', detail: ['variant'], message }];

@@ -119,6 +119,13 @@ const RULES: readonly Rule[] = [
     outcome: 'An older PostgreSQL cannot read the data.',
   },
   {
+    of: ['MariaDB', 'MongoDB', 'OpenSearch', 'RabbitMQ', 'Redis', 'Kubernetes'],
+    paths: ['version'],
+    when: (before, after) => String(after).localeCompare(String(before), 'en', { numeric: true }) < 0,
+    kind: 'downgrade',
+    outcome: 'An older version may not start on what the newer one wrote.',
+  },
+  {
     of: ['VirtualPrivateCloud'],
     paths: ['subnets.*'],
     when: goes,
@@ -180,6 +187,7 @@ const RULES: readonly Rule[] = [
 
 const VOLUME_KEY = /^(?:size|storage)$|(?:Storage|Server|[dD]isk|[vV]olume)Size$/;
 const NEAR_VOLUME = /persist|volume|storage|pvc|disk/i;
+const PERSISTENCE_SWITCH = /(?:^|\.)persisten(?:ce|tVolume)\.enabled$/;
 const CLASS_KEY = /^storageClass(?:Name)?$/;
 
 /** What is known about the values that are compared. */
@@ -217,6 +225,9 @@ function verdictOn(difference: Difference, rules: readonly Rule[], context: Valu
   );
   if (rule) return rule;
   const key = path.at(-1) ?? '';
+  if (before === true && after === false && PERSISTENCE_SWITCH.test(path.join('.'))) {
+    return { kind: 'drop' as const, outcome: 'The volume is given up, and what it holds is lost to the application.' };
+  }
   if (CLASS_KEY.test(key) && differsInEffect(difference)) {
     return { kind: 'immutable' as const, outcome: 'The volumes that exist stay in their class: no data moves.' };
   }
