@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import { parseYamlMap } from './documents';
 import { compareText } from '../core/collections';
 import { JsonMap } from '../core/json';
+import { toYaml } from '../core/yaml-writer';
 import { CHART_FILE, unpackChart } from '../tools/chart-archive';
 
 /** File contents by relative path, with `/` between folders. */
@@ -84,10 +85,21 @@ export function yamlOf(files: FileMap, name: string): JsonMap {
   return parseYamlMap(files.get(name)?.toString() ?? '', name);
 }
 
-/** Whether a template action of a chart calls a function whose name matches. */
-export function callsFunction({ files }: Chart, names: RegExp): boolean {
-  const call = new RegExp(`[\\s({|](?:${names.source})[\\s)}|]`);
-  return allTemplatesOf(files).some((template) => actionsOf(template).some((action) => call.test(action)));
+/** Whether a chart may call a function whose name matches: in a template, or through `tpl` in any file or value. */
+export function callsFunction({ files }: Chart, names: RegExp, values: JsonMap): boolean {
+  const templates = allTemplatesOf(files);
+  if (hasCall(templates, names)) return true;
+  return hasCall(templates, /tpl/) && hasCall([...allFilesOf(files), Buffer.from(toYaml(values))], names);
+}
+
+function hasCall(texts: readonly Buffer[], names: RegExp): boolean {
+  const call = new RegExp(`[\\s({|=](?:${names.source})[\\s)}|.]`);
+  return texts.some((text) => actionsOf(text).some((action) => call.test(action)));
+}
+
+function allFilesOf(files: FileMap): Buffer[] {
+  const own = [...files].flatMap(([name, content]) => (name.startsWith('charts/') ? [] : [content]));
+  return [...own, ...subchartsOf(files).flatMap(allFilesOf)];
 }
 
 /** What stands between `{{` and `}}` in a template, less the comments. */

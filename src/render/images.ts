@@ -133,10 +133,11 @@ export function imagesIn(object: Manifest): NamedImage[] {
 function namedAt(body: object, path: Path): NamedImage | undefined {
   const value = valueAt(body, path);
   const isContainer = path.at(-1) === 'image' && CONTAINER_LISTS.test(String(path.at(-3)));
-  const { registry, repository, tag, version = tag } = mapAt(body, isMap(value) ? path : path.slice(0, -1));
+  const { registry, repository, tag, version = tag, digest } = mapAt(body, isMap(value) ? path : path.slice(0, -1));
   const bare = isMap(value) ? [registry, repository].filter(Boolean).join('/') : value;
   if (typeof bare !== 'string') return undefined;
-  const name = version && !isContainer && !/[:@][^/]*$/.test(bare) ? `${bare}:${version}` : bare.trim();
+  const tagged = version && !isContainer && !/[:@][^/]*$/.test(bare) ? `${bare}:${version}` : bare.trim();
+  const name = isMap(value) && REFERENCE.test(`${tagged}@${digest}`) ? `${tagged}@${digest}` : tagged;
   // Outside a container, a bare word is more likely the name of a disk or a flavour.
   if (!REFERENCE.test(name) || !(isContainer || /[/:]/.test(name))) return undefined;
   return { name, as: isContainer ? 'container' : 'field' };

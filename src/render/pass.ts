@@ -220,7 +220,7 @@ export class Pass {
       },
       postRendering: { postRenderers, commonMetadata },
       helmVersion,
-      isSecondSample: isSecondSample && callsFunction(chart, GENERATORS),
+      isSecondSample: isSecondSample && callsFunction(chart, GENERATORS, values),
     };
     task.templated = await this.settings.templater.alone(task.job);
     task.needsLookup = !task.templated;

@@ -59,7 +59,8 @@ export class Templater {
     if (cached) return cached.templated;
     const result = await runHelm(job);
     if (result.ok) return this.write(key, { objects: await objectsOf(result, job) });
-    if (result.status === null || !callsFunction(job.chart, /lookup/)) throw new Error(helmError(result));
+    if (result.status === null || !callsFunction(job.chart, /lookup/, job.request.values))
+      throw new Error(helmError(result));
     return this.write(key, {});
   }
 

@@ -27,6 +27,12 @@ test('images are found in containers, in fields, and in arguments and variables'
   ]);
 });
 
+test('an image in parts keeps its digest', () => {
+  const digest = `sha256:${'a'.repeat(64)}`;
+  const spec = [digest, ''].map((each) => ({ image: { repository: 'a/b', tag: 'v3', digest: each } }));
+  expect(imagesOf({ spec })).toEqual([`field a/b:v3@${digest}`, 'field a/b:v3']);
+});
+
 test("LINSTOR's images are put together from their parts", () => {
   const file =
     'base: quay.io/p\ncomponents:\n  loader: { tag: v9, image: noble, match: [{ osImage: Debian, image: bookworm }] }';

@@ -1,4 +1,16 @@
+import { callsFunction, chartOf } from '../../src/render/chart-files';
 import { masked, maskGenerated } from '../../src/render/mask';
+
+test.each<[Record<string, string>, Record<string, string>, boolean]>([
+  [{ 'templates/t.yaml': '{{ $word:=randAlpha 9 }}' }, {}, true],
+  [{ 'templates/t.yaml': '{{ now.Unix }}' }, {}, true],
+  [{ 'templates/t.yaml': '{{ tpl (.Files.Get "a.conf") . }}', 'a.conf': '{{ randAlpha 9 }}' }, {}, true],
+  [{ 'templates/t.yaml': '{{ tpl .Values.word . }}' }, { word: '{{ randAlpha 9 }}' }, true],
+  [{ 'templates/t.yaml': '{{ .Values.now }}', 'a.conf': '{{ now }}' }, { word: '{{ randAlpha 9 }}' }, false],
+])('whether %j with %j generates values is %s', (files, values, expected) => {
+  const chart = chartOf(new Map(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)])));
+  expect(callsFunction(chart, /randAlpha|now/, values)).toBe(expected);
+});
 
 test('only what differs is masked, and in text only its lines', () => {
   const sample = (word: string) => ({ same: [1, 'a'], list: ['a', word], text: `user app\nword ${word}\n` });
