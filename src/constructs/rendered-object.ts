@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { ManifestObject } from './manifest-object';
 import { Fault } from '../core/diagnostic';
-import { formatPath, mapAt, sameJson, unlessEmpty } from '../core/json';
+import { formatPath, mapAt, sameJson, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { Hook, withRunName } from '../render/components/hooks';
@@ -43,7 +43,7 @@ export class RenderedObject extends ManifestObject {
 
   /** What is wrong with the object once its JSON patches are applied, which may well have mended it. */
   public faults(): Fault[] {
-    return [...this.instability(), ...this.exposure()];
+    return [...this.instability(), ...this.exposure(), ...this.expiry()];
   }
 
   private instability(): Fault[] {
@@ -68,6 +68,20 @@ export class RenderedObject extends ManifestObject {
     } finally {
       this.run.manifest = this.rendered.manifest;
     }
+  }
+
+  /** Helm creates a Job once for each release. Flux creates it whenever it is missing. */
+  private expiry(): Fault[] {
+    if (!isType(this.rendered.manifest, Kinds.Job)) return [];
+    const job = super.toJson();
+    if (typeof valueAt(job, ['spec', 'ttlSecondsAfterFinished']) !== 'number') return [];
+    return [
+      {
+        code: 'expiring-job',
+        message: `${describe(job)} is deleted when it has finished, and Flux would then create and run it again`,
+        next: "Patch it with JsonPatch.remove('/spec/ttlSecondsAfterFinished'), or waive this if it may run at any time.",
+      },
+    ];
   }
 
   private exposure(): Fault[] {

@@ -61,6 +61,16 @@ describe('values', () => {
   });
 });
 
+describe('an ordinary Job that expires', () => {
+  it('earns a warning until the field is patched away', () => {
+    const job = 'apiVersion: batch/v1\nkind: Job\nmetadata: {name: seed}\nspec: {ttlSecondsAfterFinished: 0}\n';
+    const web = component({ 'templates/job.yaml': job });
+    expect(findings(web)).toEqual([expect.stringMatching(/^expiring-job: Job web\/seed /)]);
+    web.addJsonPatch({ kind: 'Job' }, JsonPatch.remove('/spec/ttlSecondsAfterFinished'));
+    expect(findings(web)).toEqual([]);
+  });
+});
+
 describe('a chart from elsewhere', () => {
   it('is pulled once from a repository or a registry, and then rendered without them', async () => {
     const [repository, registry, archive] = await Promise.all([

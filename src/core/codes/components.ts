@@ -17,6 +17,7 @@ export const COMPONENTS_CODES = {
   'unstable-output': error(
     "A component's object is different at every synthesis: it holds something random, or the time.",
   ),
+  'expiring-job': warning("A component's chart renders a Job that expires, which Flux would run again and again."),
   'rendered-secret': warning("A component's chart renders a Secret, which is written in plain text."),
   'invalid-lock': fatal('The lockfile is damaged, or of a newer format.'),
   'stale-lock': fatal('The fleet asks for a chart, or a patched copy of one, that the lockfile does not have.'),
