@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
+import { produced } from './layers';
 import { IPackage } from './package';
 import { HealthCheckExpression } from './package-source';
 import { nameOf, sourceReference, specProps } from './props';
@@ -208,7 +209,9 @@ export class ApplicationDefinition extends Resource {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const { application, release, values } = this.props;
+    // The schema becomes text here, so its lazy parts cannot be left for later.
+    const props = produced(this.props);
+    const { application, release, values } = props;
     const { installTimeout, upgradeTimeout, disableWait, chartRef, ...ofRelease } = release ?? {};
     const schema = application?.openAPISchema;
     const derived = {
@@ -225,7 +228,7 @@ export class ApplicationDefinition extends Resource {
       [DefinitionAnnotations.disableWait]: disableWait ? 'true' : undefined,
     });
     const annotations = { ...metadata.annotations, ...tuning } as Record<string, string>;
-    const spec = overlay(specProps(this.props, 'release'), derived, values);
+    const spec = overlay(specProps(props, 'release'), derived, values);
     return manifest(Kinds.ApplicationDefinition, { ...metadata, annotations }, { spec });
   }
 }

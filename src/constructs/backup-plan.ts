@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
 import { Application } from './application';
+import { layered } from './layers';
 import { misuse, specProps } from './props';
 import { RemovalPolicy, Resource, ResourceProps } from './resource';
 import { Tenant } from './tenant';
 import { APPLICATION_GROUP } from '../core/kinds';
 import { manifest, Manifest } from '../core/manifest';
-import { overlay } from '../core/merge';
 import { BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../model/backups';
 
 /** An application that is declared elsewhere. */
@@ -87,7 +87,7 @@ export class BackupPlan extends Resource {
       applicationRef: { apiGroup: APPLICATION_GROUP, kind: applicationRef?.kind, name: applicationRef?.name },
       backupClassName,
     };
-    const spec = overlay(specProps(this.props, 'applicationRef', 'tenant'), derived, values);
+    const spec = layered(specProps(this.props, 'applicationRef', 'tenant'), derived, values);
     return manifest(BACKUP_PLAN, this._metadata(this.namespace || undefined), { spec });
   }
 }

@@ -2,7 +2,7 @@ import { Chart, Lazy, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { valuesOf } from './outputs';
 import { teamTenant } from './samples';
-import { ApplicationForm, apps, BackupPlan, Checks, Tenant } from '../../src';
+import { ApplicationDefinition, ApplicationForm, apps, BackupPlan, Checks, Tenant } from '../../src';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { find } from '../support/objects';
 
@@ -56,6 +56,16 @@ describe('outputs', () => {
     db.addValues({ replicas: 3 });
     expect(() => db.addValues({ replicas: 1 })).toThrow(/stale-output.*the replicas/);
   });
+
+  test('nor can a lazy value, even where the output is read again', () => {
+    let replicas = 1;
+    const db = new apps.MariaDB(teamTenant(), 'Db', { name, replicas: Lazy.any({ produce: () => replicas }) });
+    expect(db.host).toBe('mariadb-demo.tenant-shop.svc');
+    expect(codesIn(db)).toEqual([]);
+    replicas = 3;
+    expect(db.host).toContain('-primary');
+    expect(codesIn(db)).toEqual(['stale-output']);
+  });
 });
 
 describe('references', () => {
@@ -89,6 +99,36 @@ describe('references', () => {
     expect(() => new apps.VMInstance(home, 'B', { name, networks })).toThrow(refusal);
     expect(() => new apps.VMDisk(home, 'C', { name, source: { disk } })).toThrow(refusal);
     expect(() => new apps.KubernetesNodes(home, 'D', { name, cluster })).toThrow(refusal);
+  });
+
+  test('peering keeps a lazy list of peers lazy', () => {
+    const tenant = teamTenant();
+    const later: object[] = [];
+    const hub = new apps.VirtualPrivateCloud(tenant, 'Hub', { name: 'hub', peers: Lazy.any({ produce: () => later }) });
+    new apps.VirtualPrivateCloud(tenant, 'East', { name: 'east', peers: [hub] });
+    later.push({ tenantNamespace: 'tenant-lab', vpcName: 'far' });
+    expect(valuesOf(hub).peers).toEqual([...later, { tenantNamespace: 'tenant-shop', vpcName: 'east' }]);
+  });
+
+  test("a plan's lazy schedule merges with its values", () => {
+    const plan = new BackupPlan(teamTenant(), 'Nightly', {
+      name,
+      applicationRef: { kind: 'Postgres', name },
+      schedule: Lazy.any({ produce: () => ({ cron: '@daily' }) }),
+      values: { schedule: { type: 'cron' } },
+    });
+    expect(plan.apiObject.toJson().spec.schedule).toEqual({ cron: '@daily', type: 'cron' });
+  });
+
+  test("a definition's schema is written with its lazy parts", () => {
+    const openAPISchema = { type: 'object', properties: { size: Lazy.any({ produce: () => ({ type: 'string' }) }) } };
+    const definition = new ApplicationDefinition(stagedChart().chart, 'Kind', {
+      name: 'wiki',
+      application: { kind: 'Wiki', plural: 'wikis', openAPISchema },
+      release: { prefix: 'wiki-', chartRef: ApplicationDefinition.chartOfHelmChart('wiki', 'acme') },
+    });
+    const written = JSON.parse(definition.apiObject.toJson().spec.application.openAPISchema);
+    expect(written.properties).toEqual({ size: { type: 'string' } });
   });
 
   test('peers list each other, once', () => {

@@ -1,7 +1,9 @@
 import type { ISecret } from 'cdk8s-plus-28';
+import { Fault } from '../../core/diagnostic';
 import { isMap, JsonMap, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 import { describeApplication, effectiveValues } from '../../model/applications';
+import { AppState } from '../app-state';
 import { Application } from '../application';
 import { misuse } from '../props';
 import { resolveData } from '../resolve-data';
@@ -19,14 +21,8 @@ export abstract class ApplicationBase extends Application {
   /** Lays more values over those that it has. It throws where they change an output that was already read. */
   public override addValues(values: Record<string, any>): void {
     super.addValues(values);
-    for (const [what, { read, answer }] of this.reliances) {
-      if (sameJson(read(this._chartValues()), answer)) continue;
-      throw misuse(this, {
-        code: 'stale-output',
-        message: `these values change ${what} of ${this.label()}, on which an output that was already read rests`,
-        next: 'Add the values before you read the output.',
-      });
-    }
+    const [stale] = this.staleOutputs('these values change');
+    if (stale) throw misuse(this, stale);
   }
 
   /**
@@ -45,8 +41,18 @@ export abstract class ApplicationBase extends Application {
    */
   protected _relyOn<T>(what: string, read: (values: JsonMap) => T): T {
     const answer = read(this._chartValues());
-    this.reliances.set(what, { read, answer });
+    // The first answer stays: reading an output again does not mend what was built from the earlier one.
+    if (!this.reliances.has(what)) this.reliances.set(what, { read, answer });
+    AppState.of(this).lateChecks.set(this, () => this.staleOutputs('a lazy value has changed'));
     return answer;
+  }
+
+  /**
+   * Whether the values allow an output. Where they do not, it is refused, and so nothing rests on the answer.
+   * @internal
+   */
+  protected _allows(what: string, holds: (values: JsonMap) => boolean): boolean {
+    return holds(this._chartValues()) && this._relyOn(what, holds);
   }
 
   /**
@@ -86,7 +92,7 @@ export abstract class ApplicationBase extends Application {
    */
   protected _user(user: string, ...builtIn: string[]): string {
     const known = (values: JsonMap) => [...usersIn(values), ...builtIn];
-    if (this._relyOn(`the user ${user}`, (values) => known(values).includes(user))) return user;
+    if (this._allows(`the user ${user}`, (values) => known(values).includes(user))) return user;
     throw this._noOutput(
       `has no user ${user}`,
       didYouMean(user, known(this._chartValues()), 'Declare the user under users first.'),
@@ -98,7 +104,7 @@ export abstract class ApplicationBase extends Application {
    * @internal
    */
   protected _secretOfUsers(name: string): ISecret {
-    if (this._relyOn('the users', (values) => unlessEmpty(usersIn(values)) !== undefined)) return this._secret(name);
+    if (this._allows('the users', (values) => unlessEmpty(usersIn(values)) !== undefined)) return this._secret(name);
     throw this._noOutput('has no users, and so no credentials', 'Declare a user under users first.');
   }
 
@@ -118,6 +124,16 @@ export abstract class ApplicationBase extends Application {
       message: `${this.label()} refers to ${what}, which is in ${namespace}`,
       next: 'Put both in one tenant.',
     });
+  }
+
+  private staleOutputs(cause: string): Fault[] {
+    return [...this.reliances]
+      .filter(([, { read, answer }]) => !sameJson(read(this._chartValues()), answer))
+      .map(([what]) => ({
+        code: 'stale-output',
+        message: `${cause} ${what} of ${this.label()}, on which an output that was already read rests`,
+        next: 'Settle the values before you read the output.',
+      }));
   }
 
   private label(): string {

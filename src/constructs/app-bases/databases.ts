@@ -141,7 +141,7 @@ export abstract class RedisBase extends ApplicationBase {
 
   /** The Secret with the key `password`. */
   public get credentials(): ISecret {
-    if (this._relyOn('authEnabled', (values) => values.authEnabled === true))
+    if (this._allows('authEnabled', (values) => values.authEnabled === true))
       return this._secret(`${this.releaseName}-auth`);
     throw this._noOutput('has no password, because authEnabled is off', 'Switch it on, or connect without one.');
   }

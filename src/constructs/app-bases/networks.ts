@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { ApplicationBase } from './application-base';
 import { mapItems } from './references';
 import { Subnet } from './subnet';
-import { JsonMap, listAt, sameJson, valueAt } from '../../core/json';
+import { isMap, JsonMap, listAt, sameJson, valueAt } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 import { VpcIdentity, vpcIdOf } from '../../model/networks';
 import { ApplicationProps } from '../application';
@@ -10,6 +10,9 @@ import type { VirtualPrivateCloud } from '../apps/virtual-private-cloud';
 
 /** Mirrors packages/apps/vpc. */
 export abstract class VirtualPrivateCloudBase extends ApplicationBase {
+  /** The peers that other constructs have asked for. They join the declared ones late, since those may be lazy. */
+  private readonly addedPeers: JsonMap[] = [];
+
   constructor(scope: Construct, id: string, props: ApplicationProps & { readonly peers?: unknown }) {
     const peers = mapItems(props.peers, (peer) => (peer instanceof VirtualPrivateCloudBase ? asPeer(peer) : peer));
     const byName = { ...props, peers };
@@ -26,7 +29,7 @@ export abstract class VirtualPrivateCloudBase extends ApplicationBase {
   /** One of the subnets that it declares. */
   public subnet(name: string): Subnet {
     const namesIn = (values: JsonMap) => listAt(values, ['subnets']).map((each) => String(valueAt(each, ['name'])));
-    if (this._relyOn(`the subnet ${name}`, (values) => namesIn(values).includes(name)))
+    if (this._allows(`the subnet ${name}`, (values) => namesIn(values).includes(name)))
       return Subnet.fromNames(this.namespace, this.name, name);
     const next = didYouMean(name, namesIn(this._chartValues()), 'Declare it under subnets first.');
     throw this._noOutput(`has no subnet ${name}`, next);
@@ -38,9 +41,17 @@ export abstract class VirtualPrivateCloudBase extends ApplicationBase {
     (other as VirtualPrivateCloudBase).addPeer(this);
   }
 
+  /** @internal */
+  protected override _values(): unknown {
+    const values = super._values();
+    if (!isMap(values) || this.addedPeers.length === 0) return values;
+    const peers = [...listAt(values, ['peers'])];
+    for (const added of this.addedPeers) if (!peers.some((peer) => sameJson(peer, added))) peers.push(added);
+    return { ...values, peers };
+  }
+
   private addPeer(other: VpcIdentity): void {
-    const peers = listAt(this._chartValues(), ['peers']);
-    if (!peers.some((peer) => sameJson(peer, asPeer(other)))) this.addValues({ peers: [...peers, asPeer(other)] });
+    this.addedPeers.push(asPeer(other));
   }
 }
 
