@@ -1,7 +1,7 @@
 import { ClusterDefinition, Located, ReleaseDefinition, RepositoryDefinition } from './definition';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { Location } from '../core/diagnostic';
-import { compact, isMap, JsonMap, listAt, mapValues, own, Path, unlessEmpty } from '../core/json';
+import { compact, isMap, JsonMap, listAt, mapAt, mapValues, own, Path, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
@@ -92,13 +92,14 @@ function objectsOf(release: ReleaseDefinition, secrets: Located | undefined): So
     // By default Flux would miss a commit that leaves the chart's version as it is.
     reconcileStrategy: repository.kind === 'git' ? 'Revision' : undefined,
   });
+  const values = overlay(release.values.value, mapAt(release.spec, ['values']));
   const spec = overlay(
     {
       interval: DEFAULT_INTERVAL,
       ...(repository.kind === 'oci' ? { chartRef: sourceRef } : { chart: { spec: chartSpec } }),
-      values: unlessEmpty(withoutShadowed(release.values.value, secrets?.value ?? {})),
+      values: unlessEmpty(withoutShadowed(values, secrets?.value ?? {})),
     },
-    release.spec,
+    { ...release.spec, values: isMap(release.spec.values) ? undefined : release.spec.values },
     {
       dependsOn: unlessEmpty([...dependsOn, ...listAt(release.spec, ['dependsOn'])]),
       valuesFrom: secret && [...listAt(release.spec, ['valuesFrom']), { kind: 'Secret', name: secret.metadata.name }],

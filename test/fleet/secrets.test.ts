@@ -84,6 +84,15 @@ describe('a fleet without a key', () => {
     });
   });
 
+  test("lets secret values win over those in a release's spec too", async () => {
+    const spec = { values: { password: 'changeme', replicas: 2 } };
+    const file = fleetFile(releaseWith({ values: { user: 'app' }, spec, secretValuesFiles: ['s.yaml'] }), {
+      's.yaml': { password: cipher('a'), sops },
+    });
+    const objects = await printed('synth', '--stdout', '-f', file);
+    expect(find(objects, 'HelmRelease', 'web').spec.values).toEqual({ user: 'app', replicas: 2 });
+  });
+
   test.each([
     ['a secret values file in the clear', { secretValuesFiles: ['plain.yaml'] }],
     ['an encrypted file among the plain ones', { valuesFiles: ['s.yaml'] }],
@@ -141,6 +150,11 @@ describe('plaintext credentials', () => {
     ]);
   });
 
+  test('are in the annotations of an encrypted Secret, which stay readable', () => {
+    const metadata = { ...encryptedSecret.metadata, annotations: { source: 'postgres://app:hunter2@db/orders' } };
+    expect(found({ ...encryptedSecret, metadata })).toEqual(['login metadata.annotations.source']);
+  });
+
   test('are not vouched for by a sops block', () => {
     expect(found({ ...secret('login', { password: 'hunter2' }), sops })).toEqual(['login stringData.password']);
   });
@@ -151,6 +165,15 @@ describe('plaintext credentials', () => {
     { url: 'postgres://app:hunter2@db/orders' },
     { env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] },
     { cloudInit: '#cloud-config\npassword: hunter2\n' },
+    { passwords: ['hunter2'] },
+    { config: '{"user":"app","password":"hunter2"}' },
+    { args: ['--token', 'hunter2'] },
+    { command: 'serve --db-password=hunter2 --verbose' },
+    { dsn: 'host=db password=hunter2' },
+    { url: 'jdbc:postgresql://db/orders?user=app&password=hunter2' },
+    { env: [{ name: 'DB_PASS', value: 'hunter2' }] },
+    { extraObjects: [secret('login', { anything: 'hunter2' })] },
+    { slack: { url: 'https://hooks.slack.com/services/T0/B0/hunter2' } },
     { key: '-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2' },
   ])('are found in %j', (values) => {
     expect(found(withValues(values))).toHaveLength(1);
@@ -159,6 +182,9 @@ describe('plaintext credentials', () => {
   test.each([
     { existingSecret: 'login', imagePullSecret: 'pull' },
     { secretName: 'login', secretKey: 'password' },
+    { args: ['--token', '$(TOKEN)', '--use-token', '--verbose'], proxyPass: 'http://web' },
+    { command: 'serve --token="$(cat /run/token)" --password=$PASSWORD', config: '{"user":"app","password":""}' },
+    { extraObjects: [secret('login', { anything: '{{ .Values.anything }}' })], imagePullSecrets: ['pull'] },
     { s3SecretKey: '<your-secret-key>', password: '' },
     { automountServiceAccountToken: true, url: 'postgres://app:$(PASSWORD)@db/orders' },
   ])('are not found in %j', (values) => {

@@ -12,16 +12,21 @@ import { Cluster } from '../../model/cluster';
 const SETTINGS_SECRETS = [VALUES_SECRET, 'patch-containerd'];
 /** Keys that sound like a credential and name a Secret, or a part of one that is public. */
 const NAMES_SOMETHING = /^existing|(?:pull|tls|cert|ca|credentials?)[-_]?secret$|key[-_]?id$/i;
+/** As in `DB_PASS` and `adminPass`. nginx has a `proxy_pass`, which is an address. */
+const SHORT_FOR_PASSWORD = /(?<!PROXY)_PASS$|(?<!proxy)Pass$/;
 /** What Cozystack's own defaults look like, a reference to a variable, and ciphertext. */
 const NO_VALUE = /^(?:<[^<>]*>|\$\{\w+\}|\$\(\w+\)|\{\{.*\}\}|ENC\[AES256_GCM,.*\])?$/;
-const KEY_MATERIAL = /-----BEGIN [A-Z ]*PRIVATE KEY|AGE-SECRET-KEY-1/;
+const KEY_MATERIAL = /-----BEGIN [A-Z ]*PRIVATE KEY|AGE-SECRET-KEY-1|hooks\.slack\.com\/services\/\w+\/\w+\/\w/;
 const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 /** A setting in a file that is embedded as text: cloud-init, TOML, an env file. */
 const ASSIGNMENT = /^[ \t]*(?:- |export )?["']?([\w.-]+)["']?[ \t]*[:=][ \t]*(.*)$/gm;
+/** One of several settings on a line: in a command, a connection string, a URL's query or compact JSON. */
+const INLINE_ASSIGNMENTS = [/[\s;&?]([\w.-]+)=([^\s;&]+)/g, /[{,]\s*"([\w.-]+)"\s*:\s*("[^"]*")/g];
+const FLAG = /^--?[\w.-]+$/;
 
 /**
  * The credentials that a commit of these manifests would disclose. No finding shows one.
- * @param ciphertexts the encrypted values of the sources. `sync` encrypts all of a Secret that holds one.
+ * @param ciphertexts the encrypted values of the sources. `sync` encrypts every entry of a Secret that holds one.
  */
 export function* plaintextCredentials(
   { declared }: Pick<Cluster, 'declared'>,
@@ -30,8 +35,9 @@ export function* plaintextCredentials(
   for (const object of declared) {
     if (isType(object, Kinds.CustomResourceDefinition) || isType(object, Kinds.ApplicationDefinition)) continue;
     const isSecret = isType(object, Kinds.Secret);
-    if (isSecret && holdsAnyOf([object.data, object.stringData], ciphertexts)) continue;
-    for (const path of isSecret ? inSecret(object) : credentialsIn(object)) {
+    const hasOpenEntries = isSecret && !holdsAnyOf([object.data, object.stringData], ciphertexts);
+    const readable = isSecret ? { metadata: object.metadata } : object;
+    for (const path of [...credentialsIn(readable), ...(hasOpenEntries ? inSecret(object) : [])]) {
       yield {
         code: 'plaintext-credential',
         object,
@@ -60,17 +66,29 @@ function credentialsIn(root: unknown): Path[] {
   const found: Path[] = [];
   visit(root, (value, path) => {
     if (typeof value !== 'string' && typeof value !== 'number') return;
-    const parent = valueAt(root, path.slice(0, -1));
+    const [parent, step] = [valueAt(root, path.slice(0, -1)), path.at(-1)];
     // Keys say nothing in metadata, where one is the waiver of this very finding.
     // The platform's DNS settings only ever point at Secrets.
-    const isNamed =
-      isMap(parent) &&
-      path[0] !== 'metadata' &&
-      !path.includes('dns01') &&
-      namesCredential(parent, String(path.at(-1)));
-    if (isNamed ? !NO_VALUE.test(String(value)) : textHoldsCredential(String(value))) found.push([...path]);
+    const keysTell = path[0] !== 'metadata' && !path.includes('dns01');
+    const isNamed = isMap(parent) ? namesCredential(parent, String(step)) : isCredentialKey(String(path.at(-2)));
+    const text = String(value);
+    const holds =
+      (keysTell && isNamed) || isSecretEntry(root, path)
+        ? !NO_VALUE.test(text)
+        : textHoldsCredential(text) || (Array.isArray(parent) && isFlagsCredential(parent[Number(step) - 1], text));
+    if (holds) found.push([...path]);
   });
   return found;
+}
+
+/** Charts take whole manifests among their values, under keys such as `extraObjects`. */
+function isSecretEntry(root: unknown, path: Path): boolean {
+  const isEntry = path.at(-2) === 'data' || path.at(-2) === 'stringData';
+  return isEntry && valueAt(root, [...path.slice(0, -2), 'kind']) === Kinds.Secret.kind;
+}
+
+function isFlagsCredential(previous: unknown, text: string): boolean {
+  return typeof previous === 'string' && FLAG.test(previous) && !text.startsWith('-') && assigns(previous, text);
 }
 
 function namesCredential(map: JsonMap, key: string): boolean {
@@ -86,14 +104,19 @@ function namesCredential(map: JsonMap, key: string): boolean {
 }
 
 function isCredentialKey(key: string): boolean {
-  return isSensitiveKey(key) && !NAMES_SOMETHING.test(key);
+  return (isSensitiveKey(key) || SHORT_FOR_PASSWORD.test(key)) && !NAMES_SOMETHING.test(key);
 }
 
 function textHoldsCredential(text: string): boolean {
   if (KEY_MATERIAL.test(text)) return true;
   if (Array.from(text.matchAll(PASSWORD_IN_URL)).some(([, password]) => !NO_VALUE.test(password))) return true;
-  return Array.from(text.matchAll(ASSIGNMENT)).some(([, key, written]) => {
-    const value = written.trim().replace(/^(["'])(.*)\1,?$/, '$2');
-    return isCredentialKey(key) && !NO_VALUE.test(value) && !/^(?:true|false|null|\{.*|\$.*)$/i.test(value);
-  });
+  return [ASSIGNMENT, ...INLINE_ASSIGNMENTS].some((pattern) =>
+    Array.from(text.matchAll(pattern)).some(([, key, written]) => assigns(key, written)),
+  );
+}
+
+/** Whether a setting in text gives a credential, and not a switch or a reference to one. */
+function assigns(key: string, written: string): boolean {
+  const value = written.trim().replace(/^(["'])(.*)\1,?$/, '$2');
+  return isCredentialKey(key) && !NO_VALUE.test(value) && !/^(?:true|false|null|["']?[{$].*)$/i.test(value);
 }
