@@ -31,6 +31,14 @@ export function asFluxUrl(url: string): string {
   return url.replace(SCP_LIKE, (_, host: string, path: string) => `ssh://${host}/${path.replace(/^\//, '')}`);
 }
 
+/** A text that is equal for the ways to spell one repository: over HTTPS or SSH, or as a folder or its `file://` URL. */
+export function repositoryKey(url: string): string {
+  return asFluxUrl(url)
+    .replace(/^\w+:\/\/(?:[^/@]*@)?/, '')
+    .replace(/^[^/]+/, (host) => host.toLowerCase())
+    .replace(/(?:\.git)?\/*$/, '');
+}
+
 /** Whether text can name a branch. Mirrors `git check-ref-format --branch`. */
 export function isBranchName(text: string): boolean {
   return !/^[-/]|^(?:HEAD|@)$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|(?:^|\/)\.|\.lock(?:\/|$)|[/.]$/u.test(text);

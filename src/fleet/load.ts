@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
+import { repositoryKey } from './addresses';
 import { ClusterDefinition, FleetDefinition, Located } from './definition';
 import { FLEET_TYPE, isFleetProgram } from './fleet-file';
 import { Layer, Layers } from './layers';
@@ -110,7 +111,7 @@ function withImports(root: Located, rootFile: string, reader: SettingReader): La
 /** A sync of one cluster would take the other's files for its own stale ones, and Flux would apply them. */
 function refuseSharedFolders(clusters: readonly ClusterDefinition[], reader: SettingReader): void {
   const targets = clusters.flatMap((cluster) => (cluster.git ? { cluster, ...cluster.git } : []));
-  const branches = groupBy(targets, ({ url, branch }) => `${url.replace(/(?:\.git)?\/*$/, '')} ${branch}`);
+  const branches = groupBy(targets, ({ url, branch }) => `${repositoryKey(url)} ${branch}`);
   for (const neighbours of branches.values()) {
     const byFolder = groupBy(neighbours, (target) => target.path.toLowerCase());
     for (const target of neighbours) {

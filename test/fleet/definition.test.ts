@@ -152,6 +152,20 @@ describe('a fleet file', () => {
     expect(await faultsOf(file)).toEqual([expect.stringContaining('shared-folder')]);
   });
 
+  test.each([
+    ['https://git.example.com/org/x', 'git@Git.example.com:org/x.git', 1],
+    ['ssh://git@git.example.com/org/x.git', 'git@git.example.com:org/x', 1],
+    ['/srv/x.git', 'file:///srv/x.git', 1],
+    ['https://git.example.com/org/x', 'git@git.example.com:org/y.git', 0],
+  ])('tells whether one folder of %s and of %s is shared', async (a, b, faults) => {
+    const file = fleetFile({
+      git: { path: 'cluster' },
+      inputs: [configMap('x')],
+      clusters: { a: { git: { url: a } }, b: { git: { url: b } } },
+    });
+    expect(await faultsOf(file)).toEqual(Array(faults).fill(expect.stringContaining('shared-folder')));
+  });
+
   test('reads the same with a byte order mark, CRLF and anchors', async () => {
     const text = `${FLEET_HEADER}clusters:\n  a: &base\n    inputs: [${JSON.stringify(configMap('x'))}]\n  b:\n    <<: *base\n`;
     const saved = tempFile(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'fleet.yml');
