@@ -1,9 +1,10 @@
 import { runProgram, RunResult } from './process';
 import { groupBy, unique } from '../core/collections';
 import { DiagnosticError } from '../core/diagnostic';
-import { compact, listAt, mapAt, valueAt } from '../core/json';
+import { compact, listAt, mapAt, valueAt, visit } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { groupOf, identity, Identity, isType, Manifest, ObjectType } from '../core/manifest';
+import { isSensitiveKey } from '../core/sensitive';
 
 /**
  * Flux takes over the fields of every manager whose name begins with `kubectl`, so a key that later leaves Git leaves
@@ -157,10 +158,17 @@ function printedName(object: Manifest): string {
 function withoutSecrets(error: string, objects: readonly Manifest[]): string {
   const secrets = objects.filter((object) => isType(object, Kinds.Secret));
   const encoded = secrets.flatMap((secret) => Object.values(mapAt(secret, ['data'])).map(String));
-  // Hiding a very short value would blot out the words around it.
-  const values = [...encoded, ...encoded.map((value) => Buffer.from(value, 'base64').toString())].filter(
-    (value) => value.length >= 6,
+  const plain = encoded.map((value) => Buffer.from(value, 'base64').toString());
+  // An application's password was decrypted for this call, too.
+  visit(
+    objects,
+    (value, path) => typeof value === 'string' && isSensitiveKey(String(path.at(-1))) && plain.push(value),
   );
+  const escaped = plain.map((value) => JSON.stringify(value).slice(1, -1));
+  // Hiding a very short value would blot out the words around it. The longest go first, since one may hold another.
+  const values = [...encoded, ...plain, ...escaped]
+    .filter((value) => value.length >= 6)
+    .sort((a, b) => b.length - a.length);
   const unquoted = error.replace(/&value\.valueUnstructured\{.*\}|&\{.*\}/g, 'another type');
   return values.reduce((text, value) => text.replaceAll(value.replace(/\s+/g, ' ').trim() || value, '***'), unquoted);
 }
