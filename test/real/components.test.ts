@@ -146,6 +146,13 @@ describe('output that changes between runs', () => {
 });
 
 describe('hooks', () => {
+  it('earn a warning where a Job is for a deletion too', () => {
+    const files = { 'templates/job.yaml': JOB.replace('EVENTS', 'pre-install,pre-delete') };
+    expect(findings(component(files, { hooks: HookPolicy.STAGE }))).toEqual([
+      expect.stringMatching(/^chart-hook-dropped: .* will not run on a deletion/),
+    ]);
+  });
+
   const files = (events: string) => ({
     'templates/job.yaml': JOB.replace('EVENTS', events),
     'templates/c.yaml': configMap('a: "{{ .Values.a }}"'),

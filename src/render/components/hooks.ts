@@ -126,5 +126,7 @@ function faultsOf(object: Manifest): Fault[] {
     return [
       { code: 'chart-hook', message: `${subject} for upgrades, and Flux would run it on the first install too`, next },
     ];
-  return [];
+  if (!isJob(object) || !events.some((event) => event.endsWith('-delete'))) return [];
+  const message = `${subject} and will not run on a deletion: Flux has no such moment`;
+  return [{ code: 'chart-hook-dropped', message, next: 'Do that work by hand when the time comes, and waive this.' }];
 }
