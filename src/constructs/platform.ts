@@ -69,7 +69,7 @@ export class Platform extends Construct {
     this.catalog = catalog;
     this.settings = snapshot(rest);
 
-    this.plan = this.replan(inputOf(withoutLate(this.settings)));
+    this.plan = this.planEarly();
     for (const [key, object] of this.manifests) {
       const produce = () => this.manifests.get(key) ?? object;
       this.objects.set(key, new ManifestObject(this, key, object, produce, isType(object, Kinds.Job)));
@@ -136,7 +136,7 @@ export class Platform extends Construct {
       variant: options.variant ?? earlier?.variant,
       ignoreDependencies: [...(earlier?.ignoreDependencies ?? []), ...ignored],
     });
-    this.plan = this.replan(inputOf(withoutLate(this.settings)));
+    this.plan = this.planEarly();
     this.syncPackages();
     this._mergePackage(name, options);
     return this.findPackage(name);
@@ -155,10 +155,10 @@ export class Platform extends Construct {
   }
 
   /**
-   * Lays options over a package that the platform installs. Returns whether it does.
+   * Lays options over a package that the platform installs.
    * @internal
    */
-  public _mergePackage(name: string, options: PackageOptions): boolean {
+  public _mergePackage(name: string, options: PackageOptions): void {
     const construct = this.installed.get(name);
     const { variant } = options;
     // The values that the platform passes depend on the variant. In managed mode the chart has the last word.
@@ -169,10 +169,14 @@ export class Platform extends Construct {
       variant !== this.plan.packages.get(name)?.variant
     ) {
       this.variants.set(name, variant);
-      this.plan = this.replan(inputOf(withoutLate(this.settings)));
+      this.plan = this.planEarly();
     }
     construct?.merge(options);
-    return construct !== undefined;
+  }
+
+  /** Plans from what is known before synthesis, when lazy values may not be ready. */
+  private planEarly(): PlatformPlan {
+    return this.replan(inputOf(withoutLate(this.settings)));
   }
 
   private host(): string {

@@ -113,12 +113,17 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], own(b, key)));
 }
 
+/** Text with the user and the password of a URL in it hidden. */
+export function maskUrlLogin(text: string): string {
+  return text.replace(/\/\/[^/\s]*@/, '//***@');
+}
+
 /** A path as people write it: `nodeGroups.md0.roles[0]`. */
 export function formatPath(path: Path): string {
   const format = (step: string | number, index: number) => {
     if (typeof step === 'number') return `[${step}]`;
     // A key can be a URL, and a URL can hold a password.
-    if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(step.replace(/\/\/[^/\s]*@/, '//***@'))}]`;
+    if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(maskUrlLogin(step))}]`;
     return index === 0 ? step : `.${step}`;
   };
   return path.map(format).join('');

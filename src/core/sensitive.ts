@@ -1,4 +1,4 @@
-import { isMap, Path } from './json';
+import { isMap, maskUrlLogin, Path } from './json';
 
 const SENSITIVE_KEY =
   /pass(?:word|wd|phrase)s?$|secret$|token$|credentials?$|(?:access|api|secret|private|account|consumer|application)[-_]?key(?:id)?$/i;
@@ -15,6 +15,6 @@ export function show(value: unknown, path: Path = []): string {
   if (isMap(value)) return 'a map';
   if (value === null || value === undefined) return 'empty';
   if (isSensitiveKey(String(path.at(-1))) || path.at(-2) === 'users') return `a ${typeof value} (not shown)`;
-  const text = JSON.stringify(typeof value === 'string' ? value.replace(/\/\/[^/\s]*@/, '//***@') : value);
+  const text = JSON.stringify(typeof value === 'string' ? maskUrlLogin(value) : value);
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }
