@@ -82,29 +82,58 @@ describe.each([
     expect(contents(out)).toEqual({ ...present, ...Object.fromEntries(NEW) });
   });
 
-  test('a failure at any step leaves the old output or the new one, and the next run completes', () => {
-    const [before, after] = [OLD, NEW].map((each) => ({ ...present, ...Object.fromEntries(each) }));
-    for (let failAt = 0, calls = Infinity; failAt < calls; failAt++) {
-      calls = 0;
-      for (const name of ['writeFileSync', 'renameSync'] as const) {
+  /** Writes NEW once for each call that changes the disk, with that call failing. */
+  function failAtEachStep(staysFailed: boolean, inspect: (hasThrown: boolean) => void) {
+    let [failAt, calls, hasThrown] = [-1, 0, false];
+    do {
+      [failAt, calls, hasThrown] = [failAt + 1, 0, false];
+      for (const name of [
+        'writeFileSync',
+        'renameSync',
+        ...(staysFailed ? ['rmSync', 'rmdirSync'] : []),
+      ] as 'rmSync'[]) {
         const real = fs[name] as (...args: unknown[]) => void;
         jest.spyOn(fs, name).mockImplementation((...args: unknown[]) => {
-          if (calls++ === failAt) throw new Error('ENOSPC: no space left on device');
+          if (staysFailed ? calls++ >= failAt : calls++ === failAt) throw new Error('ENOSPC: no space left on device');
           real(...args);
         });
       }
-      let expected = after;
       try {
         writeOutputFolder(out, NEW);
       } catch {
-        expected = before;
+        hasThrown = true;
       }
       jest.restoreAllMocks();
-      expect(contents(out)).toEqual(expected);
+      inspect(hasThrown);
+    } while (calls > failAt);
+    // Three files and two renames at the least.
+    expect(failAt).toBeGreaterThanOrEqual(5);
+  }
+
+  const [before, after] = [OLD, NEW].map((each) => ({ ...present, ...Object.fromEntries(each) }));
+
+  test('a failure at any step leaves the old output whole', () => {
+    failAtEachStep(false, (hasThrown) => {
+      expect(contents(out)).toEqual(hasThrown ? before : after);
+      expect(fs.readdirSync(parent)).toEqual(['out']);
       writeOutputFolder(out, OLD);
-      expect(contents(out)).toEqual(before);
-    }
+    });
   });
+
+  test("after a kill at any step, the next run leaves nothing of the killed one, and all of others' files", () => {
+    writeFiles(out, { 'a/mine.yaml': 'mine', 'b/mine.yaml': 'mine' });
+    failAtEachStep(true, () => {
+      writeOutputFolder(out, OLD);
+      expect(contents(out)).toEqual({ ...before, 'a/mine.yaml': 'mine', 'b/mine.yaml': 'mine' });
+      expect(fs.readdirSync(parent)).toEqual(['out']);
+    });
+  });
+});
+
+test.each(['../x.yaml', '/x.yaml', 'a/../../x.yaml', 'a\\..\\..\\x.yaml', 'a/'])('the path %s is refused', (file) => {
+  const parent = tempFolder();
+  expect(() => writeOutputFolder(path.join(parent, 'out'), files({ [file]: '' }))).toThrow('outside the folder');
+  expect(fs.readdirSync(parent)).toEqual([]);
 });
 
 test('output that a kill left aside comes back, with the files of others in it', () => {

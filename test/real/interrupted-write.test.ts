@@ -58,9 +58,9 @@ test('a disk that takes no more leaves the previous output', async () => {
   expect([readTree(out), readdirSync(parent)]).toEqual([files, ['out']]);
 });
 
-test('a read-only folder is left as it is', async () => {
-  const { out, files } = await outputOf(OLD);
-  await runProgram('chmod', ['-R', 'a-w', out]);
+test.each(['.', 'tenant-acme'])('an output whose folder %s is read-only is left as it is', async (folder) => {
+  const { parent, out, files } = await outputOf(OLD);
+  await runProgram('chmod', ['-R', 'a-w', path.join(out, folder)]);
   // Root may write anywhere, unless it gives that power up.
   const unprivileged = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : ['env'];
   const { status, stderr } = await runProgram(unprivileged[0], [
@@ -75,7 +75,7 @@ test('a read-only folder is left as it is', async () => {
   ]);
   await runProgram('chmod', ['-R', 'u+w', out]);
   expect([status, stderr]).toEqual([1, expect.stringContaining('[output-failed] EACCES')]);
-  expect(readTree(out)).toEqual(files);
+  expect([readTree(out), readdirSync(parent)]).toEqual([files, ['out']]);
 });
 
 test('an alias bomb is refused within a small heap', async () => {
