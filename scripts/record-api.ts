@@ -4,6 +4,7 @@
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
+import { choiceLines } from './surface/choices';
 import { breakingChanges } from './surface/compare';
 import { currentSurface } from './surface/current';
 
@@ -16,7 +17,10 @@ const recorded = existsSync(RECORD)
       .split(/\r?\n/)
       .filter((line) => /^[^#]/.test(line))
   : [];
-const current = currentSurface(JSON.parse(readFileSync(path.join(__dirname, '../.jsii'), 'utf8')));
+const current = [
+  ...currentSurface(JSON.parse(readFileSync(path.join(__dirname, '../.jsii'), 'utf8'))),
+  ...choiceLines(path.join(__dirname, '../src/index.ts')),
+];
 const broken = breakingChanges(recorded, current);
 if (broken.length > 0) {
   console.error(`Breaking changes:\n${broken.map((line) => `  ${line}`).join('\n')}`);

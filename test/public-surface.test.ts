@@ -1,3 +1,6 @@
+import * as path from 'node:path';
+import { tempFolder, writeFiles } from './support/files';
+import { choiceLines } from '../scripts/surface/choices';
 import { breakingChanges } from '../scripts/surface/compare';
 
 const RECORDED = [
@@ -21,4 +24,33 @@ test.each([
   ['a new type with a required prop', [...RECORDED, 'type Other', 'requires type Other: name'], []],
 ])('the record judges %s', (_, current, broken) => {
   expect(breakingChanges(RECORDED, current)).toEqual(broken);
+});
+
+describe('the words that a prop takes', () => {
+  const recordOf = (type: string, size = "'small' | 'large'") => {
+    const folder = tempFolder();
+    writeFiles(folder, {
+      'index.ts': "export * as apps from './apps';",
+      'apps.ts': `export type Size = ${size}; export interface Props { readonly mode?: ${type}; readonly sizes: Size[] }`,
+    });
+    return ['apps.Props.mode: string', ...choiceLines(path.join(folder, 'index.ts'))];
+  };
+  const released = recordOf("'a' | 'b'");
+
+  test('may grow', () => {
+    expect(breakingChanges(released, recordOf("'a' | 'b' | 'c'"))).toEqual([]);
+  });
+
+  test('may not shrink, where they are written out or named', () => {
+    expect(breakingChanges(released, recordOf("'a'", "'small' | 'huge'"))).toEqual([
+      'gone: choice Size: "large"',
+      'gone: choice apps.Props.mode: "b"',
+    ]);
+  });
+
+  test('may not take the place of any text', () => {
+    expect(breakingChanges(recordOf('string'), released)).toEqual([
+      'new demand: requires apps.Props.mode: string: one of its choices',
+    ]);
+  });
 });

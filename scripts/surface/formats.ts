@@ -44,6 +44,7 @@ function keyLines(schema: Schema | undefined, at: string): string[] {
       `key ${at}.${key}`,
       ...keyLines(inner, `${at}.${key}`),
     ]),
+    ...(schema.enum ?? []).map((choice) => `choice ${at}: ${JSON.stringify(choice)}`),
     ...keyLines(schema.entries, `${at}.*`),
     ...keyLines(schema.items, `${at}[]`),
   ];
