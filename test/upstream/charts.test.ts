@@ -137,7 +137,13 @@ test('the checkout gives the built-in catalog of its release', () => {
   expect(JSON.parse(JSON.stringify(catalog))).toEqual(builtInCatalog(catalog.version));
 });
 
-test.each([...Object.entries(SAMPLES), ...VARIANTS])('%s renders, and shows every output', async (_, sample) => {
+// The samples follow the default release, and another may lack some of their kinds.
+const SERVED = [...Object.entries(SAMPLES), ...VARIANTS].filter(
+  ([, sample]) => sample(teamTenant()).kind in catalog.kinds,
+);
+const REFUSED = REFUSED_BY_CHART.filter(({ kind }) => kind in catalog.kinds);
+
+test.each(SERVED)('%s renders, and shows every output', async (_, sample) => {
   const application = sample(teamTenant());
   const { kind, releaseName, namespace } = application;
   // These charts name the port only in the Service for the outside.
@@ -147,7 +153,7 @@ test.each([...Object.entries(SAMPLES), ...VARIANTS])('%s renders, and shows ever
   expect(outputs.filter(([key, output]) => !isShown(key, output, objects))).toEqual([]);
 });
 
-test.each(REFUSED_BY_CHART)('the chart fails too where $problem', async ({ kind, name: given, values, code }) => {
+test.each(REFUSED)('the chart fails too where $problem', async ({ kind, name: given, values, code }) => {
   const chart = Testing.chart();
   const application = new Application(teamTenant(undefined, chart), 'App', { kind, name: given ?? name, values });
   expect(Checks.run(chart).map((each) => each.code)).toEqual([code]);

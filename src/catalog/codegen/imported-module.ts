@@ -7,7 +7,7 @@ import { storedCatalog } from '../catalog-file';
 import { ApplicationKind, CatalogData } from '../types';
 
 /** The file of an import that `--cozystack` takes. */
-export const CATALOG_FILE = 'catalog.json';
+const CATALOG_FILE = 'catalog.json';
 
 /** The names that the module uses for something else. */
 const RESERVED = ['Array', 'Construct', 'Object', 'Record'];

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Checkout } from './checkout';
 import { TEMPLATE_COMMENT } from './stock';
-import { compact } from '../../core/json';
+import { compact, unlessEmpty } from '../../core/json';
 import { DEFAULT_VARIANT } from '../conventions';
 import { BundleEntry, BUNDLES } from '../types';
 
@@ -19,7 +19,8 @@ export const KNOWN_TEMPLATES: Readonly<Record<string, string>> = {
 type Conditions = Pick<BundleEntry, 'systemVariant' | 'oidc' | 'proxyProtocol' | 'listed'>;
 
 const ACTION = /\{\{-?\s*([\s\S]*?)\s*-?\}\}/g;
-const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list "([^"]+)" (?:"([^"]+)")?/;
+const BLOCK = /^(?:if|with|range|define|block) /;
+const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list "([^"]+)" (?:"([^"]+)"|(\S+))/;
 
 /** Equal to `find templates -type f | LC_ALL=C sort | xargs sha256sum | sha256sum` in the chart's folder. */
 export function templatesDigest(checkout: Checkout): string {
@@ -35,8 +36,8 @@ export function templatesDigest(checkout: Checkout): string {
 }
 
 /**
- * Reads which packages each bundle installs, and when. This is no template engine: it understands the few conditions
- * that the known templates use, and so must be given known templates only.
+ * Reads which packages each bundle installs, and when. This is no template engine: it understands the few forms that
+ * the known templates use, and throws on any other that decides whether a package is installed.
  */
 export function readBundles(checkout: Checkout): BundleEntry[] {
   const actionsOf = (file: string) => {
@@ -47,34 +48,50 @@ export function readBundles(checkout: Checkout): BundleEntry[] {
   const inline = (action: string): string[] => {
     const name = /^include ("cozystack\.platform\.system\.[\w-]+")/.exec(action)?.[1];
     const start = helpers.indexOf(`define ${name}`);
-    return name ? helpers.slice(start + 1, helpers.indexOf('end', start)) : [action];
+    const body = helpers.slice(start + 1, helpers.indexOf('end', start));
+    // With a block inside, the first `end` is not the helper's own.
+    return start < 0 || body.some((each) => BLOCK.test(each)) ? [action] : body;
   };
   return BUNDLES.flatMap((bundle) => entriesOf(bundle, actionsOf(`bundles/${bundle}.yaml`).flatMap(inline)));
 }
 
 function entriesOf(bundle: BundleEntry['bundle'], actions: readonly string[]): BundleEntry[] {
+  const refuse = (action: string): never => {
+    throw new Error(`bundles/${bundle}.yaml has {{ ${action} }}, which src/catalog/importer/bundles.ts cannot read`);
+  };
   const entries: BundleEntry[] = [];
-  const open: Conditions[] = [];
+  const open: string[] = [];
   for (const action of actions) {
-    const [, helper, name, variant] = PACKAGE_INCLUDE.exec(action) ?? [];
-    if (/^(?:if|with|range) /.test(action)) open.push(conditionOf(action));
-    else if (action === 'else') open.push(open.pop()?.oidc ? { oidc: false } : {});
+    if (BLOCK.test(action)) open.push(action);
+    else if (/^else\b/.test(action)) open.push(`${open.pop()} }} … {{ ${action}`);
     else if (action === 'end') open.pop();
-    else if (name) {
-      const optIn = helper.includes('.optional') ? { listed: name } : {};
+    else if (/^(?:include|template) /.test(action)) {
+      const [, helper, name, variant, variable] = PACKAGE_INCLUDE.exec(action) ?? refuse(action);
       const chosen = helper.endsWith('.default') ? DEFAULT_VARIANT : variant;
-      entries.push(compact({ package: name, bundle, variant: chosen, ...Object.assign(optIn, ...open) }));
+      // The model takes an entry without a variant for the GPU operator's.
+      if (!chosen && variable !== '$gpuVariant') refuse(action);
+      const optIn = helper.includes('.optional') ? { listed: name } : {};
+      const conditions = open.map((block) => conditionOf(block, bundle) ?? refuse(block));
+      entries.push(compact({ package: name, bundle, variant: chosen, ...Object.assign(optIn, ...conditions) }));
     }
   }
   return entries;
 }
 
-function conditionOf(action: string): Conditions {
-  return compact({
-    systemVariant: /^if eq \.Values\.bundles\.system\.variant "([^"]+)"$/.exec(action)?.[1],
-    oidc: action === 'if .Values.authentication.oidc.enabled' || undefined,
-    proxyProtocol: action === 'if .Values.publishing.proxyProtocol' || undefined,
-    listed:
-      action === 'if $gpuEnabled' ? 'cozystack.gpu-operator' : /^if has "([^"]+)" .*enabledPackages/.exec(action)?.[1],
-  });
+function conditionOf(block: string, bundle: string): Conditions | undefined {
+  const oidc = 'if .Values.authentication.oidc.enabled';
+  // A bundle's own switch, with the systems that it allows, is the model's affair.
+  if (new RegExp(`^if (?:and )?\\.Values\\.bundles\\.${bundle}\\.enabled(?:$| \\(or \\(eq .*\\)$)`).test(block))
+    return {};
+  return unlessEmpty(
+    compact({
+      systemVariant: /^if eq \.Values\.bundles\.system\.variant "([^"]+)"$/.exec(block)?.[1],
+      oidc: block === oidc ? true : block === `${oidc} }} … {{ else` ? false : undefined,
+      proxyProtocol: block === 'if .Values.publishing.proxyProtocol' || undefined,
+      listed:
+        block === 'if $gpuEnabled'
+          ? 'cozystack.gpu-operator'
+          : /^if has "([^"]+)" .*enabledPackages\)?$/.exec(block)?.[1],
+    }),
+  );
 }
