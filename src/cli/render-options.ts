@@ -11,6 +11,7 @@ import { counted } from '../core/wording';
 import { Cluster, viewCluster } from '../model/cluster';
 import type { Rendering, RenderOptions } from '../render/types';
 import type { ReviewOptions } from '../review/types';
+import { sweepCache } from '../tools/cache';
 
 /** The flags that say how to render. */
 export interface RenderFlags {
@@ -87,6 +88,8 @@ export async function renderInput(
   checkSources(flags.source, [cluster]);
   const { renderCluster } = require('../render/render') as typeof import('../render/render');
   const rendering = await withProgress(stderr, (onProgress) => renderCluster(cluster, optionsOf(flags, onProgress)));
+  // Only now, so that what this run needed counts as used.
+  sweepCache();
   const diagnostics = trace?.(rendering.findings) ?? rendering.findings;
   return { rendering, diagnostics: inReportOrder([...diagnostics, ...unusedSources(flags.source, [rendering])]) };
 }
@@ -108,6 +111,7 @@ export async function renderChange(
       { cluster: later, options: optionsOf(flags, onProgress) },
     ),
   );
+  sweepCache();
   stderr.write(`${summaryOf(sides.after)}\n`);
   const ofAfter = new Set(sides.after.findings.map(({ message }) => message));
   const ofBefore = sides.before.findings

@@ -1,6 +1,6 @@
 import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from './api-resources';
 import { allTemplatesOf, Chart } from './chart-files';
-import { unique } from '../core/collections';
+import { memoize, unique } from '../core/collections';
 import { Cluster } from '../model/cluster';
 import { activeComponents } from '../model/packages';
 
@@ -24,8 +24,7 @@ export function expectedResources(cluster: Cluster): ApiResource[] {
   const components = cluster.mode ? active : Object.keys(SERVED_BY_COMPONENT);
   return Object.entries(SERVED_BY_COMPONENT)
     .flatMap(([component, kinds]) => (components.includes(component) ? kinds : []))
-    .map(resourceNamed)
-    .flat();
+    .flatMap(resourceNamed);
 }
 
 /** The resource in `GROUP/VERSION/Kind`. A name without a kind gives none. */
@@ -40,20 +39,14 @@ export function apiVersionsOf(resources: readonly ApiResource[]): Set<string> {
   return new Set(all.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
 }
 
-const askedByChart = new WeakMap<Chart, string[]>();
-
 /**
  * The API versions that a chart may ask for: those quoted in a template that reads the capabilities, directly or through
  * a helper. Helm is told only about these, so that a new CRD does not make every chart render again.
  */
-export function askedApiVersions(chart: Chart): string[] {
-  const known = askedByChart.get(chart);
-  if (known) return known;
+export const askedApiVersions = memoize((chart: Chart): string[] => {
   const asking = allTemplatesOf(chart.files).filter(
     (template) => template.includes('APIVersions') || template.includes('apiVersions.has'),
   );
   const quoted = /(?<=["`])(?:[\w.-]+\/)?v\d\w*(?:\/[A-Z]\w*)?(?=["`])/g;
-  const asked = unique(asking.flatMap((template) => template.toString().match(quoted) ?? [])).sort();
-  askedByChart.set(chart, asked);
-  return asked;
-}
+  return unique(asking.flatMap((template) => template.toString().match(quoted) ?? [])).sort();
+});

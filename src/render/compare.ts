@@ -1,4 +1,5 @@
 import { artifactOf } from './charts';
+import { releaseKey } from './mask';
 import { renderCluster } from './render';
 import { namesOfSource } from './sources';
 import { ReleaseOutcome, Rendering, RenderOptions } from './types';
@@ -40,15 +41,15 @@ function renderMasked({ cluster, options }: Side): Promise<Rendering> {
 }
 
 function comparable(side: Rendering, other: Rendering): Rendering {
-  const byName = new Map(side.releases.map((outcome) => [outcome.release, outcome]));
-  const unrendered = new Set(
-    other.releases.filter(({ status }) => status !== 'rendered').map(({ release }) => release),
-  );
-  const isDoubtful = (outcome: ReleaseOutcome | undefined, seen: ReadonlySet<string> = new Set()): boolean =>
+  const byKey = new Map(side.releases.map((outcome) => [releaseKey(outcome), outcome]));
+  const unrendered = new Set(other.releases.filter(({ status }) => status !== 'rendered').map(releaseKey));
+  // A guest's release is created by another of that guest, or by one of the host.
+  const parentOf = ({ guestCluster, parent: release = '' }: ReleaseOutcome) =>
+    byKey.get(releaseKey({ guestCluster, release })) ?? byKey.get(releaseKey({ release }));
+  const isDoubtful = (outcome: ReleaseOutcome | undefined, seen: readonly ReleaseOutcome[] = []): boolean =>
     outcome !== undefined &&
-    !seen.has(outcome.release) &&
-    (unrendered.has(outcome.release) ||
-      isDoubtful(byName.get(outcome.parent ?? ''), new Set(seen).add(outcome.release)));
+    !seen.includes(outcome) &&
+    (unrendered.has(releaseKey(outcome)) || isDoubtful(parentOf(outcome), [...seen, outcome]));
   return { ...side, releases: side.releases.map((each) => (isDoubtful(each) ? { ...each, objects: [] } : each)) };
 }
 

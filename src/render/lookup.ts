@@ -1,8 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { AddressInfo } from 'node:net';
 import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from './api-resources';
+import { withLoopbackServer } from './loopback';
 import { ObjectStore } from './object-store';
 import { groupBy, sortedBy } from '../core/collections';
 import { mapAt, mapValues } from '../core/json';
@@ -93,24 +90,11 @@ function asServed(object: Manifest): Manifest {
 
 /** Serves an API on loopback while the work lasts, and returns the work's result with the paths that were asked for. */
 export async function withLookupServer<T>(api: LookupApi, work: (url: string) => Promise<T>): Promise<[T, string[]]> {
-  // Other users of this machine can reach the port too, and the answers hold Secrets.
-  const secretPrefix = `/${randomUUID()}`;
   const paths: string[] = [];
-  const server = createServer(({ method, url = '' }, response) => {
-    const isOurs = method === 'GET' && url.startsWith(`${secretPrefix}/`) && !url.includes('%');
-    const path = url.slice(secretPrefix.length).split('?')[0];
-    if (isOurs) paths.push(path);
-    const body = isOurs ? api.get(path) : undefined;
-    response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' });
-    response.end(
-      JSON.stringify(body ?? { kind: 'Status', apiVersion: 'v1', status: 'Failure', reason: 'NotFound', code: 404 }),
-    );
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    return [await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}${secretPrefix}`), paths];
-  } finally {
-    server.close();
-    server.closeAllConnections();
-  }
+  const answer = (path: string) => {
+    paths.push(path);
+    const body = api.get(path);
+    return body && JSON.stringify(body);
+  };
+  return [await withLoopbackServer(answer, work), paths];
 }

@@ -3,15 +3,27 @@ import { isMap, mapValues, own, sameJson } from '../core/json';
 import { idOf, Manifest } from '../core/manifest';
 
 /** What stands in for a value that a chart makes up anew on every run. */
-export const GENERATED = '(generated)';
+const GENERATED = '(generated)';
 
-/** The releases of one render, with whatever a second render of the same input gave otherwise masked. */
+/** Tells a release from all others. Those inside two guest clusters may have one name. */
+export function releaseKey({ guestCluster, release }: Pick<ReleaseOutcome, 'guestCluster' | 'release'>): string {
+  return `${guestCluster ?? ''}\0${release}`;
+}
+
+/**
+ * The releases of one render, with whatever a second render of the same input gave otherwise masked. One that the
+ * second render lacks is blocked, since nothing then tells its passwords from its other values.
+ */
 export function maskGenerated(first: readonly ReleaseOutcome[], second: readonly ReleaseOutcome[]): ReleaseOutcome[] {
-  const keyOf = ({ guestCluster, release }: ReleaseOutcome) => `${guestCluster} ${release}`;
-  const samples = new Map(second.map((outcome) => [keyOf(outcome), outcome]));
+  const samples = new Map(second.map((outcome) => [releaseKey(outcome), outcome]));
   return first.map((outcome) => {
-    const sample = samples.get(keyOf(outcome));
-    if (!sample || sample.renderId === outcome.renderId) return outcome;
+    const sample = samples.get(releaseKey(outcome));
+    if (outcome.status !== 'rendered' || sample?.renderId === outcome.renderId) return outcome;
+    if (sample?.status !== 'rendered') {
+      const cause = sample?.reason ?? 'nothing creates the release then';
+      const reason = `its generated values cannot be masked, as a second render at a later date gives nothing: ${cause}`;
+      return { ...outcome, status: 'blocked', reason, objects: [] };
+    }
     const byId = new Map(sample.objects.map((object) => [idOf(object), object]));
     // Helm keeps its order, so an object with a generated name is found by its place.
     const twinOf = (object: Manifest, index: number) =>

@@ -2,16 +2,17 @@ import pLimit from 'p-limit';
 import { ApiResource, namespacer } from './api-resources';
 import { Blocked } from './blocked';
 import { apiVersionsOf, askedApiVersions, resourceNamed } from './capabilities';
-import { callsFunction, Chart } from './chart-files';
+import { callsFunction, Chart, chartOf } from './chart-files';
 import { chartName, Charts } from './charts';
 import { LookupApi } from './lookup';
 import { ObjectStore } from './object-store';
+import { ANOTHER_TIME, withFunctionReplaced } from './probes';
 import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, releasesIn } from './releases';
 import { Templated, TemplateJob, Templater } from './template';
 import { ReleaseOutcome, RenderOptions } from './types';
 import { resolveValues } from './values';
 import { Labels } from '../catalog/conventions';
-import { sortedBy } from '../core/collections';
+import { memoize, sortedBy } from '../core/collections';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { compact, sameJson } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -61,6 +62,12 @@ const DEEPEST = 32;
 
 /** Functions whose result differs between two runs. */
 const GENERATORS = /rand[A-Z]\w*|gen[A-Z]\w*|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|now|ago/;
+
+/** Two runs in a row print the same date, so the second gets a chart whose clock is moved. */
+const atAnotherTime = memoize((chart: Chart): Chart => {
+  const files = withFunctionReplaced(chart.files, 'now', ANOTHER_TIME);
+  return files ? chartOf(files, chart.isFolder) : chart;
+});
 
 /**
  * Renders a cluster's releases, then those that they create, until nothing moves. It goes in waves, and a wave's objects
@@ -205,8 +212,9 @@ export class Pass {
     if (skippedOptional && waitForOptional) return;
     const chart = (task.chart ??= await charts.of(release, this.storeOf(home)));
     const { install, postRenderers, commonMetadata } = release.spec ?? {};
+    const isResampled = isSecondSample && callsFunction(chart, GENERATORS, values);
     task.job = {
-      chart,
+      chart: isResampled ? atAnotherTime(chart) : chart,
       request: {
         ...helmTarget(release),
         values,
@@ -220,7 +228,7 @@ export class Pass {
       },
       postRendering: { postRenderers, commonMetadata },
       helmVersion,
-      isSecondSample: isSecondSample && callsFunction(chart, GENERATORS, values),
+      isSecondSample: isResampled,
     };
     task.templated = await this.settings.templater.alone(task.job);
     task.needsLookup = !task.templated;

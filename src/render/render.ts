@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { definedResources } from './api-resources';
 import { expectedResources } from './capabilities';
 import { Artifact, artifactOf, Charts } from './charts';
-import { maskGenerated } from './mask';
+import { maskGenerated, releaseKey } from './mask';
 import { HOST, Pass, PassSettings } from './pass';
 import { Sources } from './sources';
 import { Templater } from './template';
@@ -17,7 +17,6 @@ import { overlay } from '../core/merge';
 import { Cluster, sourceOf, viewCluster } from '../model/cluster';
 import { artifactGenerator } from '../model/expand';
 import { activeComponents, releaseOf, SourceManifest } from '../model/packages';
-import { sweepScratch } from '../tools/cache';
 import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/helm';
 
 /** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */
@@ -29,7 +28,6 @@ const INERT_UPSTREAM = ['cozystack-api cozystackAPI.nodeSelector'];
 
 /** Renders every release of a cluster with the user's Helm. A release that fails or is blocked does not stop the others. */
 export async function renderCluster(input: Cluster, options: RenderOptions = {}): Promise<Rendering> {
-  sweepScratch();
   const sources = new Sources(options.sources ?? new Map());
   const settings: PassSettings = {
     ...options,
@@ -46,10 +44,7 @@ export async function renderCluster(input: Cluster, options: RenderOptions = {})
   const pass = await settledPass(settings);
   const first = pass.outcomes();
   const second = options.masksGenerated && (await settledPass({ ...pass.settings, isSecondSample: true })).outcomes();
-  const releases = sortedBy(
-    second ? maskGenerated(first, second) : first,
-    ({ guestCluster = '', release }) => `${guestCluster}\0${release}`,
-  );
+  const releases = sortedBy(second ? maskGenerated(first, second) : first, releaseKey);
   return {
     helmVersion: settings.helmVersion,
     kubeVersion: settings.kubeVersion,
@@ -101,7 +96,7 @@ function artifactsOf(pass: Pass, charts: Charts): Artifact[] {
 }
 
 /** A release's name for people. */
-export function describeRelease({ release, guestCluster }: Pick<ReleaseOutcome, 'release' | 'guestCluster'>): string {
+function describeRelease({ release, guestCluster }: Pick<ReleaseOutcome, 'release' | 'guestCluster'>): string {
   return guestCluster ? `${release} (for the guest cluster ${guestCluster})` : release;
 }
 

@@ -10,6 +10,7 @@ import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
 import { describe, Identity, Manifest } from '../core/manifest';
 import { withoutCredentials } from '../review/secrets';
 import { cachedFolder, cacheKey } from '../tools/cache';
+import { tagOfVersion, versionOfTag } from '../tools/chart-names';
 import { GitArgument, gitFailure, operand, runGit } from '../tools/git';
 import { OciRepository, parseOciReference } from '../tools/oci';
 
@@ -102,9 +103,7 @@ async function pullArtifact(spec: JsonMap): Promise<FetchedSource> {
   const { digest, semver, semverFilter = '', tag = 'latest' } = mapAt(spec, ['ref']) as Ref;
   const newestTag = async (range: string) => {
     const tags = (await repository.tags()).filter((each) => new RegExp(semverFilter).test(each));
-    // A tag cannot hold the + of a version, so Helm writes _.
-    const versions = tags.map((each) => each.replace('_', '+'));
-    return newest(versions, range).replace('+', '_');
+    return tagOfVersion(newest(tags.map(versionOfTag), range));
   };
   const revision = digest ?? (await repository.manifest(semver ? await newestTag(semver) : tag)).digest;
   const mediaType = valueAt(spec, ['layerSelector', 'mediaType']);

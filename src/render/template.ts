@@ -4,7 +4,6 @@ import * as path from 'node:path';
 import { ApiResource, guessedResource } from './api-resources';
 import { Blocked } from './blocked';
 import { callsFunction, Chart, writeFolder } from './chart-files';
-import { parseObjects } from './documents';
 import { LookupApi, parseApiPath, withLookupServer } from './lookup';
 import { postRender, PostRendering } from './post-render';
 import { unique } from '../core/collections';
@@ -43,7 +42,7 @@ type Known = Pick<Entry, 'lookups'> & { readonly templated?: Templated };
 
 const SECTION = 'renders';
 /** Raise it when the same job would give other objects. */
-const ENTRY_VERSION = 1;
+const ENTRY_VERSION = 2;
 const TIMEOUT = 5 * 60_000;
 const LOOKUP_FLAGS = ['--take-ownership', '--qps=10000', '--burst-limit=10000'];
 const ONLY_AT_RUN_TIME = ['nodes', 'pods', 'endpoints', 'endpointslices', 'persistentvolumes'];
@@ -123,7 +122,7 @@ function keyOf(job: TemplateJob, way: string): string {
 }
 
 function objectsOf({ stdout }: RunResult, job: TemplateJob): Promise<Manifest[]> {
-  return postRender(parseObjects(stdout.toString(), "Helm's output"), job.postRendering);
+  return postRender(stdout.toString(), job.postRendering);
 }
 
 function runHelm({ chart, request }: TemplateJob, server?: string): Promise<RunResult> {

@@ -5,10 +5,17 @@ import * as path from 'node:path';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 
 const SCRATCH = 'scratch';
+const SECTIONS = ['renders', 'texts', 'sources', 'charts', 'chart-versions', 'chart-indexes'] as const;
 const DAY = 24 * 60 * 60_000;
+const LONGEST_UNUSED = 30 * DAY;
+/** The cache may have been put in a folder that holds other things, under `charts` too. */
+const ENTRY_NAME = /^(?:sha256-)?[\da-f]{64}(?:\.tgz)?$/;
+
+/** A folder of entries. The time of an entry's last change is that of its last use. */
+type Section = (typeof SECTIONS)[number];
 
 /** Where the cache is: `COZY8S_CACHE_DIR`, or else `cozy8s` in the user's cache folder. */
-export function cacheRoot(): string {
+function cacheRoot(): string {
   const { COZY8S_CACHE_DIR, XDG_CACHE_HOME } = process.env;
   return path.resolve(COZY8S_CACHE_DIR || path.join(XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'cozy8s'));
 }
@@ -19,8 +26,8 @@ export function cacheKey(...parts: readonly unknown[]): string {
 }
 
 /** A folder of the cache that only this user can enter. Rendered charts hold credentials. */
-export function cacheSection(section: string): string {
-  const folder = path.join(cacheRoot(), section);
+export function cacheSection(section: Section | typeof SCRATCH, entry = ''): string {
+  const folder = path.join(cacheRoot(), section, entry);
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     // A restored CI cache comes back with wider rights. This also fails on a folder that is someone else's.
@@ -32,13 +39,13 @@ export function cacheSection(section: string): string {
 }
 
 /** The content of an entry, if it is there. */
-export function readCached(section: string, key: string): Buffer | undefined {
+export function readCached(section: Section, key: string): Buffer | undefined {
   const file = path.join(cacheSection(section), key);
-  return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+  return use(file) ? fs.readFileSync(file) : undefined;
 }
 
 /** Stores an entry and returns its path. Another process sees all of it or nothing. */
-export function writeCached(section: string, key: string, content: string | Buffer): string {
+export function writeCached(section: Section, key: string, content: string | Buffer): string {
   const [draft, file] = [path.join(cacheSection(SCRATCH), randomUUID()), path.join(cacheSection(section), key)];
   try {
     fs.writeFileSync(draft, content, { mode: 0o600 });
@@ -52,12 +59,12 @@ export function writeCached(section: string, key: string, content: string | Buff
 
 /** The path of an entry that is a folder. Where it is missing, `fill` is given an empty folder to make it in. */
 export async function cachedFolder(
-  section: string,
+  section: Section,
   key: string,
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
   const folder = path.join(cacheSection(section), key);
-  if (!fs.existsSync(folder)) await withScratch((draft) => fill(draft).then(() => publish(draft, folder)));
+  if (!use(folder)) await withScratch((draft) => fill(draft).then(() => publish(draft, folder)));
   return folder;
 }
 
@@ -81,13 +88,37 @@ export function withScratchSync<T>(work: (folder: string) => T): T {
   }
 }
 
-/** Removes the work folders of runs that were killed more than a day ago. */
-export function sweepScratch(): void {
-  const folder = cacheSection(SCRATCH);
-  for (const leftover of fs.readdirSync(folder).map((name) => path.join(folder, name))) {
-    const changed = fs.statSync(leftover, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - changed > DAY) fs.rmSync(leftover, { recursive: true, force: true });
+/** Removes the entries that nothing has used for long, and the work folders of runs that were killed a day ago. */
+export function sweepCache(): void {
+  const scratch = cacheSection(SCRATCH);
+  const sections = SECTIONS.map((section) => path.join(cacheRoot(), section)).filter(fs.existsSync);
+  const unused = sections.flatMap((folder) => olderThan(LONGEST_UNUSED, folder));
+  for (const entry of unused.filter((each) => ENTRY_NAME.test(path.basename(each)))) {
+    try {
+      // It leaves in one step, or a kill could leave half of a source that passes for the whole.
+      fs.renameSync(entry, path.join(scratch, randomUUID()));
+    } catch (error) {
+      // Another process may have removed it meanwhile.
+      if (fs.existsSync(entry)) throw unusable(error);
+    }
   }
+  for (const leftover of olderThan(DAY, scratch)) fs.rmSync(leftover, { recursive: true, force: true });
+}
+
+function olderThan(age: number, folder: string): string[] {
+  const entries = fs.readdirSync(folder).map((name) => path.join(folder, name));
+  return entries.filter((each) => Number(fs.statSync(each, { throwIfNoEntry: false })?.mtimeMs) < Date.now() - age);
+}
+
+/** Whether an entry is there. If so, it counts as used now. */
+function use(entry: string): boolean {
+  if (!fs.existsSync(entry)) return false;
+  try {
+    fs.utimesSync(entry, new Date(), new Date());
+  } catch (error) {
+    throw unusable(error);
+  }
+  return true;
 }
 
 function newScratch(): string {

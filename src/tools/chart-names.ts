@@ -25,6 +25,11 @@ export function tagOfVersion(version: string): string {
   return version.replace('+', '_');
 }
 
+/** The version that a chart's tag stands for. */
+export function versionOfTag(tag: string): string {
+  return tag.replace('_', '+');
+}
+
 /** A chart's address in one piece. */
 export function chartAddress({ repository, name }: RemoteChart): string {
   return `${withoutEndSlash(repository)}/${name}`;

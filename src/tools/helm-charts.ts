@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { rcompare, valid } from 'semver';
 import { cacheKey, cacheSection, readCached, withScratchSync, writeCached } from './cache';
 import { chartMetadata, unpackChart } from './chart-archive';
-import { chartAddress, isExactVersion, isOciUrl, RemoteChart, withoutEndSlash } from './chart-names';
+import { chartAddress, isExactVersion, isOciUrl, RemoteChart, versionOfTag, withoutEndSlash } from './chart-names';
 import { HELM, helmEnvironment, helmError } from './helm';
 import { digestOf, isLoopback, OciRepository, parseOciReference } from './oci';
 import { runProgramSync, RunResult } from './process';
@@ -61,7 +61,7 @@ export class ChartClient {
     const [address, digest] = [chartAddress(request), digestOf(archive)];
     const metadata = chartMetadata(unpackChart(archive, address));
     // A registry knows a chart by its tag, which only `helm push` keeps equal to its version.
-    const version = tag?.replace('_', '+') ?? metadata.version;
+    const version = tag ? versionOfTag(tag) : metadata.version;
     if (request.digest && request.digest !== digest && request.digest !== manifestDigest) {
       throw new DiagnosticError({
         code: 'chart-digest-mismatch',
@@ -82,7 +82,7 @@ export class ChartClient {
     if (!isOciUrl(chart.repository)) return this.indexedVersions(chart);
     const tags = await new OciRepository(parseOciReference(chartAddress(chart)), chart).tags();
     return tags
-      .map((tag) => tag.replace('_', '+'))
+      .map(versionOfTag)
       .filter((version) => isExactVersion(version) && valid(version))
       .sort(rcompare);
   }
@@ -135,7 +135,7 @@ export class ChartClient {
   }
 
   private downloadIndex(chart: RemoteChart, url: string): Index {
-    const folder = cacheSection(path.join(INDEXES, cacheKey(url)));
+    const folder = cacheSection(INDEXES, cacheKey(url));
     const flags = [`--repository-cache=${folder}`];
     // A repository that the user has added brings its login with it.
     const added = this.addedRepositories().find((each) => withoutEndSlash(each.url) === url);

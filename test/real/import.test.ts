@@ -1,9 +1,14 @@
-import { createServer } from 'node:http';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { AddressInfo } from 'node:net';
 import * as path from 'node:path';
+import {
+  ChartRepository,
+  packagedChart,
+  pushCharts,
+  startChartRepository,
+  useEmptyHome,
+} from './support/chart-repository';
 import { output, SHARED } from './support/programs';
+import { Registry, startRegistry } from './support/registry';
 import { BUILT_IN_CATALOGS } from '../../src/catalog/built-in';
 import { readCatalogFile } from '../../src/catalog/catalog-file';
 import { compileErrors } from '../apps/compiler';
@@ -29,24 +34,40 @@ test.each(BUILT_IN_CATALOGS)(
   },
 );
 
-test('a chart is imported from a Helm repository', async () => {
-  const cwd = tempFolder({
-    'meter/Chart.yaml': 'apiVersion: v2\nname: meter\nversion: 1.2.0\n',
-    'meter/values.yaml': 'rate: 1\n',
+describe('a chart', () => {
+  let repository: ChartRepository;
+  let registry: Registry;
+
+  beforeAll(async () => {
+    useEmptyHome();
+    [repository, registry] = await Promise.all([startChartRepository(), startRegistry()]);
+    const archives = await Promise.all(['1.2.0+b.1', '2.0.0'].map((version) => packagedChart('meter', version)));
+    await Promise.all([repository.publish(...archives), pushCharts(`oci://${registry.host}/charts`, ...archives)]);
   });
-  const env = { XDG_CACHE_HOME: path.join(cwd, 'cache'), XDG_CONFIG_HOME: path.join(cwd, 'config') };
-  await output('helm', ['package', 'meter'], { cwd, env });
-  await output('helm', ['repo', 'index', '.'], { cwd, env });
-  const server = createServer((request, response) =>
-    response.end(readFileSync(path.join(cwd, path.basename(String(request.url))))),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    const repo = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const flags = ['--repo', repo, '--chart-version', '1.x', '--name', 'billing'];
-    await output(process.execPath, [CLI, 'import', 'meter', ...flags], { cwd, env });
-  } finally {
-    server.close();
-  }
-  expect(readTree(path.join(cwd, 'imports'))['billing/billing.ts']).toMatch(/class Billing [^]*version: "1.2.0"/);
+  afterAll(() => Promise.all([repository.stop(), registry.stop()]));
+
+  const withHosts = (text: string) => text.replace('REPOSITORY', repository.url).replace('REGISTRY', registry.host);
+
+  test.each([
+    ['meter --repo REPOSITORY --chart-version 1.x --name billing', 'billing/billing.ts', 'REPOSITORY', '1.2.0+b.1'],
+    ['oci://REGISTRY/charts/meter', 'meter/meter.ts', 'oci://REGISTRY/charts', '2.0.0'],
+    ['oci://REGISTRY/charts/meter/ --chart-version 1.x', 'meter/meter.ts', 'oci://REGISTRY/charts', '1.2.0+b.1'],
+    ['oci://REGISTRY/charts/meter:1.2.0_b.1', 'meter/meter.ts', 'oci://REGISTRY/charts', '1.2.0+b.1'],
+  ])('is imported and pinned by import %s', async (args, file, url, version) => {
+    const cwd = tempFolder();
+    await output(process.execPath, [CLI, 'import', ...withHosts(args).split(' ')], { cwd });
+    const text = readTree(path.join(cwd, 'imports'))[file];
+    expect(text).toContain(`("${withHosts(url)}", "meter", {\n      version: "${version}",\n      digest: "sha256:`);
+    expect(text).toContain('readonly greeting?: string;');
+  });
+
+  test.each([
+    ['oci://REGISTRY/charts/other', 'chart-unavailable'],
+    ['oci://REGISTRY/charts/meter:2.0.0 --chart-version 1.x', 'has a tag'],
+  ])('is refused by import %s', async (args, problem) => {
+    const folder = tempFolder();
+    const result = await cozy8s('import', ...withHosts(args).split(' '), '-o', folder);
+    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(problem) });
+    expect(readTree(folder)).toEqual({});
+  });
 });

@@ -1,5 +1,5 @@
 import { useEmptyHome } from './support/chart-repository';
-import { ACME, BARE_PLATFORM, chartAt, helmRelease, suite, suiteChart } from './support/rendering';
+import { ACME, BARE_PLATFORM, chartAt, configMap, helmRelease, suite, suiteChart } from './support/rendering';
 import { renderChange, RenderFlags } from '../../src/cli/render-options';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { formatReview } from '../../src/review/format';
@@ -69,6 +69,45 @@ test('a change shows in every format down to nested workloads, with nothing that
     for (const shown of ['StatefulSet', 'Worker', 'workers', 'create user reports']) expect(report).toContain(shown);
     expect(report).not.toMatch(/made-up-|BEGIN CERT|checksum|seed/);
   }
+});
+
+/** Compares a side with itself, where this is the template of the chart `db`. */
+async function compareTemplate(template: string) {
+  const [same, folder] = [await side({}), tempFolder({ ...CHARTS, 'db/templates/t.yaml': template })];
+  return compare([same, same], { source: new Map([['acme', folder]]) });
+}
+
+test('what a chart takes from the clock is masked, however coarse', async () => {
+  const entries = { day: 'now | date "2006-01-02"', year: 'now.Year', fixed: 'dateInZone "2006" 0 "UTC"' };
+  const { rendered } = await compareTemplate(configMap('times', entries));
+  expect(rendered.after[0].objects[0].data).toEqual({ day: '(generated)', year: '(generated)', fixed: '"1970"' });
+});
+
+test('a release whose second render fails is left out, with what it creates, and not shown unmasked', async () => {
+  const expiry = `{{ if gt now.Unix ${Math.round(Date.now() / 1000) + 86_400} }}{{ fail "expired" }}{{ end }}\n`;
+  const { rendered, diagnostics } = await compareTemplate(expiry + CHARTS['db/templates/t.yaml']);
+  expect(rendered).toEqual({ before: [], after: [] });
+  expect(diagnostics.map(({ code }) => code)).toEqual(['render-blocked', 'render-blocked']);
+  expect(diagnostics.map(({ message }) => message).join()).toMatch(/acme\/db is blocked: .*expired/);
+});
+
+test('a release that fails in one guest cluster does not take its namesake in another with it', async () => {
+  const chart = (name: string) => ({ spec: { chart: name, sourceRef: { kind: 'GitRepository', name: 'acme' } } });
+  const inner = helmRelease('inner', { chart: chart('inner'), values: { state: 'STATE' } }, 'acme');
+  const folder = tempFolder({
+    ...chartAt('outer', { 'templates/t.yaml': toYamlStream([inner]).replace('STATE', '{{ .Values.state }}') }),
+    ...chartAt('inner', {
+      'templates/t.yaml': `{{ if eq .Values.state "bad" }}{{ fail "bad" }}{{ end }}\n${configMap('inner')}`,
+    }),
+  });
+  const guest = (name: string, state: string) =>
+    helmRelease(name, { chart: chart('outer'), values: { state }, kubeConfig: { secretRef: { name } } });
+  const sides = ['good', 'bad'].map((state) => ({ manifests: [guest('a', state), guest('b', 'good')] }));
+  const { rendered } = await compare(sides, { source: new Map([['acme', folder]]) });
+  for (const releases of [rendered.before, rendered.after])
+    expect(releases.filter(({ release }) => release === 'acme/inner')).toMatchObject([
+      { guestCluster: 'cozy-system/b' },
+    ]);
 });
 
 test('a release that fails on one side, and what it creates, is reported and does not look removed or added', async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import * as path from 'node:path';
 import { useEmptyHome } from './support/chart-repository';
 import {
@@ -13,12 +13,14 @@ import {
   helmRelease,
   render,
   renderWith,
+  secret,
   suite,
   suiteChart,
 } from './support/rendering';
 import { run } from '../../src/cli/program';
 import { toYamlStream } from '../../src/core/yaml-writer';
-import { cozy8s, inputFile } from '../support/cli';
+import { runProgram } from '../../src/tools/process';
+import { CLI, cozy8s, inputFile } from '../support/cli';
 import { readTree, tempFile, tempFolder, writeFiles } from '../support/files';
 import { find, namesOf } from '../support/objects';
 
@@ -166,6 +168,51 @@ test("a release's post-renderers, common metadata and install settings apply", a
   expect(objects).toMatchObject([
     { metadata: { labels: { team: 'shop' } }, spec: { hostname: 'patched', containers: [{ image: 'nginx:2' }] } },
   ]);
+});
+
+test("post-renderers and common metadata reach the CRDs among a chart's templates, and not those in crds", async () => {
+  const patches = [
+    { target: { kind: 'CustomResourceDefinition' }, patch: '- { op: add, path: /spec/scope, value: Cluster }' },
+  ];
+  const { objects } = await renderWith(
+    chartAt('web', { 'crds/w.yaml': crd('Widget'), 'templates/crds/g.yaml': crd('Gadget') }),
+    [
+      ...suite([{ name: 'web', path: 'web' }]),
+      helmRelease('web', {
+        ...suiteChart('web'),
+        commonMetadata: { labels: { team: 'shop' } },
+        postRenderers: [{ kustomize: { patches } }],
+      }),
+    ],
+  );
+  expect(objects.map(({ metadata, spec }) => [spec.names.kind, spec.scope, metadata.labels])).toEqual([
+    ['Widget', 'Namespaced', undefined],
+    ['Gadget', 'Cluster', { team: 'shop' }],
+  ]);
+});
+
+test('a run that is killed in a post-renderer leaves no rendered Secret on disk', async () => {
+  const [cache, programs] = [tempFolder(), tempFolder({ kubectl: '#!/bin/sh\nkill -KILL $PPID\n' })];
+  chmodSync(path.join(programs, 'kubectl'), 0o755);
+  const folder = tempFolder(chartAt('web', { 'templates/t.yaml': toYamlStream([secret('db', { word: 'hunter2' })]) }));
+  const release = helmRelease('web', { ...suiteChart('web'), postRenderers: [{ kustomize: { images: [] } }] });
+  const input = inputFile(BARE_PLATFORM, ACME, ...suite([{ name: 'web', path: 'web' }]), release);
+  const args = [CLI, 'render', '--stdout', '-f', input, '--source', `acme=${folder}`];
+  const env = { COZY8S_CACHE_DIR: cache, PATH: programs + path.delimiter + process.env.PATH };
+  expect((await runProgram(process.execPath, args, { env })).status).toBeNull();
+  const leftovers = JSON.stringify(readTree(cache));
+  expect(leftovers).toContain('kustomization.yaml');
+  expect(leftovers).not.toContain('hunter2');
+});
+
+test('a render removes what has not been used for a month, and keeps what it uses', async () => {
+  const cache = (process.env.COZY8S_CACHE_DIR = tempFolder());
+  const charts = { ...echo('one'), ...echo('two') };
+  await renderWith(charts, suite(['one', 'two']));
+  const longAgo = new Date(Date.now() - 31 * 86_400_000);
+  for (const name of Object.keys(readTree(cache))) utimesSync(path.join(cache, name), longAgo, longAgo);
+  await renderWith(charts, suite(['one']));
+  expect((await renderWith(charts, suite(['one', 'two']))).stderr).toContain('(1 cached)');
 });
 
 test('the cache follows the content of charts and values, is private, and keeps no values', async () => {

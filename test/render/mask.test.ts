@@ -30,6 +30,7 @@ test('certificates of different lengths that share a line are masked alike', () 
 test('an object with a generated name is paired by its place', () => {
   const outcome = (name: string): any => ({
     release: 'a/b',
+    status: 'rendered',
     renderId: name,
     objects: [{ apiVersion: 'batch/v1', kind: 'Job', metadata: { name } }],
   });

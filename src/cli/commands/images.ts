@@ -3,6 +3,7 @@ import { hasErrors, printable } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import type { Artifact } from '../../render/charts';
 import type { Inventory } from '../../render/images';
+import { tagOfVersion } from '../../tools/chart-names';
 import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
 import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
@@ -36,7 +37,7 @@ function asText({ images, artifacts }: Inventory): string {
   const artifactLine = ({ type, url, version, pinned, resolved }: Artifact) => {
     const exact = pinned ?? resolved;
     const isTag = type !== 'git' && url.startsWith('oci://') && /^\w[\w.+-]*$/.test(version ?? 'none');
-    if (isTag) return `${url}${version ? `:${version.replace('+', '_')}` : ''}${exact ? `@${exact}` : ''}`;
+    if (isTag) return `${url}${version ? `:${tagOfVersion(version)}` : ''}${exact ? `@${exact}` : ''}`;
     return [url, version, exact].filter(Boolean).join(' ');
   };
   return [...images.map(({ image }) => image), ...artifacts.map(artifactLine)]

@@ -5,6 +5,7 @@ import { loadCatalog } from '../../catalog/catalog-file';
 import { writeOutputFolder } from '../../core/output-folder';
 import { STDIN } from '../../core/text-file';
 import { counted } from '../../core/wording';
+import { isOciUrl } from '../../tools/chart-names';
 import { Invocation } from '../io';
 import { printDiagnostics } from '../report';
 
@@ -68,9 +69,7 @@ export function importCommand(program: Command, invocation: Invocation): void {
 }
 
 function isChart(source: string): boolean {
-  return (
-    source.startsWith('oci://') || /\.(?:tgz|tar\.gz)$/.test(source) || existsSync(path.join(source, 'Chart.yaml'))
-  );
+  return isOciUrl(source) || /\.(?:tgz|tar\.gz)$/.test(source) || existsSync(path.join(source, 'Chart.yaml'));
 }
 
 function folderNameOf(source: string): string {

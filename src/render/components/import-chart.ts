@@ -6,7 +6,7 @@ import { emitInterfaces } from '../../catalog/codegen/interfaces';
 import { DiagnosticError } from '../../core/diagnostic';
 import { show } from '../../core/sensitive';
 import { chartMetadata, readChart } from '../../tools/chart-archive';
-import { isOciUrl, splitChartUrl } from '../../tools/chart-names';
+import { isOciUrl, splitChartUrl, versionOfTag } from '../../tools/chart-names';
 import { pullChart } from '../../tools/helm-charts';
 
 /** Which chart to import, and under what name. */
@@ -61,7 +61,14 @@ ${values.text}`;
 }
 
 /** The chart's place on disk, and the call that gives its `ChartSource`. */
-function locate(chart: string, { repo, version }: ImportChartOptions): { file: string; source: string } {
+function locate(chart: string, options: ImportChartOptions): { file: string; source: string } {
+  const { repo, version } = options;
+  const [, untagged, tag] = /^(oci:\/\/.+\/[^/:@]+):([^/]+)$/.exec(chart) ?? [];
+  if (tag && version === undefined) return locate(untagged, { ...options, version: versionOfTag(tag) });
+  if (tag) {
+    const message = `${show(chart)} has a tag, and the version ${show(version)} is given too`;
+    throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Leave one of them out.' });
+  }
   const remote =
     repo === undefined ? (isOciUrl(chart) ? splitChartUrl(chart) : undefined) : { repository: repo, name: chart };
   if (remote) {

@@ -1,7 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { ChartObject, readChartOutput } from './chart-output';
-import { withFunctionReplaced } from './probes';
 import { DiagnosticError, Fault } from '../../core/diagnostic';
 import { withScratchSync } from '../../tools/cache';
 import { ChartFiles, packChart, readChart } from '../../tools/chart-archive';
@@ -18,9 +17,7 @@ import { ChartRequest, pullChart } from '../../tools/helm-charts';
 import { runProgramSync, RunResult } from '../../tools/process';
 import { ApiResource } from '../api-resources';
 import { apiVersionsOf } from '../capabilities';
-
-// More than a year, and off in every unit, so that any way of printing the time shows it.
-const ANOTHER_TIME = '(dateModify "9601h1m1s" now)';
+import { ANOTHER_TIME, withFunctionReplaced } from '../probes';
 
 /** A folder or an archive on disk, or a chart to pull. */
 export type ChartLocation = string | ChartRequest;

@@ -1,4 +1,7 @@
-import { ChartFiles, packChart, unpackChart } from '../../tools/chart-archive';
+import { ChartFiles, packChart, unpackChart } from '../tools/chart-archive';
+
+/** In place of `now`: more than a year later, and off in every unit, so that any way of printing the time shows it. */
+export const ANOTHER_TIME = '(dateModify "9601h1m1s" now)';
 
 const TEXT = /"(?:\\.|[^"\\\n])*"|`[^`]*`/.source;
 const ACTION = new RegExp(`\\{\\{-?\\s*/\\*[^]*?\\*/|(\\{\\{(?:${TEXT}|[^"\`}]|\\}(?!\\}))*\\}\\})`, 'g');
