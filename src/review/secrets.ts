@@ -30,6 +30,8 @@ const SECRET_TEXT = new RegExp(
   `${SECRET_WORD}|(?<![a-z])(?:pass|pwd|psk|auth|authorization|key-data)(?![a-z])|^#cloud-config`,
   'i',
 );
+// In capitals or as a flag. Any other `key` in a text is mostly a selector's.
+const KEY_VARIABLE = /((?<![A-Za-z]|(?:PUBLIC|TOPOLOGY|LABEL)_)KEY\\?["']? ?[=:]|--key[= ])(.+)/s;
 const KEY_MATERIAL =
   /ENC\[|"kind": ?"Secret"|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
 // The address of a chat's webhook is all that it takes to post there.
@@ -57,6 +59,10 @@ function namesSecret(key: string): boolean {
   return isSensitiveKey(key) || SECRET_KEY.test(key) || (SECRET_LAST_WORD.test(words) && !HARMLESS_KEY.test(words));
 }
 
+function namesSecretVariable(name: unknown): boolean {
+  return typeof name === 'string' && (namesSecret(name) || AUTH_KEY.test(name) || name.toLowerCase() === 'key');
+}
+
 /** Whether a map keeps a secret under a key. Everything below that key is then one too. */
 export function holdsSecret(map: JsonMap, key: string): boolean {
   if (key === 'sops' || key === 'binaryData' || namesSecret(key) || CHAT_KEY.test(key)) return true;
@@ -65,9 +71,8 @@ export function holdsSecret(map: JsonMap, key: string): boolean {
   if (key === 'users') return Object.values(mapAt(map, [key])).some((user) => typeof user === 'string');
   if (key === 'data' || key === 'stringData') return map.kind === Kinds.Secret.kind;
   // An environment variable, or a parameter in the same style.
-  if (key === 'value') {
-    return [map.name, map.key].some((name) => typeof name === 'string' && (namesSecret(name) || AUTH_KEY.test(name)));
-  }
+  if (key === 'value') return namesSecretVariable(map.name) || (map.key !== 'key' && namesSecretVariable(map.key));
+  if (key === 'KEY') return true;
   // Elsewhere `key` names a label or an entry of a Secret.
   return key === 'key' && !['name', 'operator', 'value', 'values', 'path', 'effect'].some((other) => other in map);
 }
@@ -90,8 +95,9 @@ export class Masker {
 
   /** Text that is safe to show. Of several lines nothing is shown if any hints at a secret: its syntax is unknown. */
   public text(text: string): string {
-    if (KEY_MATERIAL.test(text) || (text.includes('\n') && SECRET_TEXT.test(text))) return MASK;
-    return this.name(this.withoutKnown(text)).replace(ASSIGNMENT, `$1${MASK}`);
+    if (KEY_MATERIAL.test(text) || (text.includes('\n') && (SECRET_TEXT.test(text) || KEY_VARIABLE.test(text))))
+      return MASK;
+    return this.name(this.withoutKnown(text)).replace(ASSIGNMENT, `$1${MASK}`).replace(KEY_VARIABLE, `$1${MASK}`);
   }
 
   /** A key or a sentence, in which a word such as `password` announces nothing. */

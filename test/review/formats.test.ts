@@ -70,6 +70,9 @@ describe('a secret', () => {
       platformPackage({ publishing: { certificates: { dns01: { route53: { accessKeyID: secret } } } } }),
     ],
     'a variable': (secret) => pod({ env: [{ name: 'DB_PASS', value: secret }] }),
+    'a variable that is just a key': (secret) => pod({ env: ['KEY', 'key'].map((name) => ({ name, value: secret })) }),
+    'the same in a map or a text': (secret) =>
+      values({ env: { KEY: secret }, a: `KEY=${secret}`, b: `A=1\nSTRIPE_KEY: ${secret}\n`, c: `run --key=${secret}` }),
     arguments: (secret) => pod({ args: [`--api-token=${secret}`, '--password', `${secret}2`] }),
     'a file': (secret) => configMap(`user: app\npassword: |\n  ${secret}\n`),
     'JSON in a text': (secret) => configMap(`{"clientSecret": "${secret}"}`),
@@ -115,6 +118,8 @@ describe('a secret', () => {
         existingSecret: `s${n}`,
         secretName: `s${n}`,
         topologyKey: `k${n}`,
+        tolerations: [{ key: 'key', value: `v${n}` }],
+        script: `TOPOLOGY_KEY=k${n}\nkey: k${n}\n`,
         image: `oci://r.example.com/x:v${n}@sha256:${n}`,
       });
     expect(JSON.stringify(review(side(1), side(2)).changes)).not.toMatch(/hidden|\*\*\*/);
