@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
-import { readSide, SideFlags, Sides, sidesOf } from './diff-sides';
+import { readSide, SideFlags, SideInput, Sides, sidesOf } from './diff-sides';
 import { buildOptionsOf } from './input-options';
-import { sortedBy, unique } from '../core/collections';
+import { sortedBy } from '../core/collections';
 import { Diagnostic, DiagnosticError, severityOf } from '../core/diagnostic';
-import { didYouMean } from '../core/suggest';
+import { FleetDefinition } from '../fleet/definition';
 import { isFleet } from '../fleet/fleet-file';
-import { loadFleet } from '../fleet/load';
-import { ClusterSynthesis, fleetDiagnostics, synthesizeCluster } from '../fleet/synthesis';
+import { loadFleet, selectClusters } from '../fleet/load';
+import { ClusterSynthesis, deliveryOf, fleetDiagnostics, synthesizeCluster } from '../fleet/synthesis';
 import { emptySide } from '../manifests/as-written';
-import { Input } from '../manifests/read';
 import { Side } from '../review/types';
 import { withCheckout } from '../tools/git-checkout';
 
@@ -18,29 +17,22 @@ export interface FleetSides {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** The names of a fleet's clusters, and those of them that were asked for, synthesized. */
+/** A fleet, and those of its clusters that were asked for, synthesized. */
 interface FleetSide {
-  readonly names: readonly string[];
+  readonly fleet?: FleetDefinition;
   readonly chosen: ReadonlyMap<string, ClusterSynthesis>;
 }
 
-const NO_CLUSTERS: FleetSide = { names: [], chosen: new Map() };
+const NO_CLUSTERS: FleetSide = { chosen: new Map() };
 
 /** Reads two sides of which at least one is a fleet. The other may be one cluster's manifests, or its dump. */
 export function loadFleetSides(pathBefore: string, pathAfter: string, flags: SideFlags): FleetSides {
   const older = earlierFleet(pathBefore, { ...flags, cozystack: flags.baseCozystack ?? flags.cozystack });
   const newer = isFleet(pathAfter) ? readFleet(pathAfter, flags) : undefined;
-  const known = unique([older, newer].flatMap((side) => side?.names ?? []));
-  const unknown = (flags.cluster ?? []).filter((name) => !known.includes(name));
-  if (unknown.length > 0) {
-    throw new DiagnosticError(
-      unknown.map((name): Diagnostic => ({
-        code: 'unknown-name',
-        message: `the fleet has no cluster ${name}`,
-        next: didYouMean(name, known),
-      })),
-    );
-  }
+  refuseUnknownClusters(
+    [newer, older].flatMap((side) => side?.fleet ?? []),
+    flags.cluster,
+  );
   if (older && newer) return pairedByName(older, newer);
 
   const [[name, only] = [], second] = (older ?? newer ?? NO_CLUSTERS).chosen;
@@ -48,6 +40,7 @@ export function loadFleetSides(pathBefore: string, pathAfter: string, flags: Sid
     const message = 'one side is a fleet and the other is not, so only one cluster can be compared';
     throw new DiagnosticError({ code: 'cluster-needed', message, next: 'Pick one with --cluster.' });
   }
+  if (newer) refuseErrors([only]);
   const inputs = [
     older ? asInput(only) : readSide(pathBefore, flags, flags.base),
     newer ? asInput(only) : readSide(pathAfter, flags),
@@ -55,27 +48,36 @@ export function loadFleetSides(pathBefore: string, pathAfter: string, flags: Sid
   return { clusters: new Map([[name, sidesOf(inputs[0], inputs[1], flags)]]), warnings: [] };
 }
 
+/** A cluster that either side has is known. */
+function refuseUnknownClusters(fleets: readonly FleetDefinition[], names?: readonly string[]): void {
+  const byName = new Map(fleets.flatMap(({ clusters }) => clusters.map((each) => [each.name, each] as const)));
+  selectClusters({ ...fleets[0], clusters: [...byName.values()] }, names);
+}
+
 function readFleet(file: string, flags: SideFlags): FleetSide {
   const fleet = loadFleet(file);
   const options = buildOptionsOf(flags);
   const wanted = fleet.clusters.filter(({ name }) => flags.cluster?.includes(name) ?? true);
   return {
-    names: fleet.clusters.map(({ name }) => name),
+    fleet,
     chosen: new Map(wanted.map((cluster) => [cluster.name, synthesizeCluster(fleet, cluster, options)])),
   };
 }
 
 function earlierFleet(file: string, flags: SideFlags): FleetSide | undefined {
   const { base } = flags;
-  if (base === undefined) return isFleet(file) ? readFleet(file, flags) : undefined;
+  const read = (location: string) => {
+    const side = isFleet(location) ? readFleet(location, flags) : undefined;
+    refuseErrors([...(side?.chosen.values() ?? [])]);
+    return side;
+  };
+  if (base === undefined) return read(file);
   return withCheckout(base, file, (copy, root) => {
     if (!existsSync(copy) && flags.allowEmpty) return NO_CLUSTERS;
     if (!existsSync(copy))
       throw emptySide(`${base}:${file}`, 'Check the path. If the fleet is new, add --allow-empty.');
     try {
-      const side = isFleet(copy) ? readFleet(copy, flags) : undefined;
-      refuseErrors([...(side?.chosen.values() ?? [])]);
-      return side;
+      return read(copy);
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       // The copy is gone by the time anyone reads the message.
@@ -99,14 +101,20 @@ function refuseErrors(clusters: readonly ClusterSynthesis[]): void {
 
 function sideOf(synthesis: ClusterSynthesis): Side {
   const manifests = synthesis.stages.flatMap((stage) => stage.objects);
-  return { manifests, catalog: synthesis.cluster?.catalog, findings: errorsOf(synthesis) };
+  return {
+    manifests,
+    catalog: synthesis.cluster?.catalog,
+    findings: errorsOf(synthesis),
+    isDeliveredInStages: deliveryOf(synthesis.definition) !== undefined,
+  };
 }
 
-function asInput(synthesis: ClusterSynthesis): Input {
-  refuseErrors([synthesis]);
+function asInput(synthesis: ClusterSynthesis): SideInput {
+  const { manifests, isDeliveredInStages } = sideOf(synthesis);
   return {
-    objects: sideOf(synthesis).manifests.map((manifest) => ({ manifest, locate: () => ({}) })),
+    objects: manifests.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
+    isDeliveredInStages,
   };
 }
 
@@ -118,7 +126,7 @@ function pairedByName(older: FleetSide, newer: FleetSide): FleetSides {
       !versions.includes(undefined) && versions[0] !== versions[1] && errorsOf(later).every(({ object }) => object)
     );
   };
-  refuseErrors([...older.chosen.values(), ...[...newer.chosen.values()].filter((each) => !isUpgradeOnly(each))]);
+  refuseErrors([...newer.chosen.values()].filter((each) => !isUpgradeOnly(each)));
   const pairs = sortedBy(newer.chosen, ([name]) => name).map(([name, later]): [string, Sides] => {
     const earlier = older.chosen.get(name);
     return [name, { before: earlier ? sideOf(earlier) : { manifests: [] }, after: sideOf(later), warnings: [] }];

@@ -10,6 +10,7 @@ import { asWritten, emptySide } from '../manifests/as-written';
 import { Input } from '../manifests/read';
 import { readRevision } from '../manifests/read-revision';
 import { sharingReader } from '../manifests/sharing-reader';
+import { isStagedOutput } from '../manifests/staged-output';
 import { Annotations } from '../model/annotations';
 import { versionOf } from '../model/cluster';
 import { liveSide, releaseOfDump } from '../model/live';
@@ -33,6 +34,9 @@ export interface Sides {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** What was read for one side. */
+export interface SideInput extends Input, Pick<Side, 'isDeliveredInStages'> {}
+
 /** Flux labels everything that it applies with the name of the Kustomization. */
 const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
@@ -43,7 +47,7 @@ export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlag
 }
 
 /** The same for sides that have been read. */
-export function sidesOf(older: Input, newer: Input, flags: SideFlags): Sides {
+export function sidesOf(older: SideInput, newer: Input, flags: SideFlags): Sides {
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
@@ -71,7 +75,11 @@ export function sidesOf(older: Input, newer: Input, flags: SideFlags): Sides {
     isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
   if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
   if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
-  return { before, after, warnings: [...warnings, ...overruledFlags(flags, before.catalog, after.catalog)] };
+  return {
+    before: { ...before, isDeliveredInStages: older.isDeliveredInStages },
+    after,
+    warnings: [...warnings, ...overruledFlags(flags, before.catalog, after.catalog)],
+  };
 }
 
 /** A side that says which release it is for is believed, so a flag can be without effect. */
@@ -89,9 +97,10 @@ function overruledFlags(
 }
 
 /** One side from the disk, or from a commit. */
-export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string, read = sharingReader()): Input {
+export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string, read = sharingReader()): SideInput {
   const input = (ref === undefined ? read(path) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
-  if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
+  if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty)
+    return { ...input, isDeliveredInStages: isStagedOutput(path, ref) };
   const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;
   throw emptySide(label, 'Check the path. If the side is meant to be empty, add --allow-empty.');
 }

@@ -82,6 +82,7 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
   const { before: item, action, cause } = outcome;
   if (cause === 'module-off') yield 'Its tenant switches the module off.';
   if (cause === 'container-deleted') yield `It goes with ${outcome.container}.`;
+  if (cause === 'stage-left') yield 'It is not retained, but its whole stage goes, and Flux then prunes nothing.';
   if (action === 'removed') return;
   const note = noteOnOrphan(item, cause, transition);
   if (note) yield note;

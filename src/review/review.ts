@@ -33,6 +33,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
   const transition = transitionOf(
     viewCluster(before.manifests, older ?? newer),
     viewCluster(after.manifests, newer ?? older),
+    before.isDeliveredInStages,
   );
   const renderedObjects = Object.values(options.rendered ?? {}).flatMap((side) => side.flatMap((each) => each.objects));
   const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
@@ -54,7 +55,8 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     rendered: rendered && inReportOrder(rendered.changes, risks),
     upgrade: upgradeOf(transition, changes, masker, options.rendered),
     notes: blindSpots(transition, changes),
-    graph: joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
+    graph: () =>
+      joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
   });
 }
 

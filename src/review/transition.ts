@@ -11,12 +11,15 @@ import { chosenVariant } from '../model/packages';
 import { OPERATOR } from '../model/platform/operator-objects';
 import { PLATFORM } from '../model/platform/settings';
 import { isRetained } from '../model/retention';
+import { stageOf } from '../model/stages';
 import { isTenantNamespace, lineage, tenantNamespace } from '../model/tenants';
 
 /** Why an object goes, or stays although nothing asks for it any more. */
 export type Cause =
   /** It left the manifests: Flux prunes it, or it is retained. */
   | 'left-manifests'
+  /** Its whole stage left, and the Kustomization of a stage prunes nothing when it is deleted. */
+  | 'stage-left'
   /** The platform chart no longer renders it, or that chart's own Package left. */
   | 'left-chart'
   /** Its Package left. */
@@ -58,8 +61,11 @@ export interface Transition {
   readonly namespacesInUse: ReadonlySet<string | undefined>;
 }
 
-/** Works out what Flux, Helm and the operator will do with each object. */
-export function transitionOf(before: Cluster, after: Cluster): Transition {
+/**
+ * Works out what Flux, Helm and the operator will do with each object.
+ * @param isDeliveredInStages whether each stage of the earlier side has a Kustomization of its own
+ */
+export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStages = false): Transition {
   const [old, now] = [inventoryOf(before, after), inventoryOf(after, before)];
   const outcomes = new Map<string, Outcome>();
   for (const [id, item] of now) {
@@ -69,10 +75,13 @@ export function transitionOf(before: Cluster, after: Cluster): Transition {
 
   const leaving = [...old.values()].filter((item) => !now.has(item.id));
   const platform = old.get(idOf(PLATFORM));
-  const chartStays = Boolean(platform?.declared && !now.has(platform.id) && isRetained(platform.declared));
+  const laterStages = isDeliveredInStages ? new Set(after.declared.map(stageOf)) : undefined;
+  const escapesPruning = (object: Manifest) => isRetained(object) || laterStages?.has(stageOf(object)) === false;
+  const chartStays = Boolean(platform?.declared && !now.has(platform.id) && escapesPruning(platform.declared));
   for (const item of leaving.filter((each) => each.declared || each.writer === 'platform-chart')) {
-    const stays = item.declared ? isRetained(item.declared) : chartStays || isKeptByHelm(item.object);
-    const cause = item.writer === 'platform-chart' ? 'left-chart' : 'left-manifests';
+    const stays = item.declared ? escapesPruning(item.declared) : chartStays || isKeptByHelm(item.object);
+    const isStageGone = stays && item.declared && !isRetained(item.declared);
+    const cause = item.writer === 'platform-chart' ? 'left-chart' : isStageGone ? 'stage-left' : 'left-manifests';
     outcomes.set(item.id, { action: stays ? 'orphaned' : 'removed', before: item, cause });
   }
 

@@ -11,6 +11,8 @@ export interface Side {
   readonly catalog?: CatalogData;
   /** Errors of the input that the manifests no longer show. A review across versions lists those of the later side. */
   readonly findings?: readonly Finding[];
+  /** Whether each stage has a generated Flux Kustomization. Those are not among the manifests. */
+  readonly isDeliveredInStages?: boolean;
 }
 
 /** What Helm makes of one release. */
@@ -123,8 +125,8 @@ export interface Review {
   readonly upgrade?: Upgrade;
   /** What the review could not see, in whole sentences. */
   readonly notes: readonly string[];
-  /** The packages of both sides. */
-  readonly graph: PackageGraph;
+  /** The packages of both sides. Only the page draws them. */
+  graph(): PackageGraph;
 }
 
 /** The formats of a report. */

@@ -11,6 +11,7 @@ import { didYouMean } from '../core/suggest';
 import { toYamlStream } from '../core/yaml-writer';
 import { asWritten, emptySide } from '../manifests/as-written';
 import { readInput } from '../manifests/read';
+import { isStagedOutput } from '../manifests/staged-output';
 import { Cluster, versionOf } from '../model/cluster';
 import { chosenVariant } from '../model/packages';
 import { planStages } from '../model/stages';
@@ -77,7 +78,11 @@ export function assertNoDestructiveChange(
   const manifests = asWritten(readInput([against]));
   if (manifests.length === 0) throw emptySide(against, 'Name the output of an earlier synthesis.');
   // A catalog that was imported is not among the built-in ones.
-  const before = { manifests, catalog: versionOf(manifests) === catalog.version ? catalog : undefined };
+  const before = {
+    manifests,
+    catalog: versionOf(manifests) === catalog.version ? catalog : undefined,
+    isDeliveredInStages: isStagedOutput(against),
+  };
   const review = reviewChange(before, { manifests: declared, catalog }, options);
   if (unacceptedRisks(review).length > 0)
     fail(`The change against ${against} is destructive.\n\n${formatReview(review, 'text')}`);

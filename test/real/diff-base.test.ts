@@ -2,9 +2,10 @@ import { rmSync, symlinkSync } from 'node:fs';
 import * as path from 'node:path';
 import { output } from './support/programs';
 import { toYamlStream } from '../../src/core/yaml-writer';
+import { DESTROY } from '../review/support';
 import { cozy8s, inputFile } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/files';
-import { application, platformPackage } from '../support/objects';
+import { application, platformPackage, tenant } from '../support/objects';
 
 const database = (size: string, name = 'orders') => toYamlStream([application('Postgres', name, { size })]);
 const SHRINK = '--accept shrink:Postgres/tenant-acme/orders:size';
@@ -30,6 +31,27 @@ test('--base reads the output of synth from a commit', async () => {
   expect(await cozy8s('diff', '--base', 'HEAD', out)).toMatchObject({
     exitCode: 3,
     stdout: expect.stringContaining(SHRINK),
+  });
+});
+
+test('--base knows that a stage with a Kustomization of its own leaves its objects running', async () => {
+  const folder = tempFolder();
+  const write = (...objects: object[]) =>
+    cozy8s(
+      'synth',
+      '-o',
+      `${folder}/prod`,
+      '-f',
+      inputFile(tenant('acme'), ...objects),
+      '--flux-source=a',
+      '--flux-path=prod',
+    );
+  await write(application('Postgres', 'orders', {}, 'tenant-acme', DESTROY));
+  await commit(folder);
+  await write();
+  expect(await cozy8s('diff', '--base', 'HEAD', `${folder}/prod`)).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('1 orphaned'),
   });
 });
 

@@ -1,11 +1,17 @@
 import { DESTROY, diff, diffOutputs, object, synth } from './support';
 import { builtInCatalog } from '../../src/catalog/built-in';
+import { cozy8s, inputFile } from '../support/cli';
+import { tempFolder } from '../support/files';
+import { fleetFile } from '../support/fleet';
 import { application, tenant } from '../support/objects';
 
 const group = { instanceType: 'u1.medium', diskSize: '20Gi', minReplicas: 0, maxReplicas: 5 };
 const workers = (more: object = {}) => ({ nodeGroups: { work: { ...group, ...more } } });
 const subnet = (name: string, cidr = '10.0.0.0/24') => ({ subnets: [{ name, cidr }] });
 const topic = (name: string) => ({ name, partitions: 1, replicas: 1, config: {} });
+const configured = (config: object) => ({ topics: [{ ...topic('a'), config }] });
+const backup = (retentionPolicy: string, enabled = true) => ({ backup: { enabled, retentionPolicy } });
+const zone = (settings: object, more: object = {}) => ({ volume: { zones: { z: settings }, ...more } });
 const store = (name: string, more: object = {}) => ({ name, retentionPeriod: '1', ...more });
 const changeValues = (kind: string, before: object, after: object) =>
   diff([application(kind, 'x', before)], [application(kind, 'x', after)]);
@@ -17,6 +23,37 @@ describe('a change of values', () => {
     ['Postgres', { databases: { a: {} } }, { databases: { a: null } }, 'drop databases.a'],
     ['Postgres', { databases: { a: {} } }, { databases: null }, 'drop databases.a'],
     ['Postgres', { users: { app: {} } }, { users: { other: {} } }, 'drop users.app'],
+    ['Postgres', { users: { app: {} } }, { users: { app: null } }, 'drop users.app'],
+    ['SeaweedFS', zone({ pools: { a: {} } }), zone({ pools: { a: null } }), 'drop volume.zones.z.pools.a'],
+    ['Postgres', { bootstrap: { enabled: true } }, {}, 'drop bootstrap.enabled'],
+    ['MongoDB', {}, { bootstrap: { enabled: true, backupName: 'b' } }, 'replace bootstrap.enabled'],
+    ['Postgres', backup('2m'), backup('8w'), 'drop backup.retentionPolicy'],
+    ['Postgres', backup(''), backup('90d'), 'drop backup.retentionPolicy'],
+    ['MongoDB', backup('30d'), backup('7'), 'drop backup.retentionPolicy'],
+    [
+      'Monitoring',
+      {},
+      { logsStorages: [store('generic', { retentionPeriod: '7d' })] },
+      'drop logsStorages.generic.retentionPeriod',
+    ],
+    ['Kafka', configured({}), configured({ 'retention.ms': 60_000 }), 'drop topics.a.config'],
+    ['Kafka', configured({ 'retention.ms': '-1' }), configured({}), 'drop topics.a.config'],
+    ['Kafka', configured({}), configured({ 'retention.bytes': 1e9 }), 'drop topics.a.config'],
+    ['Kafka', configured({ 'cleanup.policy': 'compact' }), configured({}), 'drop topics.a.config'],
+    ['Kafka', { topics: [{ ...topic('a'), partitions: 3 }] }, configured({}), 'shrink topics.a.partitions'],
+    ['Qdrant', { replicas: 3 }, {}, 'drop replicas'],
+    ['OpenSearch', {}, { replicas: 2 }, 'drop replicas'],
+    ['OpenSearch', {}, { nodeRoles: { data: false } }, 'drop nodeRoles.data'],
+    ['ClickHouse', {}, { replicas: 1 }, 'drop replicas'],
+    ['NATS', {}, { replicas: 1 }, 'drop replicas'],
+    ['SeaweedFS', { volume: { replicas: 4 } }, {}, 'drop volume.replicas'],
+    ['SeaweedFS', zone({ replicas: 4 }), zone({}), 'drop volume.zones.z.replicas'],
+    ['Etcd', {}, { version: '3.5.21' }, 'downgrade version'],
+    ['FoundationDB', {}, { cluster: { version: '7.1.67' } }, 'downgrade cluster.version'],
+    ['Kubernetes', { version: 'v1.34' }, { version: 'v1.31' }, 'downgrade version'],
+    ['Kubernetes', { version: 'v1.33' }, { version: 'v1.34' }, 'replace version'],
+    ['KubernetesNodes', { version: 'v1.33' }, { version: 'v1.34' }, 'replace version'],
+    ['Kubernetes', workers(), workers({ diskSize: '20480Mi' }), 'replace nodeGroups.work.diskSize'],
     ['Postgres', { size: '50Gi' }, {}, 'shrink size'],
     ['Postgres', { size: '10Gi' }, { size: '10G' }, 'shrink size'],
     ['Postgres', { size: '10Gi' }, { size: 'ENC[AES256_GCM,data:x]' }, 'shrink size'],
@@ -75,6 +112,18 @@ describe('a change of values', () => {
     ['Postgres', { resources: { memory: '4Gi' } }, { resources: { memory: '1Gi' } }],
     ['Postgres', { databases: { a: { extensions: ['x'] } } }, { databases: { a: {} } }],
     ['Postgres', { version: 'v16' }, { version: 'v17' }],
+    ['Postgres', backup('30d'), backup('5w')],
+    ['Postgres', backup('30d', false), backup('7d')],
+    ['MongoDB', { bootstrap: { enabled: true } }, {}],
+    ['Monitoring', {}, { logsStorages: [store('generic', { retentionPeriod: '1y' })] }],
+    ['Kafka', configured({}), configured({ 'retention.ms': -1, 'min.insync.replicas': 2 })],
+    [
+      'Kafka',
+      configured({ 'cleanup.policy': 'compact,delete' }),
+      configured({ 'cleanup.policy': 'compact', 'retention.ms': 1 }),
+    ],
+    ['NATS', { jetstream: { enabled: false } }, { jetstream: { enabled: false }, replicas: 1 }],
+    ['SeaweedFS', zone({ replicas: 4 }), zone({}, { replicas: 4 })],
     ['MongoDB', { databases: { a: {} } }, {}],
     ['Kafka', { topics: [topic('a'), topic('b')] }, { topics: [topic('b'), topic('c'), topic('a')] }],
     ['FoundationDB', {}, { cluster: { processCounts: { storage: 2 } } }],
@@ -96,7 +145,7 @@ describe('a change of values', () => {
     ['Postgres', {}, { size: '10240Mi', replicas: 2, storageClass: '' }],
     ['Postgres', { resources: { cpu: 1 } }, { resources: { cpu: '1000m' } }],
     ['VMDisk', {}, { storageClass: 'replicated' }],
-    ['Kubernetes', workers(), workers({ diskSize: '20480Mi' })],
+    ['Kubernetes', workers({ resources: { cpu: 2 } }), workers({ resources: { cpu: '2' } })],
     ['Tenant', { etcd: false }, {}],
   ])('of %s from %j to %j is none', async (kind, before, after) => {
     expect(await changeValues(kind, before, after)).toMatchObject({ exitCode: 0, changes: [] });
@@ -182,6 +231,57 @@ describe('an application that leaves the manifests', () => {
       expect(changes.filter((each) => each.action === 'orphaned')).toMatchObject([{ namespace: 'tenant-acmecorp' }]);
     },
   );
+});
+
+describe('the last object of a stage', () => {
+  const doomed = application('Postgres', 'orders', {}, 'tenant-acme', DESTROY);
+  const DELIVERY = ['--flux-source', 'fleet', '--flux-path', 'prod'];
+  const removing = async (others: object[], ...flags: string[]) => {
+    const sides = [tempFolder(), tempFolder()];
+    await cozy8s('synth', '-o', sides[0], '-f', inputFile(tenant('acme'), doomed, ...others), ...flags);
+    await cozy8s('synth', '-o', sides[1], '-f', inputFile(tenant('acme'), ...others), ...flags);
+    return JSON.parse((await cozy8s('diff', ...sides, '--format', 'json')).stdout).reviews[0];
+  };
+
+  test("is orphaned where the stage's Kustomization goes with it", async () => {
+    expect(await removing([], ...DELIVERY)).toMatchObject({
+      risks: [],
+      changes: [{ action: 'orphaned', command: expect.stringContaining('postgres-orders') }],
+    });
+  });
+
+  test('is deleted where the stage stays, or where one Kustomization applies all stages', async () => {
+    const deleted = { risks: [{ id: 'delete:Postgres/tenant-acme/orders' }] };
+    expect(await removing([application('Redis', 'cache')], ...DELIVERY)).toMatchObject(deleted);
+    expect(await removing([])).toMatchObject(deleted);
+  });
+
+  test.each([
+    [{ git: { url: 'git@git.example.com:cloud/clusters.git' } }, 0],
+    [{}, 3],
+  ])('in a fleet with %j gives the exit code %i', async (settings, exitCode) => {
+    const fleet = (...inputs: object[]) => fleetFile({ ...settings, clusters: { prod: { inputs } } });
+    expect(await cozy8s('diff', fleet(tenant('acme'), doomed), fleet(tenant('acme')))).toMatchObject({ exitCode });
+  });
+});
+
+describe.each(['Bucket', 'Harbor'])('a %s', (kind) => {
+  const under = (acme: object, dev: object) => [
+    tenant('acme', acme),
+    tenant('dev', dev, 'tenant-acme'),
+    application(kind, 'x', {}, 'tenant-acme-dev'),
+  ];
+  const on = { seaweedfs: true };
+
+  test('cannot follow a nearer SeaweedFS that is switched on', async () => {
+    const ids = [`immutable:${kind}/tenant-acme-dev/x:seaweedfs`];
+    expect(await diff(under({}, {}), under(on, {}))).toMatchObject({ ids });
+    expect(await diff(under(on, {}), under(on, on))).toMatchObject({ ids });
+  });
+
+  test('is not touched by one further up', async () => {
+    expect((await diff(under({}, on), under(on, on))).ids).toEqual([]);
+  });
 });
 
 describe('a change of form', () => {

@@ -39,6 +39,29 @@ describe('a release', () => {
     expect(await ids([release('r')], from('oci://a.example/cache'))).toEqual([]);
   });
 
+  const referring = (kind: string, name: string) => release('r', { chart: undefined, chartRef: { kind, name } });
+
+  test.each(['OCIRepository', 'HelmChart', 'ExternalArtifact'])(
+    'may be uninstalled when it names another %s that is not here',
+    async (kind) => {
+      expect(await ids([referring(kind, 'a')], [referring(kind, 'b')])).toEqual(['uninstall:HelmRelease/shop/r']);
+      expect(await ids([release('r')], [referring(kind, 'b')])).toEqual(['uninstall:HelmRelease/shop/r']);
+    },
+  );
+
+  test('stays when the source that it names joins the manifests', async () => {
+    expect(await ids([referring('OCIRepository', 'chart')], from('oci://a.example/cache'))).toEqual([]);
+  });
+
+  test('follows the chart of its HelmChart', async () => {
+    const side = (name: string, chart: string) => [
+      object('source.toolkit.fluxcd.io/v1', 'HelmChart', name, { spec: { chart } }),
+      referring('HelmChart', name),
+    ];
+    expect(await ids(side('a', 'cache'), side('a', 'queue'))).toEqual(['uninstall:HelmRelease/shop/r']);
+    expect(await ids([release('r')], side('a', 'cache'))).toEqual([]);
+  });
+
   test('loses its data when persistence is switched off', async () => {
     const persisting = (enabled: boolean) => [release('r', { values: { persistence: { enabled } } })];
     expect(await ids(persisting(true), persisting(false))).toEqual(['drop:HelmRelease/shop/r:persistence.enabled']);
@@ -51,7 +74,6 @@ test.each([
   ['MariaDB', 'v10.11', 'v10.6'],
   ['MongoDB', 'v8', 'v6'],
   ['OpenSearch', 'v3', 'v2'],
-  ['Kubernetes', 'v1.34', 'v1.31'],
 ])('%s cannot go from %s to %s, and may go the other way', async (kind, newer, older) => {
   const at = (version: string) => [application(kind, 'x', { version })];
   expect(await ids(at(newer), at(older))).toEqual([expect.stringMatching(`^downgrade:${kind}/.*/x:version$`)]);

@@ -10,6 +10,9 @@ const component = (name: string, install: object = {}, path = `system/${name}`) 
 });
 const source = (...components: object[]) => packageSource('acme.s', { components });
 const both = source(component('api'), component('store'));
+const spread = (maxSkew: number, comment = '') => ({
+  scheduling: { globalAppTopologySpreadConstraints: `${comment}topologySpreadConstraints:\n- maxSkew: ${maxSkew}\n` },
+});
 const UNINSTALL = ['uninstall:HelmRelease/acme/store'];
 
 describe('a Package', () => {
@@ -123,10 +126,17 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
   test.each([
     [{ networking: { serviceCIDR: '10.97.0.0/16' } }, 'address-range:platform:serviceCIDR'],
     [{ networking: { podCIDR: '10.42.0.0/16', podGateway: '10.42.0.1' } }, 'address-range:platform:podCIDR'],
+    [spread(1), 'replace:platform:globalAppTopologySpreadConstraints'],
     [{ migrations: { targetVersion: 50 } }, 'migration-target:platform'],
     [{ publishing: { loadBalancerClass: 'other' } }, 'immutable:platform:loadBalancerClass'],
   ])('is stopped at %j', async (values, id) => {
     expect((await change({}, values)).ids).toEqual([id]);
+  });
+
+  test('may comment on its spread constraints, or change them where there can be no guest cluster', async () => {
+    expect((await change(spread(1), spread(1, '# One for each zone.\n'))).ids).toEqual([]);
+    const bundles = { iaas: { enabled: false } };
+    expect((await change({ bundles, ...spread(1) }, { bundles, ...spread(2) })).ids).toEqual([]);
   });
 
   test('may change the class of a load balancer that does not exist', async () => {
@@ -241,6 +251,7 @@ describe('an upgrade of unchanged input', () => {
       expect(ids).toEqual(
         expect.arrayContaining([
           'delete:Kubernetes/tenant-acme/dev:nodeGroups.md0',
+          'replace:Kubernetes/tenant-acme/dev:talos',
           'refused:Kubernetes/tenant-acme/dev:invalid-value.version',
         ]),
       );

@@ -121,13 +121,14 @@ function fieldRow({ path, before, after, lines }: FieldChange): string {
 }
 
 function graphElement(review: Review): string {
-  if (review.graph.nodes.length === 0 || !hasChanges(review)) return '';
+  const graph = hasChanges(review) ? review.graph() : undefined;
+  if (!graph?.nodes.length) return '';
   const marks = new Map<string | undefined, string>();
   for (const { package: name, kind, action, risks } of review.changes) {
     const mark = risks.length > 0 ? 'destructive' : kind === 'Package' ? action : (marks.get(name) ?? 'changed');
     if (marks.get(name) !== 'destructive') marks.set(name, mark);
   }
   const legend = ['destructive', ...ACTIONS].map((mark) => `<span class="badge ${mark}">${mark}</span>`).join(' ');
-  const picture = graphSvg(review.graph, { classOf: (node) => marks.get(node.package) });
+  const picture = graphSvg(graph, { classOf: (node) => marks.get(node.package) });
   return `<p class="legend">${legend} Arrows point at what a package needs. Click a package to filter by it.</p><div class="graph">${picture}</div>`;
 }

@@ -16,7 +16,7 @@ export function reviewsAsJson(reviews: readonly Review[]): string {
     formatVersion: REVIEW_FORMAT_VERSION,
     hasChanges: reviews.some(hasChanges),
     summary,
-    reviews: reviews.map(({ graph: _graph, ...review }) => review),
+    reviews,
   };
   return `${JSON.stringify(document, undefined, 2)}\n`;
 }

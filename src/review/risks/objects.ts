@@ -1,13 +1,15 @@
 import { Hazard } from './hazard';
 import { coversRange } from './ranges';
+import { chartSourceOf, reinstallHazards } from './reinstalls';
 import { valueHazards } from './values';
-import { compact, JsonMap, listAt, mapAt, valueAt } from '../../core/json';
+import { ROOT_NAMESPACE } from '../../catalog/conventions';
+import { JsonMap, listAt, mapAt, valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
-import { groupOf, identity, idOf, isType, Manifest } from '../../core/manifest';
+import { groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isModule } from '../../model/applications';
-import { Cluster } from '../../model/cluster';
-import { chosenVariant, lastSegment, PackageManifest } from '../../model/packages';
+import { chosenVariant, PackageManifest } from '../../model/packages';
 import { PLATFORM } from '../../model/platform/settings';
+import { lineage } from '../../model/tenants';
 import { valuesOf } from '../effective';
 import { isSameItem, Item } from '../inventory';
 import { Masker } from '../secrets';
@@ -20,11 +22,27 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
   if (!earlier) return [];
   if (isType(after.object, Kinds.Package)) return packageHazards(earlier, after, transition, masker);
   const isSame = isSameItem(earlier, after);
+  const source = chartSourceOf(after.object);
   // A release that stays as it is still gets another chart when its source does.
-  if (isSame && !chartRepositoryOf(after.object, transition.after)) return [];
-  const reinstall =
-    before && isType(after.object, Kinds.HelmRelease) ? reinstallHazards(before, after, transition) : [];
-  return isSame ? reinstall : [...reinstall, ...contentHazards(earlier, after, masker)];
+  const mayReinstall = !isSame || (source !== undefined && transition.after.objects.has(idOf(source)));
+  return [
+    ...(before && mayReinstall && isType(after.object, Kinds.HelmRelease)
+      ? reinstallHazards(before, after, transition)
+      : []),
+    ...(isSame ? [] : contentHazards(earlier, after, masker)),
+    ...bucketHazards(after, transition),
+  ];
+}
+
+/** A bucket's class is named after the nearest tenant with SeaweedFS. Mirrors packages/apps/bucket/templates. */
+function bucketHazards({ application }: Item, { before, after }: Transition): Hazard[] {
+  if (application?.kind !== 'Bucket' && application?.kind !== 'Harbor') return [];
+  const tenants = lineage(application.namespace);
+  const nearest = tenants.find((each) => [before, after].some((side) => side.tenants.runs(each, 'seaweedfs')));
+  // The root's is inherited even while it is off.
+  if (!nearest || nearest === ROOT_NAMESPACE || before.tenants.runs(nearest, 'seaweedfs') !== false) return [];
+  const message = `${nearest} switches on a SeaweedFS of its own, so the chart asks for a bucket there. The bucket that exists stays in its class, and no data moves.`;
+  return [{ kind: 'immutable', detail: ['seaweedfs'], message }];
 }
 
 /** A module runs on its defaults before anyone tunes it, so its first values are a change too. */
@@ -65,41 +83,6 @@ function contentHazards(before: Item, after: Item, masker: Masker): Hazard[] {
 
 function releaseValues({ object }: Item): JsonMap {
   return mapAt(object, ['spec', 'values']);
-}
-
-/** helm-controller uninstalls a release whose name, namespaces or chart name change. Mirrors its ReleaseTargetChanged. */
-function reinstallHazards(before: Item, after: Item, transition: Transition): Hazard[] {
-  const [old, now] = [releaseTarget(before, transition.before), releaseTarget(after, transition.after)];
-  const changed = Object.keys(old).filter((key) => key in now && old[key] !== now[key]);
-  if (before.origin && before.origin.package !== after.origin?.package) {
-    const heir = after.origin ? `the Package ${after.origin.package}` : 'the manifests';
-    const message = `It passes from the Package ${before.origin.package} to ${heir}. The old owner uninstalls it on letting go, unless the new one has taken it over by then.`;
-    return [{ kind: 'uninstall', message }];
-  }
-  if (changed.length === 0) return [];
-  const what = changed.map((key) => `its ${key} changes from ${old[key]} to ${now[key]}`).join(', and ');
-  return [{ kind: 'uninstall', message: `Flux uninstalls the release and installs a new one, because ${what}.` }];
-}
-
-/** The URL of the OCIRepository that is a release's chart. Helm pushes a chart under its own name, so that ends it. */
-function chartRepositoryOf(release: Manifest, { objects }: Cluster): unknown {
-  const { kind, name, namespace } = mapAt(release, ['spec', 'chartRef']) as Record<string, string | undefined>;
-  if (kind !== Kinds.OCIRepository.kind || !name) return undefined;
-  const source = identity(Kinds.OCIRepository, name, namespace ?? release.metadata.namespace);
-  return valueAt(objects.get(idOf(source)), ['spec', 'url']);
-}
-
-function releaseTarget({ object, origin, application }: Item, cluster: Cluster): Record<string, string | undefined> {
-  const { name, namespace } = object.metadata;
-  const spec = mapAt(object, ['spec']) as Record<string, string | undefined>;
-  const chart = valueAt(spec, ['chart', 'spec', 'chart']) ?? chartRepositoryOf(object, cluster);
-  return compact({
-    'release name': spec.releaseName || (spec.targetNamespace ? `${spec.targetNamespace}-${name}` : name),
-    'target namespace': spec.targetNamespace || namespace,
-    'storage namespace': spec.storageNamespace || namespace,
-    chart: origin?.chart ?? (typeof chart === 'string' ? lastSegment(chart.replace(/\/$/, '')) : undefined),
-    kind: application?.kind,
-  });
 }
 
 /** What a Package's releases cannot show, because they are not known. */
