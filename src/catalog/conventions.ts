@@ -15,6 +15,9 @@ export const TENANT_PREFIX = 'tenant-';
 /** The Package whose chart expands the platform. */
 export const PLATFORM_PACKAGE = 'cozystack.cozystack-platform';
 
+/** The Package with Cozystack's API and its controller. */
+export const ENGINE_PACKAGE = 'cozystack.cozystack-engine';
+
 /** The Flux source that the operator creates. */
 export const PLATFORM_SOURCE = 'cozystack-platform';
 

@@ -1,5 +1,5 @@
 import { Lazy } from 'cdk8s';
-import { isMap, JsonMap, setOwn, visit } from '../core/json';
+import { isMap, JsonMap, setOwn, valueAt, visit } from '../core/json';
 import { overlay } from '../core/merge';
 
 /** A cdk8s `Lazy`, or a token with a method `resolve`. */
@@ -24,7 +24,16 @@ export function snapshot<T>(value: T): T {
 
 /** A copy with the lazy parts produced. Maps can be merged only then: a lazy one would replace the others whole. */
 export function produced<T>(value: T): T {
-  return copy(value, (late) => produced(late instanceof Lazy ? late.produce() : late.resolve())) as T;
+  return copy(value, (late) => produced(settled(late))) as T;
+}
+
+/** What is at a path, with only those lazy parts produced that lie on the way or inside it. */
+export function producedAt(value: unknown, path: readonly string[]): unknown {
+  return produced(path.reduce((outer, key) => valueAt(settled(outer), [key]), value));
+}
+
+function settled(value: unknown): unknown {
+  return isLate(value) ? settled(value instanceof Lazy ? value.produce() : value.resolve()) : value;
 }
 
 /** A copy without the lazy parts, for what must be decided before they are ready. */

@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
-import { produced, snapshot, withoutLate } from './layers';
+import { produced, producedAt, snapshot, withoutLate } from './layers';
 import { Catalog } from './catalog';
 import { ManifestObject } from './manifest-object';
 import { Package, PackageOptions } from './package';
@@ -13,17 +13,19 @@ import { Tenant } from './tenant';
 import { builtInCatalog } from '../catalog/built-in';
 import { PACKAGES_SOURCE } from '../catalog/conventions';
 import { Finding } from '../core/diagnostic';
-import { compact, isMap, own, unlessEmpty } from '../core/json';
+import { compact, isMap, nest, own, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { didYouMean } from '../core/suggest';
 import { OPERATOR } from '../model/platform/operator-objects';
 import { PackageRequest, planPlatform, PlatformPlan, PlatformRequest } from '../model/platform/plan';
-import { PLATFORM, resolveSettings } from '../model/platform/settings';
+import { PLATFORM } from '../model/platform/settings';
 
 type Settings = Omit<PlatformProps, 'variant' | 'mode' | 'catalog' | 'rootTenant'>;
 type Input = Pick<PlatformRequest, 'values' | 'installer' | 'clusterCa'>;
+
+const HOST = ['publishing', 'host'];
 
 /** A Cozystack platform: the operator, and either every source and package or the one Package that stands for them. */
 export class Platform extends Construct {
@@ -179,9 +181,11 @@ export class Platform extends Construct {
     return this.replan(inputOf(withoutLate(this.settings)));
   }
 
+  /** Produces no other lazy setting, since that one may be waiting for a tenant's host. */
   private host(): string {
-    const { values } = this.resolvedInput();
-    return resolveSettings({ catalog: this.catalog._data, variant: this.variant, values }).values.publishing.host;
+    const given = producedAt(this.settings, ['values', ...HOST]) ?? producedAt(this.settings, HOST);
+    const host = valueAt(resolveData({ values: nest(HOST, given) }, this.operator), ['values', ...HOST]);
+    return String(host ?? valueAt(this.plan.settings.preset, HOST));
   }
 
   private resolvedInput(): Input {

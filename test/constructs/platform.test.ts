@@ -137,6 +137,13 @@ describe('props', () => {
     });
   });
 
+  test("may wait for a tenant's host", () => {
+    const branding = Lazy.any({ produce: (): object => ({ footerText: shop.host }) });
+    const platform = platformWith({ publishing: { host: 'cloud.example' }, values: { branding } });
+    const shop = new Tenant(platform.rootTenant, 'Shop', { name: 'shop' });
+    expect(clusterValuesOf(synthesized(platform)).branding).toEqual({ footerText: 'shop.cloud.example' });
+  });
+
   test('may not be lazy where they decide which objects exist', () => {
     expect(codesIn(platformWith({ enabledPackages: Lazy.any({ produce: () => [Packages.NFS_DRIVER] }) }))).toEqual([
       'late-value',

@@ -1,6 +1,6 @@
 import { DEFAULT_API_PORT, parseEndpoint } from './endpoint';
 import { PlatformSettings } from './settings';
-import { ROOT_NAMESPACE, TENANT_PREFIX } from '../../catalog/conventions';
+import { ENGINE_PACKAGE, ROOT_NAMESPACE, TENANT_PREFIX } from '../../catalog/conventions';
 import { compact, JsonMap, mapValues, own, unlessEmpty } from '../../core/json';
 
 /** The package whose presence gives KubeVirt its host devices. */
@@ -26,7 +26,7 @@ const isGeneric = ({ settings }: Context) => settings.values.bundles.system.vari
 const VALUES_BY_PACKAGE: Readonly<Record<string, (context: Context) => ByComponent>> = {
   [NETWORKING]: networking,
   'cozystack.linstor': (context) => ({ linstor: isGeneric(context) ? { talos: { enabled: false } } : undefined }),
-  'cozystack.cozystack-engine': (context) => ({
+  [ENGINE_PACKAGE]: (context) => ({
     'cozystack-api': isGeneric(context) ? { cozystackAPI: { nodeSelector: { [CONTROL_PLANE]: 'true' } } } : undefined,
   }),
   'cozystack.tenant-application': ({ settings }) => ({

@@ -1,5 +1,5 @@
 import { resolveInstaller } from './installer';
-import { operatorArguments } from './operator-objects';
+import { disablesTelemetry, operatorArguments } from './operator-objects';
 import { PlatformSettings } from './settings';
 import { compact, JsonMap, listAt, mapAt, mapValues, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
@@ -63,7 +63,7 @@ export function installerValuesOf(operator: Manifest, platform: PlatformSettings
     variant,
     image: valueAt(operator, [...CONTAINER, 'image']),
     platformVersion: variable('COZYSTACK_VERSION'),
-    disableTelemetry: args.some((arg) => /^--disable-telemetry(?:=true)?$/.test(String(arg))) || undefined,
+    disableTelemetry: disablesTelemetry(args) || undefined,
     ...Object.fromEntries(RELEASE_FLAGS.map(({ flag, value }) => [value, flagValue(args, flag)])),
     platformSourceUrl,
     platformSourceRef: flagValue(args, '--platform-source-ref') ?? '',

@@ -66,6 +66,11 @@ export function operatorArguments(deployment: Manifest | undefined): unknown[] {
   );
 }
 
+/** Whether an operator with these arguments sends no telemetry. */
+export function disablesTelemetry(args: readonly unknown[]): boolean {
+  return args.includes('--disable-telemetry') || args.includes('--disable-telemetry=true');
+}
+
 /** The operator with its namespace, CRDs and RBAC. Equal to what packages/core/installer renders. */
 export function operatorObjects(installer: InstallerSettings, catalog: CatalogData): Manifest[] {
   const namespaceLabels = { [Labels.system]: 'true', [Labels.noDelete]: 'true', [Labels.podSecurity]: 'privileged' };

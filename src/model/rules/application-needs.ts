@@ -1,3 +1,4 @@
+import { ENGINE_PACKAGE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { JsonMap, own, valueAt } from '../../core/json';
@@ -11,15 +12,13 @@ const UNDECLARED_PACKAGES: Readonly<Record<string, readonly string[]>> = {
   MongoDB: ['cozystack.mongodb-operator'],
 };
 
-/** The package that serves the kinds. Before v1.6, the packages of the kinds do not declare it. */
-const ENGINE = 'cozystack.cozystack-engine';
-
 function packagesNeeded(kind: ApplicationKind, values: JsonMap, { form }: Application): string[] {
   const copiesImage = kind.kind === 'VMDisk' && valueAt(values, ['source', 'image']) !== undefined;
   return [
     kind.package ?? [],
     own(UNDECLARED_PACKAGES, kind.kind) ?? [],
-    form === 'api-object' ? ENGINE : [],
+    // Before v1.6, the packages of the kinds do not declare what serves them.
+    form === 'api-object' ? ENGINE_PACKAGE : [],
     copiesImage ? 'cozystack.vm-default-images' : [],
   ].flat();
 }

@@ -9,6 +9,7 @@ import { describe, identity, idOf, isType, Manifest } from '../../core/manifest'
 import { overlappingPaths } from '../../core/merge';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
+import { listed } from '../../core/wording';
 import { Cluster, hasPackage, sourceOf } from '../cluster';
 import { activeComponents, chosenVariant, dependenciesOf, Installation, PackageManifest, releaseOf } from '../packages';
 
@@ -145,24 +146,20 @@ function* missingDependencies(cluster: Cluster): Iterable<Finding> {
     for (const needed of dependenciesOf(cluster.installations.get(name) as Installation))
       append(dependents, needed, name);
   }
-  for (const [missing, [first, ...others]] of dependents) {
+  for (const [missing, needers] of dependents) {
     // Without a platform, a package that the input does not mention at all is taken on trust.
     if (hasPackage(cluster, missing) || !(cluster.complete || cluster.sources.has(missing))) continue;
     const waiting = reachable([missing], (name) => dependents.get(name) ?? []);
     const chain: string[] = [];
     for (let at = [...waiting.keys()].pop(); at !== undefined; at = waiting.get(at)) chain.push(at);
-    const needers =
-      others.length > 4
-        ? `${[first, ...others.slice(0, 3)].join(', ')} and ${others.length - 3} more`
-        : [first, ...others].join(', ');
     const remedy = sourceOf(missing, cluster)
       ? `Install ${missing}, remove what needs it, or list it in their ignoreDependencies.`
       : didYouMean(missing, knownPackages(cluster), 'Declare its PackageSource and its Package.');
     yield {
       code: 'missing-dependency',
-      object: cluster.packages.get(first),
+      object: cluster.packages.get(needers[0]),
       about: missing,
-      message: `${missing} is not installed, but is needed by ${needers}`,
+      message: `${missing} is not installed, but is needed by ${listed(needers, 4)}`,
       next: `${remedy} ${waiting.size > 2 ? `${waiting.size - 1} packages` : 'One package'} would wait for ever: ${formatChain(chain)}.`,
     };
   }

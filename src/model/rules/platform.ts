@@ -1,5 +1,5 @@
 import { platformValueRules } from './platform-values';
-import { PLATFORM_SOURCE, ROOT_NAMESPACE } from '../../catalog/conventions';
+import { ENGINE_PACKAGE, PLATFORM_SOURCE, ROOT_NAMESPACE } from '../../catalog/conventions';
 import { Finding } from '../../core/diagnostic';
 import { valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
@@ -7,11 +7,10 @@ import { identity, idOf } from '../../core/manifest';
 import { Cluster, hasPackage, hasPackagesSource } from '../cluster';
 import { bundlePackages } from '../platform/bundles';
 import { GPU_OPERATOR } from '../platform/component-values';
-import { OPERATOR } from '../platform/operator-objects';
+import { disablesTelemetry, OPERATOR } from '../platform/operator-objects';
 import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
 import { sourceFromArguments } from '../platform/source-ref';
 
-const ENGINE = 'cozystack.cozystack-engine';
 const OUROBOROS = 'cozystack.ouroboros';
 const GATEWAY_ISSUERS = ['letsencrypt-prod', 'letsencrypt-stage'];
 
@@ -62,11 +61,9 @@ function* managedRules(cluster: Cluster, settings: PlatformSettings): Iterable<F
 }
 
 function* telemetry(cluster: Cluster): Iterable<Finding> {
-  const engine = cluster.packages.get(ENGINE);
+  const engine = cluster.packages.get(ENGINE_PACKAGE);
   if (!engine || !cluster.objects.has(idOf(OPERATOR))) return;
-  const operatorOff = cluster.operatorArguments.some(
-    (arg) => arg === '--disable-telemetry' || arg === '--disable-telemetry=true',
-  );
+  const operatorOff = disablesTelemetry(cluster.operatorArguments);
   const controllerOff =
     valueAt(engine, [
       'spec',
@@ -82,7 +79,7 @@ function* telemetry(cluster: Cluster): Iterable<Finding> {
     object: engine,
     message: `telemetry is off in the ${operatorOff ? 'operator' : 'controller'}, but the ${operatorOff ? 'controller' : 'operator'} still sends it`,
     next: operatorOff
-      ? `Set cozystackController.disableTelemetry in the values of component cozystack-controller of ${ENGINE}.`
+      ? `Set cozystackController.disableTelemetry in the values of component cozystack-controller of ${ENGINE_PACKAGE}.`
       : "Set the installer's cozystackOperator.disableTelemetry.",
   };
 }

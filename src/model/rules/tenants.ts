@@ -5,6 +5,7 @@ import { mapAt, own, unlessEmpty, valueAt } from '../../core/json';
 import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../core/names';
 import { parseQuantity } from '../../core/quantity';
 import { show } from '../../core/sensitive';
+import { listed } from '../../core/wording';
 import { Application, isRootTenant, TENANT_KIND } from '../applications';
 import { Cluster } from '../cluster';
 import { lineage, TenantTree } from '../tenants';
@@ -106,11 +107,11 @@ function* quotaFaults(parent: Application, children: readonly Application[]): It
       return amount === undefined ? [] : [{ amount, label: `${child.name} ${written}` }];
     });
     if (available === undefined || shares.reduce((sum, share) => sum + share.amount, 0n) <= available) continue;
-    const listed = shares.map((share) => share.label).sort();
+    const labels = shares.map((share) => share.label).sort();
     yield {
       code: 'quota-exceeded',
       path: [...parent.valuesPath, 'resourceQuotas', key],
-      message: `tenant ${parent.name} has a ${key} quota of ${limit}, and its tenants ask for more: ${listed.slice(0, 8).join(', ')}${listed.length > 8 ? ', …' : ''}`,
+      message: `tenant ${parent.name} has a ${key} quota of ${limit}, and its tenants ask for more: ${listed(labels, 8)}`,
       next: "Raise the parent's quota, or lower theirs.",
     };
   }
