@@ -12,6 +12,7 @@ import { withRetention } from '../model/retention';
 /** An `ApiObject` whose manifest is produced when it is synthesized, and whose values survive whole. */
 export class ManifestObject extends ApiObject {
   private readonly ownPatches: JsonPatch[] = [];
+  private isMetadataUsed = false;
 
   /**
    * @param produce gives the manifest. Its namespace is final: the chart's is not stamped on cluster-scoped kinds.
@@ -25,6 +26,12 @@ export class ManifestObject extends ApiObject {
     private readonly followsSpec = false,
   ) {
     super(scope, id, { apiVersion: identity.apiVersion, kind: identity.kind, metadata: { ...identity.metadata } });
+    // cdk8s is slow to serialize metadata, and on most objects nobody ever reaches for it.
+    const get = (metadata: object, key: PropertyKey) => {
+      this.isMetadataUsed = true;
+      return Reflect.get(metadata, key);
+    };
+    Reflect.set(this, 'metadata', new Proxy(this.metadata, { get }));
     validateWithApp(this);
     if (isFluxSource(identity)) AppState.of(this).sources.set(idOf(identity), () => this.toJson());
   }
@@ -46,8 +53,9 @@ export class ManifestObject extends ApiObject {
 
   /** Adds the chart's labels, and whatever was set through `metadata`. */
   private withAddedMetadata(manifest: Manifest): JsonMap {
-    const { name: _name, namespace: _namespace, labels = {}, annotations, ...others } = this.metadata.toJson();
     const ofChart = this.chart.labels;
+    if (!this.isMetadataUsed && !unlessEmpty(ofChart)) return manifest;
+    const { name: _name, namespace: _namespace, labels = {}, annotations, ...others } = this.metadata.toJson();
     const added = Object.fromEntries(Object.entries(labels).filter(([key, value]) => ofChart[key] !== value));
     const metadata = compact({
       ...manifest.metadata,

@@ -8,7 +8,7 @@ import {
 } from 'cdk8s';
 import { HelmValue } from './helm-value';
 import { memoize } from '../core/collections';
-import { formatPath, isMap, JsonMap, setOwn } from '../core/json';
+import { formatPath, isMap, JsonMap, setOwn, sortedKeys } from '../core/json';
 
 /**
  * Runs the app's resolvers over a value and returns plain data with sorted keys.
@@ -35,7 +35,7 @@ export function resolveData(root: unknown, owner: ApiObject): unknown {
     if (Array.isArray(value)) return Array.from(value, (item, index) => resolveAt(String(index), item) ?? null);
     if (!isMap(value)) return scalar(value, path);
     const map: JsonMap = {};
-    for (const key of Object.keys(value).sort()) {
+    for (const key of sortedKeys(value)) {
       const resolved = resolveAt(key, value[key]);
       if (resolved !== undefined) setOwn(map, key, resolved);
     }

@@ -33,7 +33,18 @@ export function unique<T>(items: Iterable<T>): T[] {
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as V;
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
+    return value as V;
+  };
+}
+
+/** The same for a function of text. Every answer is kept, so it is for the few texts that recur: keys, not values. */
+export function memoizeByText<V extends string | boolean>(compute: (text: string) => V): (text: string) => V {
+  const known = new Map<string, V>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) known.set(text, (value = compute(text)));
+    return value;
   };
 }

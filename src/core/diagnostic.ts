@@ -33,7 +33,7 @@ export interface Diagnostic extends Finding, Location {}
 
 /** Turns faults of a value into findings of the object that holds the value at `base`. */
 export function findingsOf(object: Identity, faults: Iterable<Fault>, base: Path = []): Finding[] {
-  return Array.from(faults, (fault) => ({ ...fault, object, path: [...base, ...(fault.path ?? [])] }));
+  return [...faults].map((fault) => ({ ...fault, object, path: [...base, ...(fault.path ?? [])] }));
 }
 
 /** Whether a finding stops the synthesis. */

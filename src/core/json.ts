@@ -8,8 +8,8 @@ export type Path = readonly (string | number)[];
 export function isMap(value: unknown): value is JsonMap {
   if (typeof value !== 'object' || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
-  // Comparing with Object.prototype would reject maps from another realm, such as a jest sandbox.
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  // A map from another realm, such as a jest sandbox, has another Object.prototype.
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /** Reads a key that a user chose: `constructor` must not find what every object inherits. */
@@ -72,6 +72,12 @@ export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)])) as Record<string, U>;
 }
 
+/** A map's keys in order. Most are so already, and seeing that is far quicker than sorting. */
+export function sortedKeys(map: object): string[] {
+  const keys = Object.keys(map);
+  return keys.every((key, index) => index === 0 || keys[index - 1] < key) ? keys : keys.sort();
+}
+
 /** A copy without the keys whose value is undefined. */
 export function compact<T extends object>(map: T): T {
   const result: JsonMap = {};
@@ -95,12 +101,13 @@ export function visit(root: unknown, callback: (value: unknown, path: Path) => v
   const walk = (value: unknown): void => {
     callback(value, path);
     if (typeof value !== 'object' || value === null) return;
-    const isList = Array.isArray(value);
-    for (const key in value) {
-      path.push(isList ? Number(key) : key);
-      walk((value as JsonMap)[key]);
-      path.pop();
-    }
+    if (Array.isArray(value)) value.forEach(walkAt);
+    else for (const key in value) walkAt((value as JsonMap)[key], key);
+  };
+  const walkAt = (value: unknown, step: string | number) => {
+    path.push(step);
+    walk(value);
+    path.pop();
   };
   walk(root);
 }

@@ -1,4 +1,4 @@
-import { memoize } from './collections';
+import { memoize, memoizeByText } from './collections';
 import { compact, JsonMap, unlessEmpty } from './json';
 
 /** The metadata of a Kubernetes object. */
@@ -31,8 +31,10 @@ export interface Identity extends ObjectType {
 
 /** The API group, which is empty for core kinds. */
 export function groupOf(type: ObjectType): string {
-  return type.apiVersion.slice(0, Math.max(0, type.apiVersion.indexOf('/')));
+  return groupOfVersion(type.apiVersion);
 }
+
+const groupOfVersion = memoizeByText((apiVersion) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))));
 
 /** Whether an object has a kind, in any version of that kind's group. */
 export function isType(object: ObjectType, type: ObjectType): boolean {

@@ -18,14 +18,12 @@ export function overlay(...layers: readonly (object | undefined)[]): JsonMap {
  * the chart's defaults have; at the top level it removes only a key that has a default, and elsewhere it stays.
  */
 export function coalesce(defaults: JsonMap, values: JsonMap, nested = false): JsonMap {
-  const result: JsonMap = {};
-  for (const [key, value] of Object.entries(defaults)) {
-    if (own(values, key) === undefined) setOwn(result, key, value);
-  }
-  for (const [key, value] of Object.entries(values)) {
-    const fallback = own(defaults, key);
-    if (value === undefined || (value === null && (nested || fallback !== undefined))) continue;
-    setOwn(result, key, isMap(value) && isMap(fallback) ? coalesce(fallback, value, true) : value);
+  const result = { ...defaults };
+  for (const key of Object.keys(values)) {
+    const [value, fallback] = [values[key], own(defaults, key)];
+    if (value === undefined) continue;
+    if (value === null && (nested || fallback !== undefined)) delete result[key];
+    else setOwn(result, key, isMap(value) && isMap(fallback) ? coalesce(fallback, value, true) : value);
   }
   return result;
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { memoizeByText } from './collections';
 
 const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
 const DNS_LABEL = new RegExp(`^${LABEL}$`);
@@ -27,11 +28,11 @@ export function isLabelValue(value: string): boolean {
 }
 
 /** Whether text can be the key of a label or an annotation. */
-export function isLabelKey(key: string): boolean {
+export const isLabelKey = memoizeByText((key) => {
   const slash = key.indexOf('/');
   const name = key.slice(slash + 1);
   return name !== '' && isLabelValue(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
-}
+});
 
 /** The first hex digits of the SHA-256 of a text. */
 export function shortHash(text: string, digits = 8): string {

@@ -2,6 +2,11 @@ const QUANTITY = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE])
 const DECIMAL_EXPONENTS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
 const NANO_DIGITS = 9;
 
+/** Whether a number or a text is a Kubernetes quantity. */
+export function isQuantity(value: string | number): boolean {
+  return QUANTITY.test(String(value));
+}
+
 /** A Kubernetes quantity in billionths of its unit, rounded away from zero as Kubernetes does. */
 export function parseQuantity(value: unknown): bigint | undefined {
   const match = typeof value === 'string' || typeof value === 'number' ? QUANTITY.exec(String(value)) : null;

@@ -1,6 +1,7 @@
+import { memoize } from './collections';
 import type { Fault } from './diagnostic';
 import { formatPath, isMap, JsonMap, own, Path, setOwn } from './json';
-import { parseQuantity } from './quantity';
+import { isQuantity } from './quantity';
 import { Schema } from './schema';
 import { show } from './sensitive';
 import { didYouMean, nearest } from './suggest';
@@ -13,6 +14,8 @@ export interface SchemaCheckOptions {
   readonly advise?: (path: Path, value: unknown) => string | undefined;
   /** The API server drops a `null` field of a custom resource; Helm's schema check refuses it. */
   readonly nullIsAbsent?: boolean;
+  /** Top-level values that are known to fit. Where the very same value is met, it is not checked again. */
+  readonly fitting?: JsonMap;
 }
 
 /** The faults of a value, and what remains of it without the faulty parts. */
@@ -48,6 +51,7 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
     let sound = map;
     for (const key of Object.keys(map)) {
       const value = map[key];
+      if (map === root && value !== undefined && value === options.fitting?.[key]) continue;
       const inner = own(schema.properties, key) ?? schema.entries;
       if (!inner) {
         const at = [...path, key];
@@ -107,7 +111,7 @@ function objection(value: unknown, schema: Schema): string | undefined {
   if (typeof value === 'number') return beyond(value, schema.minimum, schema.maximum, '');
   if (Array.isArray(value)) return beyond(value.length, schema.minItems, schema.maxItems, ' items long');
   if (typeof value !== 'string') return undefined;
-  if (schema.pattern && !matches(value, schema.pattern)) return `It must match ${schema.pattern}.`;
+  if (schema.pattern && patternOf(schema)?.test(value) === false) return `It must match ${schema.pattern}.`;
   return beyond(value.length, schema.minLength, schema.maxLength, ' characters long');
 }
 
@@ -122,7 +126,7 @@ function hasType(value: unknown, type: NonNullable<Schema['type']>): boolean {
     case 'int-or-string':
       return Number.isInteger(value) || typeof value === 'string';
     case 'quantity':
-      return hasType(value, 'int-or-string') && parseQuantity(value) !== undefined;
+      return hasType(value, 'int-or-string') && isQuantity(value as string | number);
     default:
       return typeof value === type;
   }
@@ -133,14 +137,14 @@ function beyond(amount: number, least: number | undefined, most: number | undefi
   return most !== undefined && amount > most ? `It must be at most ${most}${unit}.` : undefined;
 }
 
-function matches(text: string, pattern: string): boolean {
+const patternOf = memoize(({ pattern = '' }: Schema): RegExp | undefined => {
   try {
-    return new RegExp(pattern).test(text);
+    return new RegExp(pattern);
   } catch {
     // Go has syntax that JavaScript lacks, such as `(?i)`. The cluster enforces such a pattern; we cannot.
-    return true;
+    return undefined;
   }
-}
+});
 
 function keyAdvice(key: string, schema: Schema, rootSchema: Schema): string {
   const siblings = Object.keys(schema.properties ?? {});

@@ -1,4 +1,5 @@
-import { JsonMap } from './json';
+import { memoizeByText } from './collections';
+import { JsonMap, sortedKeys } from './json';
 
 // An allow-list: parsers disagree about far too many bare words for a list of dangerous ones to be complete.
 const PLAIN = /^[A-Za-z_/][\w./@=+-]*(?:[:, ][\w./@=+-]+)*$/;
@@ -26,8 +27,11 @@ export function quoteYaml(text: string): string {
   return JSON.stringify(text).replace(NEEDS_ESCAPE, (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+const quoteKey = memoizeByText(quoteYaml);
+
 function isBlock(value: unknown): value is object {
   if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.length > 0;
   for (const key in value) if ((value as JsonMap)[key] !== undefined) return true;
   return false;
 }
@@ -58,7 +62,7 @@ function block(value: object, indent: string): string {
   for (const key of orderedKeys(value)) {
     const item = (value as JsonMap)[key];
     if (item === undefined) continue;
-    const quoted = quoteYaml(key);
+    const quoted = quoteKey(key);
     text += quoted.length > LONGEST_SIMPLE_KEY ? `${indent}? ${quoted}\n${indent}:` : `${indent}${quoted}:`;
     text += isBlock(item) ? `\n${block(item, inner)}` : ` ${scalar(item, indent)}\n`;
   }
@@ -66,7 +70,8 @@ function block(value: object, indent: string): string {
 }
 
 function orderedKeys(map: object): string[] {
-  const keys = Object.keys(map).sort();
+  const keys = sortedKeys(map);
+  if (keys.length < 2) return keys;
   const first = FIRST_KEYS.filter((key) => keys.includes(key));
   return first.length === 0 ? keys : first.concat(keys.filter((key) => !first.includes(key)));
 }

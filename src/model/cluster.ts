@@ -130,7 +130,7 @@ export function hasPackagesSource(ids: { has(id: string): boolean }): boolean {
 
 /** Whether the cluster has a Package, well-formed or not. */
 export function hasPackage(cluster: Cluster, name: string): boolean {
-  return cluster.objects.has(idOf(identity(Kinds.Package, name)));
+  return cluster.packages.has(name) || cluster.objects.has(idOf(identity(Kinds.Package, name)));
 }
 
 /** A package's source: the declared one, or else the catalog's, since every Cozystack cluster has those. */

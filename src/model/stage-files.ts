@@ -69,7 +69,8 @@ export function stageFiles(stages: readonly Stage[], delivery?: Delivery): Map<s
     files.set(folder + KUSTOMIZE_FILE, HEADER + toYaml({ ...Kinds.KustomizeFile, resources }));
   const addFolder = (folder: string, objects: readonly Manifest[]) => {
     const names = fileNames(objects);
-    objects.forEach((object, index) => files.set(`${folder}/${names[index]}`, HEADER + toYaml(object)));
+    // `join` gives one flat string, where `+` would keep every piece of the text in memory until it is written.
+    objects.forEach((object, index) => files.set(`${folder}/${names[index]}`, [HEADER, toYaml(object)].join('')));
     addIndex(`${folder}/`, names);
   };
   for (const stage of stages) addFolder(stage.name, stage.objects);
@@ -86,8 +87,9 @@ export function stageFiles(stages: readonly Stage[], delivery?: Delivery): Map<s
 /** A name for each object's file: safe on any disk, and distinct on case-insensitive ones too. */
 export function fileNames(objects: readonly Manifest[]): string[] {
   const stems = objects.map(({ kind, metadata }) => {
-    const parts = [kind, metadata.namespace, metadata.name].flatMap((part) => (part ? part.toLowerCase() : []));
-    return shorten(parts.map((part) => part.replace(/[^a-z0-9.-]|^\./g, '-')).join('_'), LONGEST_FILE_NAME);
+    const parts = [kind, metadata.namespace ?? '', metadata.name].filter((part) => part !== '');
+    const safe = parts.map((part) => part.toLowerCase().replace(/[^a-z0-9.-]|^\./g, '-'));
+    return shorten(safe.join('_'), LONGEST_FILE_NAME);
   });
   const sharers = groupBy(stems, (stem) => stem);
   return stems.map((stem, index) =>

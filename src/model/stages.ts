@@ -112,8 +112,12 @@ function rank(stage: string): string {
 }
 
 function namedPredecessors(object: Manifest): string[] {
-  const names = String(object.metadata.annotations?.[Annotations.stageAfter] ?? '');
-  return names.split(',').flatMap((name) => name.trim() || []);
+  const names = object.metadata.annotations?.[Annotations.stageAfter];
+  return names
+    ? String(names)
+        .split(',')
+        .flatMap((name) => name.trim() || [])
+    : [];
 }
 
 function placementFindings(

@@ -7,20 +7,20 @@ import { Cluster, hasPackage } from '../cluster';
 import { isTenantNamespace, lineage, tenantName, TenantService } from '../tenants';
 
 /** Operators that a kind needs although its package does not declare them. */
-const UNDECLARED_PACKAGES: Readonly<Record<string, readonly string[]>> = {
-  Etcd: ['cozystack.etcd-operator'],
-  MongoDB: ['cozystack.mongodb-operator'],
+const UNDECLARED_PACKAGES: Readonly<Record<string, string>> = {
+  Etcd: 'cozystack.etcd-operator',
+  MongoDB: 'cozystack.mongodb-operator',
 };
 
 function packagesNeeded(kind: ApplicationKind, values: JsonMap, { form }: Application): string[] {
   const copiesImage = kind.kind === 'VMDisk' && valueAt(values, ['source', 'image']) !== undefined;
   return [
-    kind.package ?? [],
-    own(UNDECLARED_PACKAGES, kind.kind) ?? [],
+    kind.package,
+    own(UNDECLARED_PACKAGES, kind.kind),
     // Before v1.6, the packages of the kinds do not declare what serves them.
-    form === 'api-object' ? ENGINE_PACKAGE : [],
-    copiesImage ? 'cozystack.vm-default-images' : [],
-  ].flat();
+    form === 'api-object' ? ENGINE_PACKAGE : undefined,
+    copiesImage ? 'cozystack.vm-default-images' : undefined,
+  ].filter((name) => name !== undefined);
 }
 
 function* platformFeatures(application: Application, values: JsonMap, cluster: Cluster): Iterable<Fault> {

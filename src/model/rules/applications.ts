@@ -7,6 +7,7 @@ import { releaseClashes } from './release-clashes';
 import { adviceOnRetired, replacementOfKind, retiredSettings } from './retired';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
+import { memoize } from '../../core/collections';
 import { Fault, Finding, findingsOf, hasErrors } from '../../core/diagnostic';
 import { formatPath, isMap, JsonMap, listAt, own, Path, visit } from '../../core/json';
 import { APPLICATION_API_VERSION } from '../../core/kinds';
@@ -150,7 +151,8 @@ function* extraValuesSources(application: Application): Iterable<Fault> {
 /** Checks what Helm will check: the user's values laid over the chart's defaults. Returns those, less what is faulty. */
 function checkValues(application: Application, kind: ApplicationKind): { faults: Fault[]; values: JsonMap } {
   const subject = describeApplication(application);
-  const options = { subject, advise: (path: Path, value: unknown) => adviceOnRetired(kind.kind, path, value) };
+  const advise = (path: Path, value: unknown) => adviceOnRetired(kind.kind, path, value);
+  const options = { subject, advise, fitting: fittingDefaults(kind) };
   if (!isMap(application.values))
     return { faults: checkSchema(application.values, kind.schema, options).faults, values: effectiveValues({}, kind) };
 
@@ -168,6 +170,13 @@ function checkValues(application: Application, kind: ApplicationKind): { faults:
   const { faults: ofSchema, sound } = checkSchema(effectiveValues(given, kind), kind.schema, options);
   return { faults: [...faults, ...ofSchema, ...emptyEntries(given, kind, subject)], values: sound as JsonMap };
 }
+
+/** Most of an application's values are its chart's defaults, which need checking only once. */
+const fittingDefaults = memoize((kind: ApplicationKind): JsonMap => {
+  const defaults = effectiveValues({}, kind);
+  const faulty = checkSchema(defaults, kind.schema, { subject: kind.kind }).faults.map(({ path }) => path?.[0]);
+  return Object.fromEntries(Object.entries(defaults).filter(([key]) => !faulty.includes(key)));
+});
 
 /** In YAML, `app:` with nothing after it is null, and Helm then drops the user or the database. */
 function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): Fault[] {

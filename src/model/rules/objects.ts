@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections';
 import { Finding } from '../../core/diagnostic';
-import { formatPath, isMap, Path, visit } from '../../core/json';
-import { Kinds } from '../../core/kinds';
+import { formatPath, Path, visit } from '../../core/json';
+import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
 import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from '../../core/names';
 import { show } from '../../core/sensitive';
@@ -12,6 +12,7 @@ import { Cluster } from '../cluster';
 import { waiverFault, waiversOf } from '../waivers';
 
 const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers', 'ownerReferences', 'generateName'];
+const OUR_ANNOTATIONS: readonly string[] = Object.values(Annotations);
 
 /** What holds for any object, whatever its kind. */
 export function* objectRules(cluster: Cluster): Iterable<Finding> {
@@ -82,7 +83,7 @@ function* names(object: Manifest, isKnownKind: boolean): Iterable<Finding> {
   const labelRule = 'Use lowercase letters, digits and inner dashes, at most 63 characters.';
   if (namespace !== undefined && !isDnsLabel(namespace)) yield refuse('namespace', labelRule);
   if (isType(object, Kinds.Namespace) && !isDnsLabel(name)) yield refuse('name', labelRule);
-  else if (isKnownKind && !applicationOf(object) && !isDnsSubdomain(name)) {
+  else if (isKnownKind && !isDnsSubdomain(name) && !applicationOf(object)) {
     yield refuse('name', 'Use lowercase letters, digits, dots and inner dashes.');
   } else if (/^\.{0,2}$|[/%]/.test(name)) yield refuse('name', 'Kubernetes allows no / or % in a name.');
 }
@@ -96,9 +97,8 @@ export function* metadataKeys(object: Manifest): Iterable<Finding> {
 }
 
 function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
-  const known: string[] = Object.values(Annotations);
   // Cozystack's API lengthens the keys when it writes the release.
-  const prefix = applicationOf(object)?.form === 'api-object' ? METADATA_PREFIX : '';
+  const prefix = groupOf(object) === APPLICATION_GROUP ? METADATA_PREFIX : '';
   for (const field of ['labels', 'annotations'] as const) {
     for (const [key, value] of Object.entries(object.metadata[field] ?? {})) {
       const path = ['metadata', field, key];
@@ -121,8 +121,8 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
         yield refuse(`is ${show(value)}`, 'It must be text: put it in quotes.');
       } else if (field === 'labels' && !isLabelValue(value)) {
         yield refuse(`is ${show(value)}`, 'Use letters, digits and inner -_. only, at most 63 characters.');
-      } else if (key.startsWith('cozy8s/') && !known.includes(key)) {
-        yield refuse('means nothing to cozy8s', didYouMean(key, known));
+      } else if (key.startsWith('cozy8s/') && !OUR_ANNOTATIONS.includes(key)) {
+        yield refuse('means nothing to cozy8s', didYouMean(key, OUR_ANNOTATIONS));
       }
     }
   }
@@ -130,7 +130,7 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
 
 function mergeKeys(object: Manifest): Finding[] {
   const paths: Path[] = [];
-  visit(object, (value, path) => isMap(value) && Object.hasOwn(value, '<<') && paths.push([...path, '<<']));
+  visit(object, (_, path) => path[path.length - 1] === '<<' && paths.push([...path]));
   return paths.map((path) => ({
     code: 'merge-key',
     object,

@@ -56,6 +56,7 @@ export function* releaseClashes(cluster: Cluster): Iterable<Finding> {
     const isChartsOwn =
       name === 'info' ||
       ((Object.hasOwn(MODULE_KINDS, name) || name === 'gateway') && cluster.tenants.runs(namespace, name));
+    if (claims.length === 1 && !isChartsOwn) continue;
     const tunesModule = claims.some(({ object }) => isModuleObject(object));
     const ofTenant = isChartsOwn && !tunesModule ? [`the module ${name} of tenant ${tenantName(namespace)}`] : [];
     // The same object twice is a duplicate, and is reported as that.
@@ -86,11 +87,14 @@ function nestedSuffixes({ kind, values }: Application): string[] {
   return [...GUEST_RELEASES, ...enabled.flatMap(([, suffixes]) => suffixes)];
 }
 
-function plainClaims({ declared }: Cluster): Claim[] {
+function plainClaims({ declared, applications }: Cluster): Claim[] {
+  const ofApplications = new Set(applications.map(({ manifest }) => manifest));
   return declared
     .filter(
       (object) =>
-        isType(object, Kinds.HelmRelease) && isTenantNamespace(object.metadata.namespace) && !applicationOf(object),
+        !ofApplications.has(object) &&
+        isType(object, Kinds.HelmRelease) &&
+        isTenantNamespace(object.metadata.namespace),
     )
     .map((object) => ({
       release: `${object.metadata.namespace}/${object.metadata.name}`,
