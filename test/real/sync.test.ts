@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { devNull } from 'node:os';
 import * as path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -218,6 +218,16 @@ describe('sync', () => {
     expect([exitCode, await remote.commits(), readTree(outside)]).toEqual([1, 1, {}]);
   });
 
+  test.each(['clusters', 'clusters/prod', 'clusters/prod/extras'])('leaves a submodule at %s alone', async (at) => {
+    const remote = await Remote.create();
+    await remote.edit((folder) => writeFiles(folder, { one: '1' }));
+    const inner = await remote.clone();
+    await remote.edit((folder) => cpSync(inner, path.join(folder, at), { recursive: true }));
+    const fleet = project({ git: { url: remote.url }, inputs: [configMap('x')], clusters: { prod: {} } });
+    expect(await fleet.sync()).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/sync-failed|conflict/) });
+    expect(await remote.git('ls-tree', 'main', at)).toMatch(/^160000 commit/);
+  });
+
   test('takes shell syntax in a URL, a branch and a path as text', async () => {
     const odd = `a;b$(c)'d"&e`;
     const remote = await Remote.create(`${odd} f.git`);
@@ -420,6 +430,17 @@ describe('secrets', () => {
     expect(objectsIn(readTree(folder)[web])[0].spec).toMatchObject(plain);
     expect(await remote.git('log', '--patch')).not.toContain('hunter2');
     expect((await fleet.sync()).stderr).toContain('no change');
+  });
+
+  test('are not encrypted anew over digests of a newer format', async () => {
+    const remote = await Remote.create();
+    const fleet = await small(remote);
+    await fleet.sync();
+    await remote.edit((folder) => writeFiles(folder, { 'clusters/prod/.cozy8s-secrets.yaml': 'formatVersion: 2\n' }));
+    expect(await fleet.sync()).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('Upgrade cdk8s-cozystack'),
+    });
   });
 
   test('need no key and no program for synth and check', async () => {

@@ -42,6 +42,11 @@ export async function sealStages(request: SealRequest): Promise<{ stages: Stage[
   const byId = (objects: readonly Manifest[]) => new Map(objects.map((object) => [idOf(object), object]));
   const open = byId(request.open.flatMap((stage) => stage.objects));
   const committed = byId(request.committed);
+  const envelope = parseYaml(committedSeals ?? '', SEALS_FILE).documents[0]?.value;
+  if (Number(valueAt(envelope, ['formatVersion'])) > SEALS_FORMAT_VERSION) {
+    const [message, next] = ['the file has a format that this version cannot read', 'Upgrade cdk8s-cozystack.'];
+    throw new DiagnosticError({ code: 'output-conflict', file: SEALS_FILE, message, next });
+  }
   const known = await readSeals(committedSeals);
   const digests: JsonMap = {};
 
@@ -83,7 +88,7 @@ export async function sealStages(request: SealRequest): Promise<{ stages: Stage[
   for (const extra of open.values()) throw steeredBySecret(extra);
 
   const readers = unique([...recipients, ...readersOfAll(request.sources)]).sort();
-  const earlierReaders = recipientsOf(parseYaml(committedSeals ?? '', SEALS_FILE).documents[0]?.value).sort();
+  const earlierReaders = recipientsOf(envelope).sort();
   if (committedSeals && sameJson(known, digests) && sameJson(readers, earlierReaders))
     return { stages, seals: committedSeals };
   const record = { formatVersion: SEALS_FORMAT_VERSION, digests };
@@ -95,7 +100,7 @@ async function readSeals(text: string | undefined): Promise<JsonMap> {
   if (text === undefined) return {};
   try {
     const record = parseYaml(await sopsDecrypt(text, SEALS_FILE), SEALS_FILE).documents[0]?.value;
-    return valueAt(record, ['formatVersion']) === SEALS_FORMAT_VERSION ? mapAt(record, ['digests']) : {};
+    return mapAt(record, ['digests']);
   } catch (error) {
     if (error instanceof DiagnosticError) return {};
     throw error;

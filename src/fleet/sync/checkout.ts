@@ -55,8 +55,9 @@ export class Checkout {
     this.inRepository(() => writeOutputFolder(path.join(this.root, folder), files));
     const ours = new Set([RECORD_FILE, ...earlier.keys(), ...files.keys()]);
     // Unlike `git add`, this passes over .gitignore, which often lists `*secret*`, and touches no other file.
+    // It refuses a path inside a submodule, which the clone shows as an empty folder.
     const list = Array.from(ours, (file) => `${path.posix.join(folder, file)}\0`).join('');
-    await this.git('written to', ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], list);
+    await this.git('written to', ['update-index', '--add', '--remove', '-z', '--stdin'], list);
     const changed = await this.git('written to', ['diff', '--cached', '--name-only', '--no-renames', '-z']);
     return changed.split('\0').flatMap((file) => (file ? path.posix.relative(folder, file) : []));
   }
