@@ -11,6 +11,7 @@ const platform = ['-f', inputFile(platformPackage(), tenant('acme')), '--mode', 
 const delivery = ['--flux-source', 'fleet', '--flux-path', 'clusters/prod'];
 const url = ['--git-url', 'https://git.example.com/fleet.git'];
 const password = ['--git-username', 'deploy', '--git-password-file', tempFile('hunter2\n')];
+const sshKey = ['--git-ssh-key-file', tempFile('hunter2\n'), '--git-known-hosts-file', tempFile('host key\n')];
 const dryRun = (...flags: string[]) => cozy8s('bootstrap', '--dry-run', ...flags);
 const stepsIn = (text: string) => text.match(/^\S+(?=:$)/gm);
 
@@ -66,6 +67,15 @@ test.each([
   ['a user without a password', [...delivery, '--git-username', 'deploy'], 2, 'go together'],
   ['a key without known hosts', [...delivery, '--git-ssh-key-file', 'key'], 2, 'go together'],
   ['a branch that is a flag', [...delivery, ...url, '--git-branch=--all'], 2, 'not the name of a branch'],
+  ['an empty context', ['--context', ''], 2, 'It is empty'],
+  ['an empty kubeconfig', ['--kubeconfig', ''], 2, 'It is empty'],
+  ['an SSH key for HTTPS', [...delivery, ...url, ...sshKey], 1, 'an SSH key cannot open'],
+  [
+    'a password for a declared SSH source',
+    [...delivery, ...declaredSource({ url: 'ssh://git@git.example.com/f', secretRef: { name: 'key' } }), ...password],
+    1,
+    'Flux needs a key',
+  ],
   ['a time-out without a unit', ['--timeout', '30'], 2, 'duration'],
   ['a local repository', [...delivery, '--git-url', '/srv/fleet.git'], 1, 'https:// or ssh://'],
   ['a password in the URL', [...delivery, '--git-url', 'https://u:hunter2@git.example.com/f'], 1, 'no credential'],
@@ -77,6 +87,10 @@ test.each([
   const result = await dryRun(...platform, ...flags);
   expect(result).toEqual({ exitCode, stdout: '', stderr: expect.stringContaining(words) });
   expect(result.stderr).not.toContain('hunter2');
+});
+
+test('-y is short for --yes', async () => {
+  expect((await dryRun(...platform, '-y')).exitCode).toBe(0);
 });
 
 describe('an output folder', () => {

@@ -1,8 +1,14 @@
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 
 /** Adds the flags that say which cluster is meant. */
 export function withClusterOptions(command: Command): Command {
   return command
-    .option('--kubeconfig <file>', "the kubeconfig (default: kubectl's)")
-    .option('--context <name>', 'the context in it (default: the current one)');
+    .option('--kubeconfig <file>', "the kubeconfig (default: kubectl's)", notEmpty)
+    .option('--context <name>', 'the context in it (default: the current one)', notEmpty);
+}
+
+/** kubectl takes an empty value, as from a variable that is not set, for the current cluster. */
+function notEmpty(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty. To mean the current cluster, leave the flag out.');
+  return text;
 }

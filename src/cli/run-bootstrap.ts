@@ -1,11 +1,12 @@
 import { Command } from 'commander';
 import { BootstrapInputFlags, readBootstrapInput } from './bootstrap-input';
-import { openCluster } from './open-cluster';
 import { agrees } from './confirm';
 import { Exit, Invocation } from './io';
+import { openCluster } from './open-cluster';
 import { printable } from '../core/diagnostic';
 import { describe, idOf } from '../core/manifest';
 import { counted } from '../core/wording';
+import { refuseOtherFolder } from '../fleet/bootstrap/handover';
 import {
   BootstrapInput,
   bootstrapLookups,
@@ -43,6 +44,7 @@ export async function runBootstrap(flags: BootstrapFlags, command: Command, invo
   const live = new Map(completely(await kubectl.get(bootstrapLookups(input))).map((each) => [idOf(each), each]));
   if (!flags.force) refuseOtherRelease(input, live);
   const planned = planBootstrap(input, (wanted) => live.has(idOf(wanted)));
+  if (!flags.force && input.handover) refuseOtherFolder(input.handover, planned, live);
   const steps = await readyToApply(planned, input);
   const asks = !flags.yes && flags.context === undefined && invocation.stdin?.isTTY;
   if (asks && !(await agrees(invocation))) {

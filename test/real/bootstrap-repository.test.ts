@@ -1,16 +1,20 @@
 /** One cluster's way to Flux, told in order. */
+import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Readable } from 'node:stream';
+import { rootCertificates } from 'node:tls';
 import { ApiServer, startApiServer } from './support/api-server';
 import { logKubectl } from './support/kubectl-log';
 import { output } from './support/programs';
+import { startSshHost } from './support/ssh-host';
 import { StandIn } from './support/stand-in';
 import { run } from '../../src/cli/program';
 import { toYaml } from '../../src/core/yaml-writer';
 import { FLEET_TYPE } from '../../src/fleet/fleet-file';
-import { cozy8s, inputFile } from '../support/cli';
+import { cozy8s, inputFile, objectsIn } from '../support/cli';
 import { tempFile, tempFolder, writeFiles } from '../support/files';
+import { configMap } from '../support/fleet';
 import { application, platformPackage, tenant } from '../support/objects';
 
 const [TOKEN, PASSWORD] = ['token-of-the-deploy-user', 'password-of-the-registry'];
@@ -129,6 +133,28 @@ test('then come the key and the root Kustomization, and the stages are left to F
   expect(await server.kubectl(['get', 'packages,jobs', '-A', '-o', 'name'])).toBe('');
 });
 
+test("another cluster's stages do not take the place of those that Flux has applied, unless forced", async () => {
+  const repository = ['-f', at('platform.yaml'), '--flux-source', 'fleet', '--flux-path'];
+  const followed = async () => (await standIn.get('kustomization', 'cozystack-flux')).spec.path;
+  await attempt(...repository, 'clusters/mistyped');
+  expect(await followed()).toBe('./clusters/mistyped/flux');
+  await attempt(...fleet);
+  await standIn.status('kustomization', 'cozystack-flux', 'cozy-system', { lastAppliedRevision: 'live@sha1:0' });
+
+  for (const flags of [
+    [...repository, 'clusters/staging'],
+    [...fleet, '--git-branch', 'staging'],
+    [...fleet, '--git-url', 'https://git.example.com/staging.git'],
+  ]) {
+    expect((await attempt(...flags)).stderr).toContain('follows ./clusters/prod/flux of git.example.com/fleet (live)');
+  }
+  expect(await followed()).toBe('./clusters/prod/flux');
+  await attempt(...repository, 'clusters/moved', '--force');
+  expect(await followed()).toBe('./clusters/moved/flux');
+  await attempt(...fleet, '--force');
+  await standIn.ready('kustomization', 'cozystack-flux');
+});
+
 test("an output folder gives the same root Kustomization, which builds to the stages' own", async () => {
   const { generation } = (await standIn.get('kustomization', 'cozystack-flux')).metadata;
   const delivery = ['--flux-source', 'fleet', '--flux-path', 'clusters/prod'];
@@ -202,8 +228,51 @@ test("objects of Cozystack's API wait for their kind, and are written once", asy
   ]);
 });
 
+describe('the Secret for Git equals that of flux create secret git', () => {
+  /** What each of the two makes of its flags. Flux's is without the public key, which only people read. */
+  async function secrets(name: string, url: string, ours: string[], theirs: string[]) {
+    const delivery = ['--flux-source', name, '--flux-path', '.', '--git-url', url];
+    await attempt('-f', inputFile(configMap('x')), ...delivery, '--force', ...ours);
+    expect((await standIn.get('gitrepository', name)).spec).toMatchObject({ url, secretRef: { name: `${name}-auth` } });
+    const exported = await output('flux', ['create', 'secret', 'git', name, '--export', '--url', url, ...theirs]);
+    const { 'identity.pub': _publicKey, ...expected } = objectsIn(exported)[0].stringData;
+    return { actual: await secretData(`${name}-auth`), expected };
+  }
+  const savedOnWindows = (text: string) => tempFile(`\ufeff${text.replaceAll('\n', '\r\n')}`);
+
+  test('over HTTPS, with a login and a CA', async () => {
+    const ca = `${rootCertificates[0]}\n`;
+    const { actual, expected } = await secrets(
+      'https',
+      'https://127.0.0.1/fleet.git',
+      [...credentials, '--git-ca-file', savedOnWindows(ca)],
+      ['--username', 'deploy', '--password', TOKEN, '--ca-crt-file', tempFile(ca)],
+    );
+    expect(actual).toEqual(expected);
+  });
+
+  test.each([
+    ['key', {}, [], []],
+    ['passphrase', { cipher: 'aes-128-cbc', passphrase: TOKEN }, credentials.slice(2), ['--password', TOKEN]],
+  ])('over SSH, with a %s', async (name, encryption, ours, theirs) => {
+    const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+    const key = String(privateKey.export({ format: 'pem', type: 'sec1', ...encryption }));
+    const host = await startSshHost();
+    const { actual, expected } = await secrets(
+      name,
+      `ssh://git@${host.address}/fleet.git`,
+      [...ours, '--git-ssh-key-file', savedOnWindows(key), '--git-known-hosts-file', savedOnWindows(host.knownHosts)],
+      [...theirs, '--private-key-file', tempFile(key)],
+    ).finally(host.stop);
+    // Flux leaves the last line of the host keys open.
+    expect(actual).toEqual({ ...expected, known_hosts: `${expected.known_hosts}\n` });
+  });
+});
+
 test('no secret was in an argument or a message, and no dry run was sent', () => {
   const lines = calls();
   expect(lines.filter((line) => line.includes('--field-manager=kubectl-cozy8s')).length).toBeGreaterThan(5);
-  expect([said, ...lines].join('\n')).not.toMatch(new RegExp(`${TOKEN}|${PASSWORD}|AGE-SECRET-KEY-1|--dry-run`));
+  expect([said, ...lines].join('\n')).not.toMatch(
+    new RegExp(`${TOKEN}|${PASSWORD}|AGE-SECRET-KEY-1|PRIVATE KEY|--dry-run`),
+  );
 });

@@ -39,9 +39,12 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
         .argParser(duration)
         .default(duration(DEFAULT_TIMEOUT), DEFAULT_TIMEOUT),
     )
-    .option('--force', 'overwrite what other writers set, and another release of Cozystack')
+    .option(
+      '--force',
+      "overwrite other writers' fields, another release of Cozystack, and the folder that Flux follows",
+    )
     .option('--dry-run', 'print the steps; no cluster is contacted')
-    .option('--yes', 'do not ask before writing to the current context')
+    .option('-y, --yes', 'do not ask before writing to the current context')
     .addHelpText(
       'after',
       '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',

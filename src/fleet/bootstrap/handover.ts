@@ -12,7 +12,7 @@ import { isEncrypted, recipientsOf } from '../../model/ciphertext';
 import { DEFAULT_DECRYPTION_SECRET, Delivery, stageKustomization } from '../../model/stage-files';
 import { FLUX_FOLDER } from '../../model/stages';
 import { withoutCredentials } from '../../review/secrets';
-import { asFluxUrl, isUrl } from '../addresses';
+import { asFluxUrl, isUrl, repositoryKey } from '../addresses';
 
 const DEFAULT_BRANCH = 'main';
 
@@ -42,7 +42,36 @@ export interface Handover {
 
 /** The objects on a cluster that decide what a handover must still bring. */
 export function handoverLookups(handover: Handover, declared: ReadonlyMap<string, Manifest>): Identity[] {
-  return [sourceOf(handover.delivery), credentialsSecret(handover, declared), keySecret(handover)];
+  const { delivery } = handover;
+  return [sourceOf(delivery), rootOf(delivery), credentialsSecret(handover, declared), keySecret(handover)];
+}
+
+/**
+ * Throws where Flux runs the cluster from another place, as it does when the context is another cluster's.
+ * The server would see no conflict, since an earlier bootstrap wrote those fields.
+ */
+export function refuseOtherFolder(
+  { delivery }: Handover,
+  steps: readonly Step[],
+  live: ReadonlyMap<string, Manifest>,
+): void {
+  const [root, source] = [rootOf(delivery), sourceOf(delivery)].map(idOf);
+  // A path that was mistyped has never been applied, and can be corrected.
+  if (!valueAt(live.get(root), ['status', 'lastAppliedRevision'])) return;
+  const planned = steps.flatMap((step) => step.objects).map((object) => [idOf(object), object] as const);
+  const placeIn = (objects: ReadonlyMap<string, Manifest>) => {
+    const setting = (id: string, ...at: string[]) => valueAt(objects.get(id), ['spec', ...at]);
+    const [url, branch] = [setting(source, 'url'), setting(source, 'ref', 'branch')];
+    const repository = url ? repositoryKey(String(url)) : setting(root, 'sourceRef', 'name');
+    return `${setting(root, 'path')} of ${repository}${branch ? ` (${branch})` : ''}`;
+  };
+  const [followed, wanted] = [live, new Map([...live, ...planned])].map(placeIn);
+  if (followed === wanted) return;
+  throw new DiagnosticError({
+    code: 'cluster-follows-other-folder',
+    message: `the cluster follows ${followed}, and the input is for ${wanted}`,
+    next: 'Check the context and --cluster. If its stages have moved, give --force.',
+  });
 }
 
 /**
@@ -52,8 +81,7 @@ export function handoverLookups(handover: Handover, declared: ReadonlyMap<string
  */
 export function handoverSteps(handover: Handover, declared: ReadonlyMap<string, Manifest>, has: ClusterHas): Step[] {
   const { delivery } = handover;
-  // No stage can have this name, so neither can a stage's Kustomization.
-  const root = stageKustomization({ name: FLUX_FOLDER, after: [], wait: false, objects: [] }, delivery);
+  const root = rootOf(delivery);
   const step = (name: string, after: string, objects: Manifest[], awaited: readonly Identity[]): Step => ({
     name,
     after: [after],
@@ -101,6 +129,7 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
       value !== undefined && value !== valueAt(inStages, ['spec', ...at]);
     if (differs(url && asFluxUrl(url), 'url') || differs(branch, 'ref', 'branch'))
       throw incomplete(`${describe(source)} is declared with another URL or branch than the one given`, next);
+    if (given) refuseUnfitting(String(valueAt(inStages, ['spec', 'url'])), credentials, true);
     const named = OTHER_SECRETS.map((at) => String(valueAt(inStages, ['spec', ...at, 'name'])));
     const others = named.flatMap(
       (name) => declared.get(idOf(identity(Kinds.Secret, name, source.metadata.namespace))) ?? [],
@@ -113,8 +142,7 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     throw incomplete(`the address of ${describe(source)} is not known`, `${remedy} in the input.`);
   }
   const address = checkedUrl(url);
-  if (address.startsWith('ssh://') && (given ? !credentials.identity : hasCredentials === false))
-    throw incomplete(`Flux needs a key to read ${address}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
+  refuseUnfitting(address, credentials, hasCredentials);
   const spec = compact({
     url: address,
     ref: { branch: branch ?? DEFAULT_BRANCH },
@@ -122,6 +150,18 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     secretRef: hasCredentials ? { name: secret.metadata.name } : undefined,
   });
   return [...credentialObjects, plumbing(source, { spec })];
+}
+
+/** Flux reads a key over SSH alone, and nothing there without one. */
+function refuseUnfitting(url: string, credentials: GitCredentials, hasCredentials: boolean | undefined): void {
+  const isSsh = isUrl(url, 'ssh');
+  if (isSsh && (unlessEmpty(credentials) ? !credentials.identity : hasCredentials === false))
+    throw incomplete(`Flux needs a key to read ${url}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
+  if (!isSsh && credentials.identity)
+    throw incomplete(
+      `an SSH key cannot open ${withoutCredentials(url)}`,
+      'Give an ssh:// URL, or --git-username and --git-password-file.',
+    );
 }
 
 function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>, has: ClusterHas): Manifest[] {
@@ -146,6 +186,11 @@ function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>,
 function keySecret({ delivery }: Handover): Identity {
   const name = delivery.decryptionSecret ?? DEFAULT_DECRYPTION_SECRET;
   return identity(Kinds.Secret, name, sourceOf(delivery).metadata.namespace);
+}
+
+/** No stage can have this one's name, so neither can a stage's Kustomization. */
+function rootOf(delivery: Delivery): Manifest {
+  return stageKustomization({ name: FLUX_FOLDER, after: [], wait: false, objects: [] }, delivery);
 }
 
 function sourceOf({ source }: Delivery): Identity {
