@@ -1,9 +1,8 @@
-import { fleetIn } from './input-options';
+import { onlyFleet } from './fleet-option';
 import { Exit, Invocation } from './io';
 import { printDiagnostics } from './report';
-import { unusedAcceptanceWarnings } from './review-options';
-import { printReviews } from './review-options';
-import { DiagnosticError, printable } from '../core/diagnostic';
+import { printReviews, unusedAcceptanceWarnings } from './review-options';
+import { printable } from '../core/diagnostic';
 import { counted } from '../core/wording';
 import { loadFleet, selectClusters } from '../fleet/load';
 import { Sync, SyncOutcome } from '../fleet/sync/sync';
@@ -22,11 +21,8 @@ export interface SyncFlags {
 /** Syncs the selected clusters in the fleet's order, and says what became of each. */
 export async function syncFleet(flags: SyncFlags, invocation: Invocation): Promise<void> {
   const { stderr } = invocation;
-  const { file: paths, dryRun, accept = [] } = flags;
-  if (paths.length > 1 && fleetIn(paths) === undefined) {
-    throw new DiagnosticError({ code: 'fleet-usage', message: 'sync takes one fleet', next: 'Give -f once.' });
-  }
-  const fleet = loadFleet(paths[0]);
+  const { file, dryRun, accept = [] } = flags;
+  const fleet = loadFleet(onlyFleet(file));
   const reviews: Review[] = [];
   const onReview = (review: Review) => {
     reviews.push(review);

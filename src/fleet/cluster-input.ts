@@ -2,7 +2,7 @@ import { ClusterDefinition, Located, Reference, ReleaseDefinition } from './defi
 import { atReference, mergeLocated, readReferenced } from './layers';
 import { releaseObjects } from './release-objects';
 import { Reveal } from './secrets/keyring';
-import { SecretSources } from './secrets/sources';
+import { SecretSources, strays } from './secrets/sources';
 import { Diagnostic } from '../core/diagnostic';
 import { compact, nest, Path } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -25,12 +25,15 @@ export class ClusterInput {
   private readonly secretValues = new Map<string, Located>();
 
   constructor(private readonly cluster: ClusterDefinition) {
-    const objects = this.withOverrides(this.read(cluster.inputs), this.read(cluster.overrides));
-    this.objects = this.withPlatformSettings(objects);
+    const inputs = this.read(cluster.inputs);
+    // One by one, since a later override wins.
+    const overrides = cluster.overrides.flatMap((entry) => this.read([entry]));
+    this.objects = this.withPlatformSettings(this.withOverrides(inputs, overrides));
     for (const release of cluster.releases) this.readSecretValues(release);
-    const documents = [...this.objects.map(asLocated), ...cluster.releases.map((release) => release.values)];
-    for (const document of [...documents, cluster.installerValues ?? []].flat())
-      this.diagnostics.push(...this.secrets.strays(document));
+    for (const object of this.objects) this.diagnostics.push(...strays(asLocated(object), this.secrets.ciphertexts));
+    // These are never decrypted, not even where a source holds the same ciphertext.
+    for (const values of [...cluster.releases.map((release) => release.values), cluster.installerValues ?? []].flat())
+      this.diagnostics.push(...strays(values, new Set()));
   }
 
   /** The input to build. With `reveal` it holds plaintext. */

@@ -53,6 +53,8 @@ export interface ClusterDefinition {
 /** What the manifests of a cluster's constructs do not show. */
 export interface ConstructsOutcome {
   readonly diagnostics: readonly Diagnostic[];
+  /** What the rules find in those manifests alone. The cluster's other inputs may supply what they miss. */
+  readonly provisional: readonly Diagnostic[];
   /** The catalog that they were checked against, unless that is a built-in one. */
   readonly catalog?: CatalogData;
 }
@@ -125,7 +127,7 @@ export interface ReleaseDefinition {
   readonly version?: string;
   /** The digest of the chart's OCI manifest. Only the lock sets it, and only an OCI repository uses it. */
   readonly digest?: string;
-  /** The values files and inline values, merged. */
+  /** The values files and inline values, merged. Those in `spec` are among them. */
   readonly values: Located;
   /** Values files that SOPS encrypted. They win over `values`. */
   readonly secretValuesFiles: readonly Reference[];

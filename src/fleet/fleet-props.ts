@@ -252,8 +252,8 @@ export interface FleetSettings {
    */
   readonly clusterCa?: string;
   /**
-   * How the tenants and applications among the inputs are written.
-   * @default ApplicationForm.HELM_RELEASE
+   * How the tenants and applications among the inputs are written, and constructs with the form `API_OBJECT`.
+   * @default - HelmReleases for the inputs; constructs keep their form
    */
   readonly applicationForm?: ApplicationForm;
   /**

@@ -110,21 +110,37 @@ function withImports(root: Located, rootFile: string, reader: SettingReader): La
 
 /** A sync of one cluster would take the other's files for its own stale ones, and Flux would apply them. */
 function refuseSharedFolders(clusters: readonly ClusterDefinition[], reader: SettingReader): void {
+  const written = sharedFolders(clusters, 'url');
+  for (const { cluster, folder, other } of written) {
+    reader.faults.push({
+      code: 'shared-folder',
+      message: `the cluster ${cluster.name} is written to ${folder}, in the folder of the cluster ${other.name}`,
+      next: 'Give each cluster its own git.path, branch or repository.',
+      ...cluster.locate(['git', 'path']),
+    });
+  }
+  // A cluster with a repository of its own still inherits the shared fluxUrl.
+  for (const { cluster, folder, other } of written.length > 0 ? [] : sharedFolders(clusters, 'fluxUrl')) {
+    reader.faults.push({
+      code: 'shared-folder',
+      message: `the cluster ${cluster.name} would fetch ${folder} from the folder of the cluster ${other.name}`,
+      next: 'Give each cluster with its own git.url its own git.fluxUrl.',
+      ...cluster.locate(['git', 'fluxUrl']),
+    });
+  }
+}
+
+/** The clusters whose folder is another's, or inside another's, in the repositories that one of their addresses names. */
+function sharedFolders(clusters: readonly ClusterDefinition[], address: 'url' | 'fluxUrl') {
   const targets = clusters.flatMap((cluster) => (cluster.git ? { cluster, ...cluster.git } : []));
-  const branches = groupBy(targets, ({ url, branch }) => `${repositoryKey(url)} ${branch}`);
-  for (const neighbours of branches.values()) {
+  const branches = groupBy(targets, (target) => `${repositoryKey(target[address])} ${target.branch}`);
+  return [...branches.values()].flatMap((neighbours) => {
     const byFolder = groupBy(neighbours, (target) => target.path.toLowerCase());
-    for (const target of neighbours) {
+    return neighbours.flatMap((target) => {
       const parts = target.path.toLowerCase().split('/');
       const around = ['', ...parts.map((_, index) => parts.slice(0, index + 1).join('/'))];
       const other = around.map((folder) => byFolder.get(folder)?.[0]).find((each) => each && each !== target);
-      if (!other) continue;
-      reader.faults.push({
-        code: 'shared-folder',
-        message: `the cluster ${target.cluster.name} is written to ${target.path || '.'}, in the folder of the cluster ${other.cluster.name}`,
-        next: 'Give each cluster its own git.path, branch or repository.',
-        ...target.cluster.locate(['git', 'path']),
-      });
-    }
-  }
+      return other ? { cluster: target.cluster, folder: target.path || '.', other: other.cluster } : [];
+    });
+  });
 }

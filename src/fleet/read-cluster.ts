@@ -52,7 +52,7 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
   }
   return {
     name,
-    cozystack: cozystack.value()?.endsWith('.json') ? cozystack.reference().path : cozystack.value(),
+    cozystack: cozystack.value()?.toLowerCase().endsWith('.json') ? cozystack.reference().path : cozystack.value(),
     mode: settings.at('mode').value<ClusterDefinition['mode']>(),
     variant: settings.at('variant').value(),
     applicationForm: settings.at('applicationForm').value<ClusterDefinition['applicationForm']>(),

@@ -5,9 +5,11 @@ import { Layers, mergeLocated, withLocation } from './layers';
 import { SettingReader } from './setting-reader';
 import { unique } from '../core/collections';
 import { parseDuration } from '../core/duration';
+import { isMap } from '../core/json';
 import { isDnsLabel, MAX_RELEASE_NAME_LENGTH } from '../core/names';
 import { didYouMean } from '../core/suggest';
 import { isEncrypted } from '../model/ciphertext';
+import { withoutEndSlash } from '../tools/chart-names';
 
 const LABEL_RULE = 'Use lowercase letters, digits and inner dashes';
 
@@ -45,7 +47,7 @@ function readRepository(name: string, setting: Layers, reader: SettingReader): R
   const repository = {
     name,
     kind,
-    url: url.replace(/\/+$/, ''),
+    url: withoutEndSlash(url),
     // Not merged: a shared tag would beat a cluster's branch.
     ref: setting.at('ref').value<Record<string, string>>(),
     insecure: setting.at('insecure').value<boolean>() ?? false,
@@ -174,7 +176,9 @@ function readValues(release: Layers, reader: SettingReader): Located {
       .each()
       .flatMap((layer) => [
         ...layer.at('valuesFiles').items().flatMap(ofFile),
-        ...(layer.at('values').layers as readonly Located[]),
+        ...[layer.at('values'), layer.at('spec').at('values')].flatMap((inline) =>
+          isMap(inline.value()) ? inline.merged() : [],
+        ),
       ]),
   );
 }

@@ -1,7 +1,7 @@
 import { ClusterDefinition, Located, ReleaseDefinition, RepositoryDefinition } from './definition';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { Location } from '../core/diagnostic';
-import { compact, isMap, JsonMap, listAt, mapAt, mapValues, own, Path, unlessEmpty } from '../core/json';
+import { compact, isMap, JsonMap, listAt, mapValues, own, Path, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
@@ -9,6 +9,7 @@ import { MAX_LABEL_LENGTH, shorten } from '../core/names';
 import { toYaml } from '../core/yaml-writer';
 import { SourcedManifest } from '../manifests/read';
 import { Annotations } from '../model/annotations';
+import { isExactVersion, tagOfVersion } from '../tools/chart-names';
 
 const DEFAULT_INTERVAL = '10m';
 const CHART_LAYER = { mediaType: 'application/vnd.cncf.helm.chart.content.v1.tar+gzip', operation: 'copy' };
@@ -60,10 +61,9 @@ function chartSourceOf(
   { name, repository, chart, version = 'latest', digest }: ReleaseDefinition,
   annotations?: Record<string, string>,
 ): Manifest {
-  const isExact = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/.test(version);
   const ref =
-    isExact || digest
-      ? { tag: version.replaceAll('+', '_'), digest }
+    isExactVersion(version) || digest
+      ? { tag: tagOfVersion(version), digest }
       : { semver: version === 'latest' ? '*' : version };
   const spec = {
     ...commonSpec(repository),
@@ -92,12 +92,11 @@ function objectsOf(release: ReleaseDefinition, secrets: Located | undefined): So
     // By default Flux would miss a commit that leaves the chart's version as it is.
     reconcileStrategy: repository.kind === 'git' ? 'Revision' : undefined,
   });
-  const values = overlay(release.values.value, mapAt(release.spec, ['values']));
   const spec = overlay(
     {
       interval: DEFAULT_INTERVAL,
       ...(repository.kind === 'oci' ? { chartRef: sourceRef } : { chart: { spec: chartSpec } }),
-      values: unlessEmpty(withoutShadowed(values, secrets?.value ?? {})),
+      values: unlessEmpty(withoutShadowed(release.values.value, secrets?.value ?? {})),
     },
     { ...release.spec, values: isMap(release.spec.values) ? undefined : release.spec.values },
     {

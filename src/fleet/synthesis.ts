@@ -1,6 +1,6 @@
 import * as path from 'node:path';
 import { ClusterInput } from './cluster-input';
-import { ClusterDefinition, FleetDefinition } from './definition';
+import { ClusterDefinition, ConstructsOutcome, FleetDefinition } from './definition';
 import { readReferenced } from './layers';
 import { loadFleet, selectClusters } from './load';
 import { applyLock, applyMirroredPackages } from './lock/apply';
@@ -85,9 +85,8 @@ function sealedSynthesis(
   const mirrored = applyMirroredPackages({ ...pinned.cluster, installerValues }, lock, { catalog, manifests });
   const { cluster } = mirrored;
   const waivers = [...cluster.waivers, ...(given.waivers ?? [])];
-  const faults = [...pinned.diagnostics, ...mirrored.diagnostics].filter(
-    ({ code }) => !waivers.some((waiver) => waiver.code === code),
-  );
+  const isUnwaived = ({ code }: Diagnostic) => !waivers.some((waiver) => waiver.code === code);
+  const faults = [...pinned.diagnostics, ...mirrored.diagnostics].filter(isUnwaived);
   const options: BuildOptions = {
     catalog,
     waivers,
@@ -98,19 +97,33 @@ function sealedSynthesis(
     moreRules: given.moreRules,
   };
   const synthesis = buildEncrypted(input, options, source.secrets.ciphertexts);
-  // The rules see the objects of constructs a second time here, and know less about where they are from.
-  const ofConstructs = cluster.constructs?.diagnostics ?? [];
-  const known = new Set(ofConstructs.map(({ message }) => message));
-  const others = synthesis.diagnostics.filter(({ message }) => !known.has(message));
+  const found = withConstructFindings(synthesis.diagnostics, cluster.constructs, isUnwaived);
   return {
     ...synthesis,
-    diagnostics: inReportOrder([...faults, ...ofConstructs, ...others]),
+    diagnostics: inReportOrder([...faults, ...found]),
     secretFiles: source.secrets.files,
     rebuild: (reveal) => build(source.assemble(reveal), { ...options, moreRules: undefined }),
     plaintextCredentials: () =>
       (synthesis.cluster && synthesis.trace?.(plaintextCredentials(synthesis.cluster, source.secrets.ciphertexts))) ??
       [],
   };
+}
+
+/** The rules see the objects of constructs a second time, now in the whole cluster, but know less of their origin. */
+function withConstructFindings(
+  found: readonly Diagnostic[],
+  constructs: ConstructsOutcome | undefined,
+  isUnwaived: (diagnostic: Diagnostic) => boolean,
+): readonly Diagnostic[] {
+  if (!constructs) return found;
+  const messagesOf = (diagnostics: readonly Diagnostic[]) => new Set(diagnostics.map(({ message }) => message));
+  const confirmed = messagesOf(found);
+  const standing = [
+    ...constructs.diagnostics.filter(isUnwaived),
+    ...constructs.provisional.filter(({ message }) => confirmed.has(message)),
+  ];
+  const known = messagesOf(standing);
+  return [...standing, ...found.filter(({ message }) => !known.has(message))];
 }
 
 /**

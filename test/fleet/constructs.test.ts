@@ -1,11 +1,22 @@
 import { symlinkSync } from 'node:fs';
 import * as path from 'node:path';
 import { ApiObject } from 'cdk8s';
-import { Application, Fleet, HelmValue, Platform, PlatformVariant, Stage, Tenant } from '../../src';
-import { cozy8s, objectsIn, printed } from '../support/cli';
+import {
+  Application,
+  ApplicationForm,
+  Fleet,
+  FleetProps,
+  HelmValue,
+  Platform,
+  PlatformVariant,
+  Stage,
+  Tenant,
+} from '../../src';
+import { synthesizeOne } from '../../src/fleet/synthesis';
+import { cozy8s, inputFile, objectsIn, printed } from '../support/cli';
 import { readTree, ROOT, tempFolder } from '../support/files';
-import { configMap, fleetFile } from '../support/fleet';
-import { find, platformPackage, tenant } from '../support/objects';
+import { configMap, fleetFile, secret } from '../support/fleet';
+import { application, find, packageSource, platformPackage, tenant } from '../support/objects';
 
 const git = { url: 'https://git.example.com/fleet.git' };
 const publishing = { host: 'cloud.example.com', apiServerEndpoint: 'https://api.cloud.example.com:443' };
@@ -65,11 +76,35 @@ describe('a Fleet', () => {
     expect(() => fleet.addCluster('edge')).toThrow('two clusters named edge');
     expect(readTree(outdir)).toEqual({});
   });
+
+  describe('with a construct that is an API object', () => {
+    const written = (props: FleetProps) => {
+      const outdir = tempFolder();
+      const fleet = new Fleet({ ...props, outdir, waive: { 'api-objects': 'the role grants nothing else' } });
+      const form = ApplicationForm.API_OBJECT;
+      new Application(fleet.addCluster('prod'), 'Db', { kind: 'Redis', name: 'a', tenant: 'tenant-acme', form });
+      fleet.synth();
+      return Object.keys(readTree(path.join(outdir, 'prod/tenant-acme'))).filter((file) => file.includes('_'));
+    };
+    const inputs = [inputFile(application('Redis', 'b'))];
+
+    test('keeps that form', () => {
+      expect(written({ inputs: [inputFile(configMap('x'))] })).toEqual(['redis_tenant-acme_a.yaml']);
+    });
+
+    test('asks for applicationForm where the files hold applications too', () => {
+      expect(() => written({ inputs })).toThrow(/^prod\/Db: error [^]*applicationForm/);
+      expect(written({ inputs, applicationForm: ApplicationForm.HELM_RELEASE })).toEqual([
+        'helmrelease_tenant-acme_redis-a.yaml',
+        'helmrelease_tenant-acme_redis-b.yaml',
+      ]);
+    });
+  });
 });
 
 describe('the command line', () => {
   const program = (body: string, name = 'fleet.js') => {
-    const text = `const { Fleet, Application } = require(${JSON.stringify(path.join(ROOT, 'lib'))});\n${body}`;
+    const text = `const { Application, Checks, Fleet, Package, Platform } = require(${JSON.stringify(path.join(ROOT, 'lib'))});\n${body}`;
     const folder = tempFolder({ [name]: text, 'map.json': JSON.stringify(configMap('shared')) });
     symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'), 'junction');
     return path.join(folder, name);
@@ -98,6 +133,45 @@ describe('the command line', () => {
     expect(await printed('synth', '--stdout', '-f', path.join(path.dirname(file), 'written.yaml'))).toEqual(
       fromProgram,
     );
+  });
+
+  describe('checks constructs together with the files', () => {
+    const withPackage = (inputs: string[], end: string) =>
+      program(`
+        const fleet = new Fleet({ inputs: ${JSON.stringify(inputs)} });
+        const cluster = fleet.addCluster('prod');
+        new Platform(cluster, 'Cozystack', ${JSON.stringify({ variant: 'isp-full', publishing })});
+        new Package(cluster, 'Own', { name: 'acme.own' });
+        ${end}
+        fleet.synth();`);
+    const write = "fleet.writeDefinition('written.yaml');";
+
+    test('which can supply what they refer to', async () => {
+      const file = withPackage([inputFile(packageSource('acme.own'))], write);
+      expect(await cozy8s('check', '-f', file)).toMatchObject({ exitCode: 0 });
+    });
+
+    test('and refuses what neither supplies, unless --waive accepts it', async () => {
+      const finding = 'prod/Own: error [unknown-package]';
+      expect((await cozy8s('check', '-f', withPackage([], write))).stderr).toContain(finding);
+      expect((await cozy8s('check', '-f', withPackage([], ''))).stderr).toContain(finding);
+      const waived = await cozy8s('check', '-f', withPackage([], ''), '--waive', 'unknown-package=made by hand');
+      expect(waived).toMatchObject({ exitCode: 0 });
+    });
+  });
+
+  test("honours a construct's waiver of plaintext-credential, for that construct alone", () => {
+    const [ca, login] = ['ca', 'login'].map((name) => JSON.stringify(secret(name, { key: 'text' })));
+    const file = program(`
+      const { ApiObject } = require('cdk8s');
+      const fleet = new Fleet();
+      const cluster = fleet.addCluster('prod');
+      Checks.waive(new ApiObject(cluster, 'Ca', ${ca}), 'plaintext-credential', 'it is public');
+      new ApiObject(cluster, 'Login', ${login});
+      fleet.synth();`);
+    const cluster = synthesizeOne(file);
+    expect(cluster.diagnostics).toEqual([]);
+    expect(cluster.plaintextCredentials()).toMatchObject([{ constructPath: 'prod/Login' }]);
   });
 
   test.each([

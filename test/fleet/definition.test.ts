@@ -166,6 +166,14 @@ describe('a fleet file', () => {
     expect(await faultsOf(file)).toEqual(Array(faults).fill(expect.stringContaining('shared-folder')));
   });
 
+  test("refuses a cluster that is written to its own repository, and would fetch from another's", async () => {
+    const file = fleetFile({
+      git: { url: 'staging.git', fluxUrl: 'https://git.example.com/staging.git', path: 'cluster' },
+      clusters: { staging: {}, prod: { git: { url: 'prod.git' } } },
+    });
+    expect(await faultsOf(file)).toEqual([expect.stringContaining('shared-folder')]);
+  });
+
   test('reads the same with a byte order mark, CRLF and anchors', async () => {
     const text = `${FLEET_HEADER}clusters:\n  a: &base\n    inputs: [${JSON.stringify(configMap('x'))}]\n  b:\n    <<: *base\n`;
     const saved = tempFile(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'fleet.yml');
@@ -274,6 +282,15 @@ describe('the clusters of a fleet', () => {
     });
     expect(await faultsOf(overridden)).toEqual(['b.yaml:7 invalid-value']);
   });
+
+  test('have the last word, whether an override is a file or inline', async () => {
+    const saying = (word: string) => configMap('x', { word });
+    const layered = fleetFile(
+      { inputs: [saying('input')], overrides: [saying('shared')], clusters: { prod: { overrides: ['prod.yaml'] } } },
+      { 'prod.yaml': saying('prod') },
+    );
+    expect(await synth(layered)).toEqual([saying('prod')]);
+  });
 });
 
 describe('releases', () => {
@@ -345,9 +362,39 @@ describe('releases', () => {
       off: null,
     });
   });
+
+  test('can waive not-mirrored each for itself', async () => {
+    const waive = { 'not-mirrored': 'the registry is full' };
+    const locked = { repository: charts.helm, name: 'web', requested: '1.0.0', version: '1.0.0' };
+    const file = fleetFile(
+      {
+        mirror: { url: 'oci://registry.example.com/cloud' },
+        repositories: { charts },
+        releases: { web: { ...web, waive }, other: { ...web, chart: 'web' } },
+        clusters: { prod: {} },
+      },
+      { 'fleet.lock': { formatVersion: 1, charts: [{ ...locked, digest: `sha256:${'a'.repeat(64)}` }] } },
+    );
+    const { stderr } = await cozy8s('check', '-f', file);
+    expect(stderr.match(/\[not-mirrored\] the release \w+/g)).toEqual(['[not-mirrored] the release other']);
+  });
+
+  test("take the cluster's values over those in a shared spec", async () => {
+    const file = fleetFile({
+      repositories: { charts },
+      releases: { web: { ...web, values: { a: 1 }, spec: { values: { a: 2, b: 2 } } } },
+      clusters: { prod: { releases: { web: { values: { b: 3 } } } } },
+    });
+    expect(find(await synth(file), 'HelmRelease', 'web').spec.values).toEqual({ a: 2, b: 3 });
+  });
 });
 
-test.each(['sync', 'lock', 'mirror'])('%s says that a folder is no fleet', async (command) => {
+test.each(['sync', 'lock', 'mirror'])('%s takes one fleet, and no folder', async (command) => {
+  const file = fleetFile({ clusters: { prod: {} } });
+  expect(await cozy8s(command, '-f', file, '-f', file)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Give -f once'),
+  });
   expect(await cozy8s(command, '-f', __dirname)).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('a folder, not a fleet'),

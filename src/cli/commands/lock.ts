@@ -2,10 +2,11 @@ import { Command, Option } from 'commander';
 import { printable } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import type * as Locking from '../../fleet/lock/lock-fleet';
+import { onlyFleet, withFleetOption } from '../fleet-option';
 import { Invocation } from '../io';
 
 interface LockFlags {
-  readonly file: string;
+  readonly file: string[];
   readonly update?: true | string[];
   readonly check?: boolean;
   readonly dryRun?: boolean;
@@ -13,10 +14,8 @@ interface LockFlags {
 
 /** `cozy8s lock` */
 export function lockCommand(program: Command, { stdout, stderr }: Invocation): void {
-  program
-    .command('lock')
+  withFleetOption(program.command('lock'))
     .description("resolve a fleet's charts to exact versions and digests, in its lockfile")
-    .requiredOption('-f, --file <path>', 'the fleet')
     .option('--update [name...]', 'resolve these charts or releases anew, or all; without it, what is locked stays')
     .addOption(
       new Option('--check', 'fail unless the lockfile is up to date; needs no network').conflicts(['update', 'dryRun']),
@@ -26,8 +25,8 @@ export function lockCommand(program: Command, { stdout, stderr }: Invocation): v
     .action(async ({ file, update = [], check, dryRun = false }: LockFlags) => {
       const { checkLock, lockFleet }: typeof Locking = require('../../fleet/lock/lock-fleet');
       const { lockFile, changes } = check
-        ? checkLock(file)
-        : await lockFleet(file, {
+        ? checkLock(onlyFleet(file))
+        : await lockFleet(onlyFleet(file), {
             update: update === true ? 'all' : update,
             dryRun,
             onResolve: ({ name, requested }) => stderr.write(`Resolving ${name} ${requested}\n`),

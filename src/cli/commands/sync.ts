@@ -1,11 +1,12 @@
 import { Command } from 'commander';
+import { withFleetOption } from '../fleet-option';
 import { repeated, withClusterOption } from '../input-options';
 import { Invocation } from '../io';
 import type { SyncFlags } from '../sync-fleet';
 
 /** `cozy8s sync` */
 export function syncCommand(program: Command, invocation: Invocation): void {
-  withClusterOption(program.command('sync').requiredOption('-f, --file <path>', 'the fleet', repeated))
+  withClusterOption(withFleetOption(program.command('sync')))
     .description("commit each cluster's stages to its Git repository, and push")
     .option('--dry-run', 'print what would change, and push nothing')
     .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)

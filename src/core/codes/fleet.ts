@@ -5,7 +5,7 @@ export const FLEET_CODES = {
   'import-cycle': fatal('Fleet files import each other.'),
   'unknown-name': fatal('A cluster, a repository, a release or an overridden object is not in the fleet.'),
   'repository-kind': fatal('A repository is not exactly one of Helm, OCI and Git.'),
-  'shared-folder': fatal('Two clusters are written to one folder of one branch, or one inside the other.'),
+  'shared-folder': fatal('Two clusters have one folder of one branch, or one inside the other.'),
   'cluster-needed': fatal('A command works on one cluster, and `--cluster` does not say which.'),
   'fleet-usage': fatal('A fleet is mixed with other input or flags, or a fleet command is given no fleet.'),
   'fleet-program-failed': fatal('A program that defines a fleet failed, or never called `synth()`.'),

@@ -117,9 +117,11 @@ function pinRelease(
     const repository = mirrorOf(release.repository, copy.repository, mirror);
     return { ...release, repository, version: copy.version, digest: copy.manifestDigest };
   }
+  // Without its copy a release can fall back on its own repository, but not if that would lose its patches.
+  const code = isPatched(release) ? 'stale-lock' : 'not-mirrored';
+  if (release.waivers?.some((waiver) => waiver.code === code)) return upstream;
   diagnostics.push({
-    // Without its copy a release can fall back on its own repository, but not if that would lose its patches.
-    code: isPatched(release) ? 'stale-lock' : 'not-mirrored',
+    code,
     message: `the release ${release.name} needs ${locked.name} ${target.version} in ${target.repository}, and the lockfile knows of no such copy`,
     next: RUN_MIRROR,
     ...release.locate([]),

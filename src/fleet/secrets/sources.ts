@@ -22,16 +22,16 @@ export class SecretSources {
     this.byPath.set(path, { path, recipients: recipientsOf(value) });
     for (const { text } of ciphertextsIn(withoutSops(value))) this.ciphertexts.add(text);
   }
+}
 
-  /** Ciphertext that was copied out of its file, and that nothing could therefore decrypt. */
-  public strays({ value, locate }: Located): Diagnostic[] {
-    return ciphertextsIn(withoutSops(value))
-      .filter(({ text }) => !this.ciphertexts.has(text))
-      .map(({ path }) => ({
-        code: 'invalid-secret',
-        message: `${formatPath(path)} is ciphertext outside the file that sops wrote, where nothing can decrypt it`,
-        next: 'Keep the value in an encrypted file, and name that under inputs, overrides or secretValuesFiles.',
-        ...locate(path),
-      }));
-  }
+/** Ciphertext that was copied out of its file, and that nothing could therefore decrypt. */
+export function strays({ value, locate }: Located, decryptable: ReadonlySet<string>): Diagnostic[] {
+  return ciphertextsIn(withoutSops(value))
+    .filter(({ text }) => !decryptable.has(text))
+    .map(({ path }) => ({
+      code: 'invalid-secret',
+      message: `${formatPath(path)} is ciphertext outside the file that sops wrote, where nothing can decrypt it`,
+      next: 'Keep the value in an encrypted file, and name that under inputs, overrides or secretValuesFiles.',
+      ...locate(path),
+    }));
 }
