@@ -97,6 +97,8 @@ describe('a fleet without a key', () => {
     ['a secret values file in the clear', { secretValuesFiles: ['plain.yaml'] }],
     ['an encrypted file among the plain ones', { valuesFiles: ['s.yaml'] }],
     ['ciphertext that was pasted', { values: { password: cipher('z') } }],
+    ['ciphertext that was pasted into the spec', { spec: { values: { password: cipher('z') } } }],
+    ['ciphertext that was pasted from a listed file', { values: { b: cipher('a') }, secretValuesFiles: ['s.yaml'] }],
   ])('refuses %s', async (_, settings) => {
     const file = fleetFile(releaseWith(settings), { 'plain.yaml': { a: 1 }, 's.yaml': { a: cipher('a'), sops } });
     expect(await cozy8s('check', '-f', file)).toMatchObject({
@@ -175,6 +177,18 @@ describe('plaintext credentials', () => {
     { extraObjects: [secret('login', { anything: 'hunter2' })] },
     { slack: { url: 'https://hooks.slack.com/services/T0/B0/hunter2' } },
     { key: '-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2' },
+    { kubeconfig: `client-key-data: ${btoa('-----BEGIN EC PRIVATE KEY-----\nhunter2')}` },
+    { cloudInit: '#cloud-config\nchpasswd:\n  expire: false\n  list: |\n    root:hunter2\n' },
+    { cloudInit: "runcmd:\n  - echo 'root:hunter2' | chpasswd\n" },
+    { headers: { Authorization: 'Bearer hunter2' } },
+    { httpHeaders: [{ name: 'Authorization', value: 'Basic hunter2' }] },
+    { command: 'curl -H "Authorization: Bearer hunter2" https://example.com' },
+    { url: `https://ghp_${'hunter2'.repeat(5)}@git.example.com/code` },
+    { auths: { 'registry.example.com': { auth: 'hunter2' } } },
+    { adminPassword: { value: 'hunter2' } },
+    { passwords: { admin: 'hunter2' } },
+    { smtp: { user: 'app', pass: 'hunter2' } },
+    { encryptionKey: 'hunter2' },
   ])('are found in %j', (values) => {
     expect(found(withValues(values))).toHaveLength(1);
   });
@@ -187,6 +201,13 @@ describe('plaintext credentials', () => {
     { extraObjects: [secret('login', { anything: '{{ .Values.anything }}' })], imagePullSecrets: ['pull'] },
     { s3SecretKey: '<your-secret-key>', password: '' },
     { automountServiceAccountToken: true, url: 'postgres://app:$(PASSWORD)@db/orders' },
+    {
+      caBundle: btoa('-----BEGIN CERTIFICATE-----\nAAAA'),
+      authorization: 'RBAC',
+      passwords: { existingSecret: 'login' },
+    },
+    { command: 'curl -H "Authorization: Bearer $TOKEN" https://example.com', config: 'proxy_pass: http://web' },
+    { cloudInit: 'chpasswd:\n  expire: false\n  list: |\n    root:RANDOM\nmounts:\n  - host:/data\n' },
   ])('are not found in %j', (values) => {
     expect(found(withValues(values))).toEqual([]);
   });

@@ -13,10 +13,24 @@ const SETTINGS_SECRETS = [VALUES_SECRET, 'patch-containerd'];
 /** Keys that sound like a credential and name a Secret, or a part of one that is public. */
 const NAMES_SOMETHING = /^existing|(?:pull|tls|cert|ca|credentials?)[-_]?secret$|key[-_]?id$/i;
 /** As in `DB_PASS` and `adminPass`. nginx has a `proxy_pass`, which is an address. */
-const SHORT_FOR_PASSWORD = /(?<!PROXY)_PASS$|(?<!proxy)Pass$/;
+const SHORT_FOR_PASSWORD = /(?<!PROXY)_PASS$|(?<!proxy)(?:Pass|_pass)$|^pass$|_PWD$/;
+const NAMES_PRIVATE_KEY = /(?:encryption|signing|master|licen[cs]e)[-_]?key$|secret[-_]?key[-_]?base$/i;
 /** What Cozystack's own defaults look like, a reference to a variable, and ciphertext. */
 const NO_VALUE = /^(?:<[^<>]*>|\$\{\w+\}|\$\(\w+\)|\{\{.*\}\}|ENC\[AES256_GCM,.*\])?$/;
-const KEY_MATERIAL = /-----BEGIN [A-Z ]*PRIVATE KEY|AGE-SECRET-KEY-1|hooks\.slack\.com\/services\/\w+\/\w+\/\w/;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY|AGE-SECRET-KEY-1/;
+/** The beginning of a PEM file in base64, as in a kubeconfig. */
+const ENCODED_PEM = /LS0tLS1CRUdJTi[\w+/]+/g;
+const AUTHORIZATION = /authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token) [\w+/]/i;
+/** Text that is a credential under any key. */
+const CREDENTIAL_FORMS = [
+  PRIVATE_KEY,
+  AUTHORIZATION,
+  /hooks\.slack\.com\/services\/\w+\/\w+\/\w/,
+  /\b(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20}/,
+  // `user:password` in cloud-init's list, where R asks for a random one, and in a pipe to the command.
+  /^chpasswd:.*\r?\n(?:[ \t].*\r?\n)*?[ \t]+(?:- )?[\w.-]+:(?!R$|RANDOM$|[$<{])\S+$/m,
+  /\becho ["']?[\w.-]+:[^\s$<{]\S*\s*\|\s*(?:sudo )?chpasswd/,
+];
 const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 /** A setting in a file that is embedded as text: cloud-init, TOML, an env file. */
 const ASSIGNMENT = /^[ \t]*(?:- |export )?["']?([\w.-]+)["']?[ \t]*[:=][ \t]*(.*)$/gm;
@@ -70,7 +84,7 @@ function credentialsIn(root: unknown): Path[] {
     // Keys say nothing in metadata, where one is the waiver of this very finding.
     // The platform's DNS settings only ever point at Secrets.
     const keysTell = path[0] !== 'metadata' && !path.includes('dns01');
-    const isNamed = isMap(parent) ? namesCredential(parent, String(step)) : isCredentialKey(String(path.at(-2)));
+    const isNamed = isMap(parent) ? namesCredential(parent, path) : isCredentialKey(String(path.at(-2)));
     const text = String(value);
     const holds =
       (keysTell && isNamed) || isSecretEntry(root, path)
@@ -91,9 +105,14 @@ function isFlagsCredential(previous: unknown, text: string): boolean {
   return typeof previous === 'string' && FLAG.test(previous) && !text.startsWith('-') && assigns(previous, text);
 }
 
-function namesCredential(map: JsonMap, key: string): boolean {
+function namesCredential(map: JsonMap, path: Path): boolean {
+  const [key, above] = [path.at(-1), path.at(-2)].map(String);
   // An environment variable, or a parameter in the same style.
-  if (key === 'value') return typeof map.name === 'string' && isCredentialKey(map.name);
+  const name = key === 'value' ? String(map.name ?? above) : key;
+  if (AUTHORIZATION.test(`${name}: ${map[key]}`)) return true;
+  if (key === 'value') return isCredentialKey(name);
+  // Passwords by user, and a login in Docker's configuration.
+  if (above === 'passwords' || (key === 'auth' && path.at(-3) === 'auths')) return !NAMES_SOMETHING.test(key);
   // `secretKey` beside `secretName` says where in that Secret to look.
   const nameKey = key.replace(
     /(secret-?)key$/i,
@@ -104,11 +123,14 @@ function namesCredential(map: JsonMap, key: string): boolean {
 }
 
 function isCredentialKey(key: string): boolean {
-  return (isSensitiveKey(key) || SHORT_FOR_PASSWORD.test(key)) && !NAMES_SOMETHING.test(key);
+  return (
+    (isSensitiveKey(key) || SHORT_FOR_PASSWORD.test(key) || NAMES_PRIVATE_KEY.test(key)) && !NAMES_SOMETHING.test(key)
+  );
 }
 
 function textHoldsCredential(text: string): boolean {
-  if (KEY_MATERIAL.test(text)) return true;
+  if (CREDENTIAL_FORMS.some((form) => form.test(text))) return true;
+  if (text.match(ENCODED_PEM)?.some((pem) => PRIVATE_KEY.test(Buffer.from(pem, 'base64').toString()))) return true;
   if (Array.from(text.matchAll(PASSWORD_IN_URL)).some(([, password]) => !NO_VALUE.test(password))) return true;
   return [ASSIGNMENT, ...INLINE_ASSIGNMENTS].some((pattern) =>
     Array.from(text.matchAll(pattern)).some(([, key, written]) => assigns(key, written)),
