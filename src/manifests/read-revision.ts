@@ -29,7 +29,7 @@ export function readRevision(ref: string, location: string): Input | undefined {
     return tree.folders.get(inTree(folder));
   };
 
-  const { objects, diagnostics } = readInput([tree.root], textOf, list);
+  const { objects, diagnostics } = readInput([tree.root], { textOf, list });
   const atRef = <T extends { file?: string }>(place: T): T => ({ ...place, file: `${ref}:${place.file}` });
   return {
     objects: objects.map((each) => ({ ...each, locate: (at) => atRef(each.locate(at)) })),

@@ -65,44 +65,46 @@ export function isManifestFile(name: string): boolean {
 /** The names in a folder, or nothing for a path that is no folder. */
 export type ListFolder = (folder: string) => readonly string[] | undefined;
 
-/**
- * Reads files, folders and `-`. A file that is named twice is read once.
- * @param textOf stands in for the disk, to read a Git tree or to check an edit before it is saved
- * @param list does the same for folders
- */
+/** Stand-ins for the steps of reading: to read a Git tree, to check an edit before it is saved, or to share work. */
+export interface ReadSteps {
+  readonly textOf?: (file: string) => string;
+  readonly list?: ListFolder;
+  readonly parse?: (text: string, file: string, input: Input) => void;
+}
+
+/** Reads files, folders and `-`. A file that is named twice is read once. */
 export function readInput(
   paths: readonly string[],
-  textOf: (file: string) => string = readText,
-  list: ListFolder = diskLister(),
+  { textOf = readText, list = diskLister(), parse = parseManifests }: ReadSteps = {},
 ): Input {
   const input: Input = { objects: [], diagnostics: [] };
   const seen = new Set<string>();
-  const folders = new Set<string>();
+  const readable = new Set<string>();
+  const supplying: string[] = [];
   const readFolder = (folder: string, names: readonly string[]): void => {
     const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
     const index = visible.find(isKustomizationName);
-    const supplying = visible.filter((name) => {
-      const before = input.objects.length;
-      if (name !== index) read(path.join(folder, name), false);
-      return input.objects.length > before;
-    });
+    const start = supplying.length;
+    for (const name of visible) if (name !== index) read(path.join(folder, name), false);
     if (!index) return;
-    // Beside our record, the list names `flux/`, whose Kustomizations apply the other folders.
-    const needed = names.includes(RECORD_FILE) ? supplying.filter(isManifestFile) : supplying;
-    const readable = visible.filter((name) => isManifestFile(name) || folders.has(path.join(folder, name)));
     const file = path.join(folder, index);
+    // Beside our record, the list names `flux/`, whose Kustomizations apply the other folders.
+    const isOutput = names.includes(RECORD_FILE);
+    const needed = supplying.slice(start).filter((each) => !isOutput || path.dirname(each) === path.dirname(file));
     input.diagnostics.push(...kustomizationFaults(textOf(file), file, readable, needed));
   };
   const read = (file: string, isNamed: boolean): void => {
     try {
       const isManifest = isManifestFile(path.basename(file));
       const names = file === STDIN || (!isNamed && isManifest) ? undefined : list(file);
+      if (names || isManifest) readable.add(file);
       if (names) {
-        folders.add(file);
         readFolder(file, names);
       } else if ((isManifest || isNamed) && !seen.has(path.resolve(file))) {
         seen.add(path.resolve(file));
-        parseManifests(textOf(file), fileLabel(file), input);
+        const before = input.objects.length;
+        parse(textOf(file), fileLabel(file), input);
+        if (input.objects.length > before) supplying.push(file);
       }
     } catch (error) {
       if (error instanceof DiagnosticError) input.diagnostics.push(...error.diagnostics);
@@ -126,26 +128,34 @@ function diskLister(): ListFolder {
   };
 }
 
-function isKustomizationName(file: string): boolean {
+/** Whether a file is the one that Kustomize looks for in its folder. */
+export function isKustomizationName(file: string): boolean {
   return /^kustomization\.ya?ml$/.test(path.basename(file));
 }
 
-/** We read a folder whole. A kustomization that lists more or less than that makes Flux apply something else. */
+/**
+ * We read a folder whole. A kustomization that lists more or less than that makes Flux apply something else.
+ * @param readable the files and folders that have been read
+ * @param needed the files below it that hold objects
+ */
 function kustomizationFaults(
   text: string,
   file: string,
-  readable: readonly string[],
+  readable: ReadonlySet<string>,
   needed: readonly string[],
 ): Diagnostic[] {
   const { documents, diagnostics } = parseYaml(text, file);
   const [document] = documents;
   if (!document) return diagnostics;
+  const folder = path.dirname(file);
   const resources = listAt(document.value, ['resources']).map((each) => path.posix.normalize(String(each)));
-  const [listed, present] = [new Set(resources.map((each) => each.split('/')[0])), new Set(readable)];
-  const omitted = needed.find((name) => !listed.has(name));
-  const foreign = resources.find((each) => !present.has(each.split('/')[0]));
+  const placeOf = (resource: string) => path.join(folder, resource, '.');
+  const listed = new Set(resources.map(placeOf));
+  const isListed = (each: string): boolean => each !== folder && (listed.has(each) || isListed(path.dirname(each)));
+  const omitted = needed.find((each) => !isListed(each));
+  const foreign = resources.find((each) => /^(?:\.\.?(?:\/|$)|\/)/.test(each) || !readable.has(placeOf(each)));
   const mismatch = omitted
-    ? `leaves out ${omitted}`
+    ? `leaves out ${path.relative(folder, omitted)}`
     : foreign && `lists ${show(foreign)}, which is no .yaml, .yml or .json file or folder beside it`;
   const fault =
     overlayFault(mapAt(document.value, [])) ??

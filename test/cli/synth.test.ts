@@ -74,16 +74,21 @@ describe('synth', () => {
   test.each([
     ['[old]', 'leaves out a.yaml'],
     ['[a.yaml]', 'leaves out old'],
+    ['[a.yaml, old/c.yaml]', `leaves out ${path.join('old', 'd.yaml')}`],
+    ['[a.yaml, old/, old/e.yaml]', 'lists "old/e.yaml"'],
     ['[a.yaml, old, b.manifest]', 'lists "b.manifest"'],
     ['[a.yaml, old, ../base]', 'lists "../base"'],
   ])('refuses a folder whose kustomization has the resources %s', async (resources, words) => {
     const folder = tempFolder({
       'a.yaml': toYamlStream([tenant('a')]),
       'old/c.yaml': toYamlStream([tenant('c')]),
+      'old/d.yaml': toYamlStream([tenant('d')]),
       'b.manifest': '',
       'kustomization.yaml': `resources: ${resources}`,
     });
-    expect(await synthOf(folder)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(words) });
+    const refusal = { exitCode: 1, stdout: '', stderr: expect.stringContaining(words) };
+    expect(await synthOf(folder)).toMatchObject(refusal);
+    expect(await cozy8s('diff', folder, folder)).toMatchObject(refusal);
   });
 
   test('reads folders to any depth, and passes over what is no manifest', async () => {
@@ -91,7 +96,7 @@ describe('synth', () => {
       'a.yaml': toYamlStream([tenant('a')]),
       'deep/er/b.YML': toYamlStream([tenant('b')]),
       'c.json': JSON.stringify(tenant('c')),
-      'kustomization.yaml': 'resources: [./a.yaml, c.json, deep/er]',
+      'kustomization.yaml': 'resources: [./a.yaml, c.json, deep/er/]',
       'notes.txt': '[',
       '.git/x.yaml': '[',
     });

@@ -147,6 +147,11 @@ describe('add', () => {
     expect(namesOf(objectsIn(tree['more/c.yaml']), 'Package')).toEqual(['cozystack.local-ccm']);
   });
 
+  test('writes no file that the kustomization of its folder would leave out', async () => {
+    const folder = tempFolder({ 'a.yaml': PLATFORM, 'kustomization.yaml': 'resources: [a.yaml]' });
+    await expectRefusal(folder, ['add', 'local-ccm', '--into', path.join(folder, 'b.yaml')], 'does not list');
+  });
+
   test('keeps JSON valid', async () => {
     const list = { apiVersion: 'v1', kind: 'List', items: [platformPackage(), pkg('cozystack.local-ccm')] };
     const file = tempFile(JSON.stringify(list, undefined, 2), 'input.json');

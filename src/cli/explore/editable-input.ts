@@ -7,7 +7,7 @@ import { Kinds } from '../../core/kinds';
 import { isType, Manifest } from '../../core/manifest';
 import { replaceFiles } from '../../core/replace-files';
 import { readText } from '../../core/text-file';
-import { isManifestFile, parseManifests, readInput, SourcedManifest } from '../../manifests/read';
+import { isKustomizationName, isManifestFile, parseManifests, readInput, SourcedManifest } from '../../manifests/read';
 import { applyEdit, EditedFile, takesDocuments } from '../../manifests/selection/apply-edit';
 import { EditPlan } from '../../manifests/selection/plan-edit';
 import { BUNDLES_PATH, Selection } from '../../manifests/selection/selection';
@@ -44,7 +44,7 @@ export class EditableInput {
         'a fleet cannot be edited: its clusters share their files',
         'Edit it by hand, or give -f the files of one cluster.',
       );
-    const input = readInput(paths, (file) => this.texts.set(file, readText(file)).get(file) as string);
+    const input = readInput(paths, { textOf: (file) => this.texts.set(file, readText(file)).get(file) as string });
     if (versionOf(input.objects.map(({ manifest }) => manifest))) {
       const message = 'the input is the output of synth, and the next synth would undo the edit';
       throw new DiagnosticError({ code: 'not-editable', message, next: 'Give -f the files that it was made from.' });
@@ -65,7 +65,8 @@ export class EditableInput {
   public check({ edit, packages }: EditPlan, into?: string): CheckedEdit {
     const target = into === undefined ? undefined : this.namedHome(into);
     const files = applyEdit(edit, this.selection, this.texts, (document) => target ?? this.homeOf(document));
-    const input = readInput(this.paths, (file) => files.get(file)?.text ?? this.texts.get(file) ?? readText(file));
+    const textOf = (file: string) => files.get(file)?.text ?? this.texts.get(file) ?? readText(file);
+    const input = readInput(this.paths, { textOf });
     for (const [file, { text }] of files) if (!this.texts.has(file)) parseManifests(text, file, input);
     if (input.objects.length === 0) refuse('the edit would leave no object in the input', 'Delete the file instead.');
     const after = openInput(input, this.flags);
@@ -147,6 +148,8 @@ export class EditableInput {
         `${into} would not be read with the input`,
         'Name one of its files, or a new .yaml file in one of its folders.',
       );
+    const index = [...this.texts.keys()].find((file) => isKustomizationName(file) && isBelow(path.dirname(file)));
+    if (!known && index) refuse(`${index} does not list ${into}`, 'Create the file and list it there, then run again.');
     if (!this.takesDocuments(known ?? into)) refuse(`${into} is not plain YAML`, 'Name a file that is.');
     return known ?? into;
   }

@@ -1,3 +1,4 @@
+import { isKustomizationName } from '../read';
 import { SelectionEdit } from './plan-edit';
 import { BUNDLES_PATH, Selection, writtenList } from './selection';
 import { PLATFORM_PACKAGE } from '../../catalog/conventions';
@@ -63,7 +64,7 @@ export function applyEdit(
 
 /** Whether more YAML documents can follow those of a file. */
 export function takesDocuments(file: string, text: string): boolean {
-  return !/\.json$|\bkustomization\.ya?ml$/i.test(file) && !holdsCiphertext(text);
+  return !/\.json$/i.test(file) && !isKustomizationName(file) && !holdsCiphertext(text);
 }
 
 function holdsCiphertext(text: string): boolean {
