@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Invocation } from './io';
 import { printDiagnostics } from './report';
+import { DEFAULT_VERSION } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import type { Synthesis } from '../constructs/synthesis';
 import { unique } from '../core/collections';
@@ -38,15 +39,22 @@ function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
   return [...earlier, parsed];
 }
 
+/** The flag `--mode`. */
+export function modeOption(): Option {
+  const description = "expanded writes every part of the platform, and managed leaves them to upstream's chart";
+  return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
+}
+
 /** Adds the flags that say how an input is read. */
 export function withBuildOptions(command: Command): Command {
   return command
-    .addOption(
-      new Option('--mode <mode>', 'who expands the platform (default: expanded)').choices(['expanded', 'managed']),
-    )
+    .addOption(modeOption())
     .option('--installer-values <file>', "values of upstream's installer chart")
     .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")
-    .option('--cozystack <version>', 'the Cozystack release, or an imported catalog (default: v1.6.2)')
+    .option(
+      '--cozystack <version>',
+      `the Cozystack release, or an imported catalog (default: the input's, or else ${DEFAULT_VERSION})`,
+    )
     .addOption(
       new Option(
         '--application-form <form>',

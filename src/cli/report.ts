@@ -1,5 +1,5 @@
 import { Output } from './io';
-import { Diagnostic, formatDiagnostic, severityOf } from '../core/diagnostic';
+import { Diagnostic, formatDiagnostic, printable, severityOf } from '../core/diagnostic';
 import { compact, formatPath, unlessEmpty } from '../core/json';
 import { counted } from '../core/wording';
 
@@ -9,6 +9,11 @@ export const FINDINGS_FORMAT_VERSION = 1;
 function totals(diagnostics: readonly Diagnostic[]) {
   const errors = diagnostics.filter((each) => severityOf(each) === 'error').length;
   return { errors, warnings: diagnostics.length - errors };
+}
+
+/** Prints lines that may hold users' text. */
+export function printLines(lines: readonly string[], output: Output): void {
+  output.write(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
 /** Prints diagnostics for people, and then how many there are. */

@@ -11,6 +11,7 @@ import { defaultsOf, Schema } from '../core/schema';
 const QUANTITY_PATTERN = '^[+-]?(\\d+\\.?\\d*|\\.\\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d+)?$';
 const TEXT = { type: 'string' };
 const TEXT_MAP = { type: ['object', 'null'], additionalProperties: TEXT };
+const PLATFORM_VALUES = { $ref: '#/definitions/platformValues' };
 
 /** Who reads a value, which decides what a `null` or a missing key means. */
 interface Reading {
@@ -22,8 +23,8 @@ interface Reading {
   readonly isRoot?: boolean;
 }
 
-/** One JSON Schema for any document of the input, as a file. Kinds that it does not know are left alone. */
-export function editorSchemaFile(catalog: CatalogData): string {
+/** One JSON Schema for a fleet and any document of the input, as a file. Kinds that it does not know are left alone. */
+export function editorSchemaFile(catalog: CatalogData, fleet: { type: ObjectType; schema: Schema }): string {
   const ofCrds = Object.entries(catalog.schemas).map(([key, schema]) => {
     const at = key.lastIndexOf('/');
     const type = { apiVersion: key.slice(0, at), kind: key.slice(at + 1) };
@@ -33,7 +34,7 @@ export function editorSchemaFile(catalog: CatalogData): string {
     type: { apiVersion: APPLICATION_API_VERSION, kind: kind.kind },
     schema: applicationSchema(kind),
   }));
-  const kinds = [...ofCrds, ...ofApplications];
+  const kinds = [...ofCrds, ...ofApplications, { type: fleet.type, schema: fleetSchema(fleet.schema) }];
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: `Input of cozy8s for Cozystack ${catalog.version}`,
@@ -54,6 +55,7 @@ export function editorSchemaFile(catalog: CatalogData): string {
         required: ['name'],
         properties: { name: TEXT, namespace: TEXT, labels: TEXT_MAP, annotations: TEXT_MAP },
       },
+      platformValues: platformValuesSchema(catalog),
     },
   };
   return `${JSON.stringify(schema)}\n`;
@@ -110,10 +112,6 @@ function packageRefinements(catalog: CatalogData): JsonMap {
       Object.fromEntries(components),
     );
   });
-  const list = { items: { enum: names } };
-  const values = overlay(convert({ ...platformSchema(catalog), nullable: true }, {}), {
-    properties: { bundles: { properties: { enabledPackages: list, disabledPackages: list } } },
-  });
   return {
     allOf: [
       {
@@ -122,10 +120,26 @@ function packageRefinements(catalog: CatalogData): JsonMap {
           spec: { properties: { ignoreDependencies: { items: suggesting(names) } } },
         },
       },
-      packageNamed(PLATFORM_PACKAGE, Object.keys(catalog.platform.variants), { platform: { properties: { values } } }),
+      packageNamed(PLATFORM_PACKAGE, Object.keys(catalog.platform.variants), {
+        platform: { properties: { values: PLATFORM_VALUES } },
+      }),
       ...ofCatalog,
     ],
   };
+}
+
+function platformValuesSchema(catalog: CatalogData): JsonMap {
+  const list = { items: { enum: Object.keys(catalog.sources) } };
+  return overlay(convert({ ...platformSchema(catalog), nullable: true }, {}), {
+    properties: { bundles: { properties: { enabledPackages: list, disabledPackages: list } } },
+  });
+}
+
+/** A fleet's own schema leaves open what the checks of each cluster cover. */
+function fleetSchema(schema: Schema): JsonMap {
+  const inputs = { items: when({ type: 'object' }, { $ref: '#' }) };
+  const settings = { allOf: [{ properties: { inputs, platformValues: PLATFORM_VALUES } }] };
+  return overlay(convert(schema, {}), { ...settings, properties: { clusters: { additionalProperties: settings } } });
 }
 
 function applicationSchema(kind: ApplicationKind): JsonMap {

@@ -5,6 +5,7 @@ import { builtInCatalog } from '../../src/catalog/built-in';
 import { defaultsOf } from '../../src/core/schema';
 import { cozy8s, findingsIn } from '../support/cli';
 import { synthesized } from '../support/constructs';
+import { fleetFile } from '../support/fleet';
 import { application, packageSource, pkg, platformPackage, tenant } from '../support/objects';
 
 async function validator(version: string): Promise<(document: unknown) => unknown[]> {
@@ -75,4 +76,18 @@ test.each([
 ])('%s is refused, and check objects too', async (_, document) => {
   expect(faultsOf(document)).not.toEqual([]);
   expect(await findingsIn([document])).not.toEqual([]);
+});
+
+test.each([
+  [true, { clusters: { a: null, b: { mode: 'managed' } } }],
+  [true, { repositories: { r: { oci: 'oci://example.com/c' } }, installerValues: {} }],
+  [true, { variant: 'isp-full', platformValues: { publishing: { host: 'a.example' } } }],
+  [false, { git: { ulr: 'a' } }],
+  [false, { clusters: { a: { mode: 'manged' } } }],
+  [false, { clusters: { a: { variant: 'isp-full', platformValues: { publishing: { hots: 'a' } } } } }],
+  [false, { inputs: [tenant('a', { ingress: 'maybe' })] }],
+])('the schema and check agree on a fleet (sound: %s) with %j', async (isSound, more) => {
+  const settings = { inputs: [platformPackage()], clusters: { a: {} }, ...more };
+  expect(faultsOf({ apiVersion: 'cozy8s/v1', kind: 'Fleet', ...settings }).length === 0).toBe(isSound);
+  expect((await cozy8s('check', '-f', fleetFile(settings))).exitCode).toBe(isSound ? 0 : 1);
 });

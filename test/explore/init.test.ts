@@ -1,29 +1,42 @@
 import { symlinkSync } from 'node:fs';
 import * as path from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { snapshot } from '../../src/testing';
 import { cozy8s } from '../support/cli';
 import { readTree, tempFolder } from '../support/files';
 
 const GIT = 'git+https://git.example.com/cdk8s-cozystack.git#v1';
 const init = (folder: string, ...flags: string[]) => cozy8s('init', folder, '--library', GIT, ...flags);
 
-test.each(['isp-full', 'isp-full-generic', 'isp-hosted'])('a YAML project of %s has no findings', async (variant) => {
+test.each([
+  ['isp-full', 'v1.6.2', 'expanded'],
+  ['isp-full', 'v1.5.4', 'managed'],
+  ['isp-full-generic', 'v1.6.2', 'managed'],
+  ['isp-hosted', 'v1.5.4', 'expanded'],
+  ['isp-hosted', 'v1.6.2', 'managed'],
+])('a YAML project of %s, %s and %s mode has no findings, and gives its snapshot', async (variant, release, mode) => {
   const folder = tempFolder();
-  const { exitCode, stdout } = await init(
-    folder,
-    '--language',
-    'yaml',
-    '--variant',
-    variant,
-    '--host',
-    'a.example.org',
-  );
+  const flags = `--language yaml --host a.example.org --variant ${variant} --cozystack ${release} --mode ${mode}`;
+  const { exitCode, stdout } = await init(folder, ...flags.split(' '));
   const tree = readTree(folder);
+  const { dependencies, scripts } = JSON.parse(tree['package.json']);
   expect(exitCode).toBe(0);
   expect(stdout.trim().split('\n')).toEqual(Object.keys(tree).map((name) => path.join(folder, name)));
   expect(tree['cluster/platform.yaml']).toContain('https://api.a.example.org:443');
-  expect(tree['cozy8s.schema.json']).toBe((await cozy8s('schema')).stdout);
-  expect(JSON.parse(tree['package.json']).dependencies['cdk8s-cozystack']).toBe(GIT);
-  expect(await cozy8s('check', '--strict', '-f', path.join(folder, 'cluster'))).toMatchObject({ exitCode: 0 });
+  expect(tree['cozy8s.schema.json']).toBe((await cozy8s('schema', '--cozystack', release)).stdout);
+  expect(dependencies['cdk8s-cozystack']).toBe(GIT);
+
+  const inProject = (script: string) => {
+    const [, ...words] = script.split(' ');
+    return words.map((word, index) => (['-f', '-o'].includes(words[index - 1]) ? path.join(folder, word) : word));
+  };
+  expect(await cozy8s(...inProject(scripts.check), '--strict')).toMatchObject({ exitCode: 0 });
+  await cozy8s(...inProject(scripts.synth));
+  const stages = snapshot(path.join(folder, 'manifests'));
+  expect(stages.operator).toContain(`cozystack-operator:${release}`);
+  expect('migrations' in stages).toBe(mode === 'expanded');
+  const stored = runInNewContext(tree['test/__snapshots__/cluster.test.js.snap'], { exports: {} });
+  for (const [stage, text] of Object.entries(stages)) expect(stored).toContain(`"${stage}": "${text}",`);
 });
 
 test('one file in the way, or one link, stops everything', async () => {
@@ -55,6 +68,7 @@ test.each([
   [['--git-url', 'git@example.com:a.git'], 1, 'url'],
   [['--git-url', 'https://me:hunter2@example.com/a.git'], 1, 'holds credentials'],
   [['--library', './absent.tgz'], 1, '[invalid-library]'],
+  [['--cozystack', 'v1.5.3'], 1, 'Did you mean v1.5.4?'],
   [['--language', 'go'], 2, 'typescript, yaml'],
   [['--dry-run'], 0, 'Nothing was written'],
 ])('%j writes nothing', async (flags, exitCode, words) => {

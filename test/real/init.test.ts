@@ -48,7 +48,8 @@ beforeAll(async () => {
   await output('node', [CLI, 'init', yaml, '--language', 'yaml']);
   await setUp(yaml);
   // The second project is made by the copy that the first one installed from a tarball.
-  await npm(yaml, 'exec', '--no', '--', 'cozy8s', 'init', typescript, '--variant', 'isp-full-generic');
+  const flags = ['--variant', 'isp-full-generic', '--cozystack', 'v1.5.4', '--mode', 'managed'];
+  await npm(yaml, 'exec', '--no', '--', 'cozy8s', 'init', typescript, ...flags);
   await setUp(typescript);
 });
 
@@ -68,6 +69,14 @@ describe.each([
 
 test('the workflow installs the copy of the library from the lockfile', async () => {
   expect(await step(yaml, 'Install')).toMatchObject({ status: 0 });
+});
+
+test('npm run diff sees an edit that has not been synthesized, and says where it wrote the output', async () => {
+  writeFiles(typescript, { 'src/cluster.ts': read(typescript, 'src/cluster.ts').replace('10Gi', '5Gi') });
+  expect(await runProgram('npm', ['run', 'diff', '--', '--base', 'HEAD'], { cwd: typescript, env })).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining('Wrote the stages to manifests'),
+  });
 });
 
 test('a destructive change fails the workflow until it is synthesized, accepted and in the snapshot', async () => {

@@ -15,7 +15,11 @@ export function adoptCommand(program: Command, invocation: Invocation): void {
     )
     .option('-o, --output <dir>', 'the folder to write; no file in it is overwritten')
     .addOption(new Option('--stdout', 'print the manifests or the app').conflicts('output'))
-    .addOption(new Option('--format <format>', 'what is written').choices(['yaml', 'typescript']).default('yaml'))
+    .addOption(
+      new Option('--language, --format <language>', 'what the cluster is written in')
+        .choices(['yaml', 'typescript'])
+        .default('yaml'),
+    )
     .option('--cozystack <version>', "the Cozystack release, or an imported catalog (default: the operator's)")
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
     .action(async (flags: AdoptFlags, command: Command) => {

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { DEFAULT_VERSION } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { Invocation } from '../io';
 
@@ -6,11 +7,11 @@ import { Invocation } from '../io';
 export function schemaCommand(program: Command, invocation: Invocation): void {
   program
     .command('schema')
-    .description('print a JSON Schema of the YAML input, for completion in an editor')
-    .option('--cozystack <version>', 'the Cozystack release, or an imported catalog (default: v1.6.2)')
+    .description('print a JSON Schema of the YAML input and of fleet files, for completion in an editor')
+    .option('--cozystack <version>', `the Cozystack release, or an imported catalog (default: ${DEFAULT_VERSION})`)
     .addHelpText('after', '\nExample:\n  cozy8s schema > cozy8s.schema.json')
     .action((flags: { cozystack?: string }) => {
-      const { editorSchemaFile } = require('../../model/editor-schema') as typeof import('../../model/editor-schema');
-      invocation.stdout.write(editorSchemaFile(loadCatalog(flags.cozystack)));
+      const { schemaFile } = require('../schema-file') as typeof import('../schema-file');
+      invocation.stdout.write(schemaFile(loadCatalog(flags.cozystack)));
     });
 }

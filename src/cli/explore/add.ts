@@ -1,11 +1,11 @@
 import { EditFlags } from './edit-options';
 import { EditableInput } from './editable-input';
-import { printLines } from './open-input';
 import { DEFAULT_VARIANT } from '../../catalog/conventions';
 import { planAddition } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
 import { hasPackage } from '../../model/cluster';
 import { Invocation } from '../io';
+import { printLines } from '../report';
 
 /** The flags of `add`. */
 export interface AddFlags extends EditFlags {

@@ -1,6 +1,5 @@
 import { EditFlags } from './edit-options';
 import { EditableInput } from './editable-input';
-import { printLines } from './open-input';
 import { Kinds } from '../../core/kinds';
 import { identity, idOf } from '../../core/manifest';
 import { isDnsSubdomain } from '../../core/names';
@@ -10,6 +9,7 @@ import { Cluster, hasPackage } from '../../model/cluster';
 import { isRetained } from '../../model/retention';
 import { agrees } from '../confirm';
 import { Exit, Invocation } from '../io';
+import { printLines } from '../report';
 
 /** The flags of `del`. */
 export interface DelFlags extends EditFlags {

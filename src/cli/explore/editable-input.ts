@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { EditFlags } from './edit-options';
-import { errorsOf, OpenInput, openInput, printLines } from './open-input';
+import { errorsOf, OpenInput, openInput } from './open-input';
 import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { Kinds } from '../../core/kinds';
 import { isType, Manifest } from '../../core/manifest';
@@ -15,7 +15,7 @@ import { versionOf } from '../../model/cluster';
 import { chosenVariant } from '../../model/packages';
 import { fleetIn } from '../input-options';
 import { Invocation } from '../io';
-import { printDiagnostics } from '../report';
+import { printDiagnostics, printLines } from '../report';
 
 const BYTE_ORDER_MARK = '\ufeff';
 

@@ -1,4 +1,4 @@
-import { exploredSelection, printJson, printLines } from './open-input';
+import { exploredSelection, printJson } from './open-input';
 import { groupBy, unique } from '../../core/collections';
 import { printable } from '../../core/diagnostic';
 import { reasonsFor, Selection } from '../../manifests/selection/selection';
@@ -7,6 +7,7 @@ import { activeComponents, chosenVariant, Installation, releaseOf, Variant } fro
 import { installedNames, knownNames, packageGraph } from '../../review/graph/package-graph';
 import { InputFlags } from '../input-options';
 import { Invocation } from '../io';
+import { printLines } from '../report';
 
 /** The flags of `list`. */
 export interface ListFlags extends InputFlags {

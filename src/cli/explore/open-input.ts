@@ -1,7 +1,7 @@
 import { loadCatalog } from '../../catalog/catalog-file';
 import type { Synthesis } from '../../constructs/synthesis';
 import { CODES } from '../../core/codes';
-import { Diagnostic, DiagnosticError, printable, severityOf } from '../../core/diagnostic';
+import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { ClusterInput } from '../../fleet/cluster-input';
 import { Input, readInput } from '../../manifests/read';
 import { Selection, selectionOf } from '../../manifests/selection/selection';
@@ -47,11 +47,6 @@ export function exploredSelection(flags: InputFlags, { stderr }: Invocation): Se
   const { selection, diagnostics } = fleet ? openCluster(fleet, flags) : openInput(readInput(flags.file), flags);
   printDiagnostics(errorsOf(diagnostics), stderr);
   return selection;
-}
-
-/** Prints lines that may hold users' text. */
-export function printLines(lines: readonly string[], output: Output): void {
-  output.write(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
 /** Prints an answer for programs. */

@@ -1,4 +1,4 @@
-import { exploredSelection, printJson, printLines } from './open-input';
+import { exploredSelection, printJson } from './open-input';
 import { formatLocation } from '../../core/diagnostic';
 import { reachable } from '../../core/graph';
 import { reasonsFor, resolveNames, Selection } from '../../manifests/selection/selection';
@@ -7,6 +7,7 @@ import { hasPackage } from '../../model/cluster';
 import { catalogGraph, neighbours, packageGraph } from '../../review/graph/package-graph';
 import { InputFlags } from '../input-options';
 import { Invocation } from '../io';
+import { printLines } from '../report';
 
 /** The flags of `why`. */
 export interface WhyFlags extends InputFlags {

@@ -2,10 +2,12 @@ import { lstatSync } from 'node:fs';
 import * as path from 'node:path';
 import { librarySource } from './library';
 import { projectFiles, ProjectOptions } from './project';
+import { builtInCatalog } from '../../catalog/built-in';
+import { PlatformMode } from '../../constructs/platform-props';
 import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { replaceFiles } from '../../core/replace-files';
-import { printLines } from '../explore/open-input';
 import { Invocation } from '../io';
+import { printLines } from '../report';
 
 /** What a new repository often has already, and the project works without. */
 const OPTIONAL: Readonly<Record<string, string>> = {
@@ -15,7 +17,9 @@ const OPTIONAL: Readonly<Record<string, string>> = {
 };
 
 /** The flags of `init`. */
-export interface InitFlags extends Omit<ProjectOptions, 'apiServerEndpoint' | 'dependency'> {
+export interface InitFlags extends Omit<ProjectOptions, 'apiServerEndpoint' | 'catalog' | 'dependency' | 'mode'> {
+  readonly cozystack: string;
+  readonly mode?: PlatformMode;
   readonly apiServerEndpoint?: string;
   readonly library?: string;
   readonly dryRun?: boolean;
@@ -26,7 +30,8 @@ export async function initProject(folder: string, flags: InitFlags, { stdout, st
   refusePasswords({ '--git-url': flags.gitUrl, '--library': flags.library });
   const { dependency, copy } = librarySource(flags.library);
   const apiServerEndpoint = flags.apiServerEndpoint ?? `https://api.${flags.host}:443`;
-  const texts = projectFiles({ ...flags, apiServerEndpoint, dependency });
+  const { mode = PlatformMode.EXPANDED, cozystack } = flags;
+  const texts = projectFiles({ ...flags, apiServerEndpoint, catalog: builtInCatalog(cozystack), dependency, mode });
   const names = [...Object.keys(texts), ...(copy ? [copy.file] : [])].sort();
 
   const place = (name: string) => path.join(folder, name);

@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Chart } from 'cdk8s';
 import { LIBRARY, LIBRARY_ROOT } from './library';
-import { OUTPUT_FOLDER, SNAPSHOT_TEST, Starter, StarterOptions } from './starter';
+import { OUTPUT_FOLDER, SNAPSHOT_TEST, Starter, StarterOptions, SYNTH_FIRST } from './starter';
 import { typescriptStarter } from './typescript-starter';
 import { WORKFLOW } from './workflow';
 import { starterInput, yamlStarter } from './yaml-starter';
-import { builtInCatalog } from '../../catalog/built-in';
 import { StagedApp } from '../../constructs/staged-app';
 import { synthesize } from '../../constructs/synthesis';
 import { DiagnosticError } from '../../core/diagnostic';
@@ -23,7 +22,7 @@ export interface ProjectOptions extends StarterOptions {
 
 /** The text files of a new project, by path. Throws where the options would give a cluster that the checks fault. */
 export function projectFiles(options: ProjectOptions): Record<string, string> {
-  const starter = options.language === 'yaml' ? yamlStarter(options, builtInCatalog()) : typescriptStarter(options);
+  const starter = options.language === 'yaml' ? yamlStarter(options) : typescriptStarter(options);
   const { dir, base } = path.posix.parse(starter.testFile);
   return {
     ...starter.files,
@@ -39,7 +38,7 @@ export function projectFiles(options: ProjectOptions): Record<string, string> {
 function firstSnapshot(options: StarterOptions): string {
   const app = new StagedApp();
   const { objects } = parseManifests(Object.values(starterInput(options)).join('---\n'), '');
-  lift(new Chart(app, 'Cluster'), objects, { catalog: builtInCatalog() });
+  lift(new Chart(app, 'Cluster'), objects, { catalog: options.catalog, mode: options.mode });
   const { diagnostics } = synthesize(app);
   // No file exists yet for a line to point into.
   if (diagnostics.length > 0)
@@ -53,15 +52,15 @@ function firstSnapshot(options: StarterOptions): string {
 }
 
 /** Tools get the versions that this library is tested with. */
-function packageJson({ scripts, devDependencies, jest }: Starter, dependency: string): string {
+function packageJson({ scripts, beforeTests, devDependencies, jest }: Starter, dependency: string): string {
   const ours = JSON.parse(readFileSync(path.join(LIBRARY_ROOT, 'package.json'), 'utf8'));
   const content = {
     private: true,
     scripts: {
       ...scripts,
-      diff: `cozy8s diff ${OUTPUT_FOLDER}`,
-      test: 'jest --ci',
-      'test:update': 'jest --ci=false --updateSnapshot',
+      diff: `${SYNTH_FIRST} && cozy8s diff ${OUTPUT_FOLDER}`,
+      test: [...beforeTests, 'jest --ci'].join(' && '),
+      'test:update': [...beforeTests, 'jest --ci=false --updateSnapshot'].join(' && '),
     },
     dependencies: Object.fromEntries(Object.entries({ ...ours.peerDependencies, [LIBRARY]: dependency }).sort()),
     devDependencies: Object.fromEntries(devDependencies.map((name) => [name, ours.devDependencies[name]])),
@@ -70,16 +69,17 @@ function packageJson({ scripts, devDependencies, jest }: Starter, dependency: st
   return `${JSON.stringify(content, undefined, 2)}\n`;
 }
 
-function readme({ source }: Starter): string {
+function readme({ source, settingsNote }: Starter): string {
   return `# A Cozystack cluster
 
 \`${source}\` describes the cluster. \`${OUTPUT_FOLDER}/\` is synthesized from it and committed, and Flux applies it.
+${settingsNote}
 
 \`\`\`sh
 npm install
 npm run synth                # write ${OUTPUT_FOLDER}/
 npm run check                # run the rules
-npm run diff -- --base main  # what the change does to the cluster
+npm run diff -- --base main  # synthesize, and show what the change does to the cluster
 npm test                     # compare with the snapshot; npm run test:update renews it
 \`\`\`
 

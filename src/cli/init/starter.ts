@@ -1,5 +1,10 @@
+import { CatalogData } from '../../catalog/types';
+import { PlatformMode } from '../../constructs/platform-props';
+
 /** What the user says about a new cluster. */
 export interface StarterOptions {
+  readonly catalog: CatalogData;
+  readonly mode: PlatformMode;
   readonly variant: string;
   readonly host: string;
   readonly apiServerEndpoint: string;
@@ -12,13 +17,20 @@ export interface Starter {
   /** The file or folder in which the user describes the cluster. */
   readonly source: string;
   readonly testFile: string;
+  /** Where the release and the mode are set, as a sentence. */
+  readonly settingsNote: string;
   readonly scripts: { readonly synth: string; readonly check: string };
+  /** What must run before jest. */
+  readonly beforeTests: readonly string[];
   readonly devDependencies: readonly string[];
   readonly jest?: object;
 }
 
 /** The folder that is synthesized, committed, and applied by Flux. */
 export const OUTPUT_FOLDER = 'manifests';
+
+/** A script that reads the output begins with this. Stale output would show a destructive edit as no change. */
+export const SYNTH_FIRST = 'npm run --silent synth';
 
 /** The Flux source of the project's own repository. */
 export const SOURCE_NAME = 'cluster';

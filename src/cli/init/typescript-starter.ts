@@ -1,8 +1,10 @@
-import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions } from './starter';
+import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions, SYNTH_FIRST } from './starter';
 
 const MAIN = `import { createApp } from "./cluster";
 
-createApp().synth();
+const app = createApp();
+app.synth();
+console.error("Wrote the stages to", app.outdir);
 `;
 
 const TEST = `import { assertInstalls, assertNoFindings, snapshot } from "cdk8s-cozystack/testing";
@@ -26,9 +28,10 @@ const TSCONFIG = `{
 `;
 
 /** A project whose cluster is a cdk8s app. It must give the objects of `starterInput`, whose snapshot it starts with. */
-export function typescriptStarter({ variant, host, apiServerEndpoint, gitUrl }: StarterOptions): Starter {
+export function typescriptStarter(options: StarterOptions): Starter {
+  const { catalog, mode, variant, host, apiServerEndpoint, gitUrl } = options;
   const app = `import { Chart } from "cdk8s";
-import { apps, GitRepository, Platform, PlatformVariant, StagedApp, Tenant } from "cdk8s-cozystack";
+import { apps, Catalog, GitRepository, Platform, PlatformMode, PlatformVariant, StagedApp, Tenant } from "cdk8s-cozystack";
 
 export function createApp(): StagedApp {
   const app = new StagedApp({ outdir: "${OUTPUT_FOLDER}" });
@@ -44,6 +47,8 @@ export function createApp(): StagedApp {
   app.deliverFrom({ source: repository, path: "${OUTPUT_FOLDER}" });
 
   const platform = new Platform(chart, "Cozystack", {
+    catalog: Catalog.builtIn("${catalog.version}"),
+    mode: PlatformMode.${mode.toUpperCase()},
     variant: PlatformVariant.${variant.toUpperCase().replaceAll('-', '_')},
     publishing: {
       host: ${JSON.stringify(host)},
@@ -62,8 +67,10 @@ export function createApp(): StagedApp {
   return {
     files: { [source]: app, 'src/main.ts': MAIN, [testFile]: TEST, 'tsconfig.json': TSCONFIG },
     source,
+    settingsNote: 'The release of Cozystack is the `catalog` of the `Platform`.',
     testFile,
-    scripts: { synth: 'ts-node src/main.ts', check: `tsc && cozy8s check -f ${OUTPUT_FOLDER}` },
+    scripts: { synth: 'ts-node src/main.ts', check: `tsc && ${SYNTH_FIRST} && cozy8s check -f ${OUTPUT_FOLDER}` },
+    beforeTests: [],
     devDependencies: ['@types/jest', '@types/node', 'jest', 'ts-jest', 'ts-node', 'typescript'],
     jest: { preset: 'ts-jest' },
   };

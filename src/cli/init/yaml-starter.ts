@@ -1,8 +1,7 @@
-import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions } from './starter';
-import { CatalogData } from '../../catalog/types';
+import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions, SYNTH_FIRST } from './starter';
 import { mapValues } from '../../core/json';
 import { quoteYaml } from '../../core/yaml-writer';
-import { editorSchemaFile } from '../../model/editor-schema';
+import { schemaFile } from '../schema-file';
 
 const SCHEMA_FILE = 'cozy8s.schema.json';
 
@@ -54,28 +53,35 @@ spec:
 }
 
 /** A project whose cluster is plain YAML. */
-export function yamlStarter(options: StarterOptions, catalog: CatalogData): Starter {
+export function yamlStarter(options: StarterOptions): Starter {
+  const input = `-f cluster --cozystack ${options.catalog.version} --mode ${options.mode}`;
   const testFile = 'test/cluster.test.js';
   const test = `const path = require("node:path");
 const { assertInstalls, assertNoFindings, snapshot } = require("cdk8s-cozystack/testing");
 
-const cluster = path.join(__dirname, "../cluster");
+// The output, because it also depends on the flags of the script synth, which npm test runs first.
+const cluster = path.join(__dirname, "../${OUTPUT_FOLDER}");
 
 ${STARTER_TESTS}`;
   return {
     files: {
       ...mapValues(starterInput(options), (text) => `# yaml-language-server: $schema=../${SCHEMA_FILE}\n${text}`),
       // The comment above reaches only the first document of a file, and only the files that have it.
-      '.vscode/settings.json': `{\n  "yaml.schemas": {\n    "./${SCHEMA_FILE}": "/cluster/**/*.yaml"\n  }\n}\n`,
-      [SCHEMA_FILE]: editorSchemaFile(catalog),
+      '.vscode/settings.json': `{\n  "yaml.schemas": {\n    "./${SCHEMA_FILE}": ["/cluster/**/*.yaml", "/fleet.yaml"]\n  }\n}\n`,
+      [SCHEMA_FILE]: schemaFile(options.catalog),
       [testFile]: test,
     },
     source: 'cluster/',
+    settingsNote:
+      'The release of Cozystack and the mode are flags of the scripts `synth` and `check` in `package.json`.\n' +
+      'Give the same flags to any other command that reads `cluster/`, such as `npx cozy8s add`.',
     testFile,
     scripts: {
-      synth: `cozy8s synth -f cluster -o ${OUTPUT_FOLDER} --flux-source ${SOURCE_NAME} --flux-path ${OUTPUT_FOLDER}`,
-      check: 'cozy8s check -f cluster',
+      synth: `cozy8s synth ${input} -o ${OUTPUT_FOLDER} --flux-source ${SOURCE_NAME} --flux-path ${OUTPUT_FOLDER}`,
+      check: `cozy8s check ${input}`,
     },
+    // Warnings about the platform's values cannot be seen in the output.
+    beforeTests: ['npm run --silent check -- --strict', SYNTH_FIRST],
     devDependencies: ['jest'],
   };
 }
