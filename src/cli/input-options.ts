@@ -1,3 +1,4 @@
+import * as path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Invocation } from './io';
 import { printDiagnostics } from './report';
@@ -5,7 +6,7 @@ import { DEFAULT_VERSION } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import type { Synthesis } from '../constructs/synthesis';
 import { unique } from '../core/collections';
-import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
+import { Diagnostic, DiagnosticError, hasErrors, inReportOrder } from '../core/diagnostic';
 import { readText, readYamlMap } from '../core/text-file';
 import { isFleet } from '../fleet/fleet-file';
 import type { ClusterSynthesis } from '../fleet/synthesis';
@@ -107,7 +108,8 @@ export function buildFrom(input: Input, flags: InputFlags, moreRules?: BuildOpti
   return orDiagnostics(() => {
     const options = { ...buildOptionsOf(flags), moreRules };
     const { buildEncrypted } = require('../manifests/encrypted') as typeof import('../manifests/encrypted');
-    return buildEncrypted({ ...input, diagnostics }, options);
+    const synthesis = buildEncrypted({ ...input, diagnostics }, options);
+    return { ...synthesis, diagnostics: withOutputsNamed(synthesis.diagnostics, input.outputs) };
   }, diagnostics);
 }
 
@@ -184,6 +186,17 @@ function withFleetsNamed(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const files = diagnostics.flatMap(({ code, file }) => (code === 'invalid-object' && file) || []);
   const fleets = new Set(unique(files).filter(isFleet));
   return diagnostics.map((each) => (each.file && fleets.has(each.file) ? notAlone(each.file) : each));
+}
+
+/** An output that is read with its own input clashes with it in every object, and all of that has one cause. */
+function withOutputsNamed(diagnostics: readonly Diagnostic[], outputs: readonly string[] = []): readonly Diagnostic[] {
+  const isIn = (folder: string, { file }: Diagnostic) => file?.startsWith(folder + path.sep);
+  const clashes = diagnostics.filter(({ code }) => code === 'duplicate-object' || code === 'not-yours');
+  const clashing = outputs.filter((folder) => clashes.some((each) => isIn(folder, each)));
+  if (clashing.length === 0) return diagnostics;
+  const message = 'this folder is an output of synth, and the rest of the input declares the same objects';
+  const next = 'Name the input alone, or one output. Keep -o outside the folders of -f.';
+  return inReportOrder(clashing.map((file) => ({ code: 'duplicate-object', file, message, next })));
 }
 
 function notAlone(file: string): Diagnostic {

@@ -44,9 +44,10 @@ export async function runAdopt(flags: AdoptFlags, invocation: Invocation): Promi
     throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the context, or the dump.' });
   }
   // What is written is run from its own folder.
-  const release = flags.cozystack?.endsWith('.json')
-    ? path.relative(output ?? '.', flags.cozystack)
-    : adoption.catalog.version;
+  const release =
+    flags.cozystack && !findBuiltInCatalog(flags.cozystack)
+      ? path.relative(output ?? '.', flags.cozystack)
+      : adoption.catalog.version;
   const files = (format === 'yaml' ? asYaml : asTypeScript)(adoption, release);
   const placeOf = (file: AdoptedFile) => (output ? path.join(output, file.name) : '<stdout>');
   const credentials = new Map(files.map((file) => [file, credentialsIn(file, placeOf(file))]));

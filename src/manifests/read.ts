@@ -34,6 +34,8 @@ export interface SourcedManifest {
 export interface Input {
   readonly objects: SourcedManifest[];
   readonly diagnostics: Diagnostic[];
+  /** The output folders of `synth` that lie inside the folders which were named. */
+  readonly outputs?: readonly string[];
 }
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
@@ -77,7 +79,8 @@ export function readInput(
   paths: readonly string[],
   { textOf = readText, list = diskLister(), parse = parseManifests }: ReadSteps = {},
 ): Input {
-  const input: Input = { objects: [], diagnostics: [] };
+  const outputs: string[] = [];
+  const input: Input = { objects: [], diagnostics: [], outputs };
   const seen = new Set<string>();
   const readable = new Set<string>();
   const supplying: string[] = [];
@@ -99,6 +102,7 @@ export function readInput(
       const names = file === STDIN || (!isNamed && isManifest) ? undefined : list(file);
       if (names || isManifest) readable.add(file);
       if (names) {
+        if (!isNamed && names.includes(RECORD_FILE)) outputs.push(file);
         readFolder(file, names);
       } else if ((isManifest || isNamed) && !seen.has(path.resolve(file))) {
         seen.add(path.resolve(file));

@@ -95,7 +95,7 @@ describe('what is adopted', () => {
     expect(result.stderr).toMatch(/unknown-key is waived.*replicaz/);
     const output = await synthesizedAgain(result);
     expect(find(output, 'HelmRelease', 'postgres-orders').spec.values).toEqual({ replicas: 2, replicaz: 3 });
-    expect(outputOfApp((await adopted(dump, '--format', 'typescript')).files['main.ts'])).toEqual(output);
+    expect(outputOfApp((await adopted(dump, '--language', 'typescript')).files['main.ts'])).toEqual(output);
   });
 
   test('a release that is being deleted is left out', async () => {

@@ -63,6 +63,18 @@ describe('synth', () => {
     expect(existsSync(out)).toBe(false);
   });
 
+  test.each([
+    ['expanded', [platformPackage()]],
+    ['managed', CLUSTER],
+  ])('names an output in %s mode that lies inside its own input', async (mode, objects) => {
+    const folder = tempFolder({ 'a.yaml': toYamlStream(objects) });
+    const synth = () => cozy8s('synth', '-f', folder, '-o', path.join(folder, 'out'), '--mode', mode);
+    await synth();
+    expect((await synth()).stderr).toMatch(
+      /^\S+out: error \[duplicate-object\] this folder is an output.*\n.*\n1 error/,
+    );
+  });
+
   test('reads standard input, as a program of its own', () => {
     const { status, stdout } = spawnSync(process.execPath, [CLI, 'synth', '--stdout', '-f', '-'], {
       input: toYamlStream([tenant('a')]),

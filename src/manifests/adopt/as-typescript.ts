@@ -1,6 +1,7 @@
 import { AdoptedFile } from './adopted-files';
 import { Adoption } from './adoption';
 import { installerObject } from './as-yaml';
+import { findBuiltInCatalog } from '../../catalog/built-in';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { PlatformVariant } from '../../constructs/platform-props';
 import { groupBy, sortedBy } from '../../core/collections';
@@ -30,7 +31,7 @@ export function asTypeScript(adoption: Adoption, release: string): AdoptedFile[]
   const { objects } = adoption;
   const imported = new Set<string>();
   const use = (name: string) => (imported.add(name), name);
-  const catalog = `${use('Catalog')}.${release.endsWith('.json') ? 'fromFile' : 'builtIn'}(${literal(release)})`;
+  const catalog = `${use('Catalog')}.${findBuiltInCatalog(release) ? 'builtIn' : 'fromFile'}(${literal(release)})`;
   const platform = objects.find((object) => idOf(object) === idOf(PLATFORM)) as PackageManifest | undefined;
   const applications = objects
     .flatMap((object) => applicationOf(object) ?? [])
