@@ -311,6 +311,11 @@ broken: [
 });
 
 describe('expand', () => {
+  test('says so where nothing is derived', async () => {
+    const result = await cozy8s('expand', '-f', inputFile(tenant('a')));
+    expect(result).toEqual({ exitCode: 0, stdout: '', stderr: expect.stringContaining('derives nothing') });
+  });
+
   test('shows in managed mode what the chart adds, and the same releases as in expanded mode', async () => {
     const file = inputFile(...CLUSTER);
     const [expanded, managed] = [

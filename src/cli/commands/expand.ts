@@ -11,6 +11,11 @@ export function expandCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s expand -f platform.yaml')
     .action((flags: InputFlags, command: Command) => {
       const { cluster } = requireSound(buildInput(inputPaths(flags, command), flags, expansionGaps), invocation);
-      invocation.stdout.write(toYamlStream(expand(cluster)));
+      const derived = expand(cluster);
+      if (derived.length > 0) invocation.stdout.write(toYamlStream(derived));
+      else
+        invocation.stderr.write(
+          'The operator derives nothing from this input. cozy8s render shows what charts create.\n',
+        );
     });
 }
