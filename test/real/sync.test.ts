@@ -140,6 +140,17 @@ describe('sync', () => {
     );
   });
 
+  test('does not stop for the last object of a stage, which Flux leaves running', async () => {
+    const remote = await Remote.create();
+    const annotations = { 'cozy8s/removal-policy': 'destroy' };
+    const doomed = application('Redis', 'cache', {}, 'tenant-acme', { annotations });
+    const fleet = project({ git: { url: remote.url }, inputs: [tenant('acme'), doomed], clusters: { prod: {} } });
+    await fleet.sync();
+    fleet.change({ inputs: [tenant('acme')] });
+    expect((await fleet.sync()).exitCode).toBe(0);
+    expect(await remote.git('log', '-1', '--format=%B')).toContain('orphaned Redis tenant-acme/cache');
+  });
+
   test('stops a downgrade until it is accepted for that cluster', async () => {
     const remote = await Remote.create();
     const fleet = project({

@@ -76,7 +76,7 @@ export class Sync {
 
     const catalog = synthesis.cluster?.catalog as CatalogData;
     const review = reviewChange(
-      { manifests: before, catalog: catalogOf(before, catalog) },
+      { manifests: before, catalog: catalogOf(before, catalog), isDeliveredInStages: true },
       { manifests: manifestsIn(files, git), catalog },
       { accept: this.options.accept, cluster: synthesis.definition.name },
     );
