@@ -1,5 +1,5 @@
 import { toYaml } from '../../src/core/yaml-writer';
-import { findingsIn } from '../support/cli';
+import { cozy8s, findingsIn, inputFile } from '../support/cli';
 import { tempFile } from '../support/files';
 import { pkg, platformPackage as platform, tenant } from '../support/objects';
 import { expectFinding, RuleCase } from '../support/rule-cases';
@@ -197,6 +197,16 @@ const AGENTS = pkg('cozystack.monitoring-agents', {
   components: { 'monitoring-agents': { values: { global: { target: 'x' } } } },
 });
 
+const CA = '-----BEGIN CERTIFICATE-----\nZXhh\nbXBsZQ==\n-----END CERTIFICATE-----\n';
+
+test.each([CA, CA.trim(), CA.replaceAll('\n', '\r\n'), `subject=CN=kubernetes\n${CA}${CA}`])(
+  'the CA %j is taken',
+  async (text) => {
+    const result = await cozy8s('check', '-f', inputFile(OIDC), '--cluster-ca', tempFile(text));
+    expect(result.exitCode).toBe(0);
+  },
+);
+
 const OTHERS: RuleCase[] = [
   ['OIDC with no CA', [OIDC], 'cluster-ca-required', '--cluster-ca'],
   [
@@ -206,6 +216,18 @@ const OTHERS: RuleCase[] = [
     'private key',
     ['--cluster-ca', tempFile('-----BEGIN PRIVATE KEY-----')],
   ],
+  ...Object.entries({
+    'an indented CA': CA.replace(/^/gm, '    '),
+    'a CA without its end': CA.split('-----END')[0],
+    'a CA on one line': CA.replaceAll('\n', ' '),
+    'a second CA without its beginning': CA + CA.slice(CA.indexOf('\n')),
+  }).map(([name, text]): RuleCase => [
+    name,
+    [OIDC],
+    'cluster-ca-required',
+    'no client',
+    ['--cluster-ca', tempFile(text)],
+  ]),
   [
     'Git in managed mode',
     [platform()],

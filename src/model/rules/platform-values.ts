@@ -17,6 +17,9 @@ import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
 
 const EXPOSABLE_SERVICES = ['api', 'dashboard', 'vm-exportproxy', 'cdi-uploadproxy', 'linstor-gui'];
 
+/** A certificate as Go's `encoding/pem` finds it. It passes over any other text. */
+const PEM_CERTIFICATE = /^-----BEGIN CERTIFICATE-----[ \t\r]*\n[A-Za-z\d+/=\s]+^-----END CERTIFICATE-----[ \t]*$/gm;
+
 /** The platform's values mean what the user will expect them to mean. */
 export function platformValueRules(
   settings: PlatformSettings,
@@ -215,5 +218,7 @@ function* clusterCaFaults({ values, clusterCa }: PlatformSettings): Iterable<Fau
       yield fault("OIDC is on, and tenants' kubeconfigs need the cluster's CA, which cannot be looked up offline");
   } else if (clusterCa.includes('PRIVATE KEY'))
     yield fault('the cluster CA holds a private key, which every tenant could then read');
-  else if (!clusterCa.includes('-----BEGIN CERTIFICATE-----')) yield fault('the cluster CA is not a PEM certificate');
+  else if (!clusterCa.includes('BEGIN CERTIFICATE')) yield fault('the cluster CA is not a PEM certificate');
+  else if (clusterCa.replace(PEM_CERTIFICATE, '').includes('CERTIFICATE-----'))
+    yield fault('the cluster CA is indented, cut off or on one line, so that no client could read it');
 }
