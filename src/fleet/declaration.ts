@@ -13,11 +13,10 @@ import { ApplicationForm } from '../constructs/application-resource';
 import { resolveData } from '../constructs/resolve-data';
 import { synthesize } from '../constructs/synthesis';
 import { Diagnostic, DiagnosticError, formatDiagnostic, hasErrors } from '../core/diagnostic';
-import { JsonMap, listAt, sameJson } from '../core/json';
+import { JsonMap, sameJson } from '../core/json';
 import { APPLICATION_GROUP } from '../core/kinds';
-import { annotate, describe, groupOf, identity, idOf, Manifest } from '../core/manifest';
+import { annotate, groupOf, identity, idOf, Manifest } from '../core/manifest';
 import { toYaml } from '../core/yaml-writer';
-import { readInput } from '../manifests/read';
 import { Annotations } from '../model/annotations';
 import { checkCluster } from '../model/rules';
 import { planStages, Stage } from '../model/stages';
@@ -64,39 +63,37 @@ function requireNoErrors(diagnostics: readonly Diagnostic[]): void {
   for (const warning of diagnostics) console.warn(formatDiagnostic(warning));
 }
 
-function outputOf({ _props: { outdir: _outdir, ...props }, clusters }: Fleet): ProgramOutput {
-  const shared = asData(props);
-  const declared = clusters.map((cluster) => ({ name: cluster.name, ...declare(cluster, shared) }));
+function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: Fleet): ProgramOutput {
+  const declared = clusters.map((cluster) => ({ name: cluster.name, ...declare(cluster) }));
   const document = {
     ...FLEET_TYPE,
     lockFile: `${PROGRAM}.lock`,
-    ...shared,
+    ...asData(shared),
     clusters: Object.fromEntries(declared.map(({ name, settings }) => [name, settings])),
   };
   return { document, clusters: Object.fromEntries(declared.map(({ name, outcome }) => [name, outcome])) };
 }
 
-function declare(cluster: FleetCluster, shared: JsonMap): { settings: JsonMap; outcome: ProgramCluster } {
+function declare(cluster: FleetCluster): { settings: JsonMap; outcome: ProgramCluster } {
   const { root } = cluster.node;
   // Only `sync` reports these. Raised here, they put the constructs' waivers of them on the objects.
   const { stages, diagnostics, cluster: view } = synthesize(root, (each) => plaintextCredentials(each, new Set()));
   const found = diagnostics.filter(({ code }) => code !== 'plaintext-credential').map(withoutBody);
   const ofRules = new Set(Array.from(view && found.length > 0 ? checkCluster(view) : [], ({ message }) => message));
 
-  const objects = withStageOrder(stages);
+  const objects = withStageOrder(stages).map(withKeptForm);
   const paths = constructPaths(root);
   const pathOf = (object: Manifest) => paths.get(idOf(object)) ?? cluster.name;
   const own = asData(cluster._settings);
   const files = [own.inputs ?? []].flat();
-  const form = keptForm(objects, [shared, own], pathOf);
   const catalog = view?.catalog;
   const outcome = {
-    diagnostics: [...found.filter(({ message }) => !ofRules.has(message)), ...form.diagnostics],
+    diagnostics: found.filter(({ message }) => !ofRules.has(message)),
     provisional: found.filter(({ message }) => ofRules.has(message)),
     catalog: catalog && objects.length > 0 && catalog !== findBuiltInCatalog(catalog.version) ? catalog : undefined,
     constructPaths: Object.fromEntries(objects.map((object, index) => [files.length + index, pathOf(object)])),
   };
-  return { settings: { ...own, ...form.settings, inputs: [...files, ...objects] }, outcome };
+  return { settings: { ...own, inputs: [...files, ...objects] }, outcome };
 }
 
 /** A finding with no more of its object than the identity, since the rest can be large. */
@@ -115,28 +112,11 @@ function constructPaths(root: IConstruct): Map<string, string> {
   );
 }
 
-/**
- * The objects of constructs are read again as input, where by default an `apps.cozystack.io` object becomes a
- * HelmRelease. The setting that prevents it holds for the whole cluster, so it must not catch those of the files.
- */
-function keptForm(
-  objects: readonly Manifest[],
-  layers: readonly JsonMap[],
-  pathOf: (object: Manifest) => string,
-): { settings?: JsonMap; diagnostics: Diagnostic[] } {
-  const isApiObject = (object: Manifest) => groupOf(object) === APPLICATION_GROUP;
-  const first = objects.find(isApiObject);
-  if (!first || layers.some((layer) => layer.applicationForm)) return { diagnostics: [] };
-  const files = layers.flatMap((layer) => listAt(layer, ['inputs'])).map(String);
-  if (!readInput(files).objects.some(({ manifest }) => isApiObject(manifest)))
-    return { settings: { applicationForm: ApplicationForm.API_OBJECT }, diagnostics: [] };
-  const conflict: Diagnostic = {
-    code: 'missing-value',
-    constructPath: pathOf(first),
-    message: `${describe(first)} is to stay an API object, while those among the inputs become HelmReleases`,
-    next: "Give the construct the form HELM_RELEASE, or choose for both with the fleet's applicationForm.",
-  };
-  return { diagnostics: [conflict] };
+/** The objects of constructs are read again as input, where an API object would otherwise become a HelmRelease. */
+function withKeptForm(object: Manifest): Manifest {
+  return groupOf(object) === APPLICATION_GROUP
+    ? annotate(object, { [Annotations.form]: ApplicationForm.API_OBJECT })
+    : object;
 }
 
 /** Settings as JSON, with lazy values resolved. cdk8s's resolvers work on behalf of an object, so one stands in. */

@@ -12,7 +12,8 @@ import { Platform } from '../constructs/platform';
 import { Finding, findingsOf } from '../core/diagnostic';
 import { mapAt, Path } from '../core/json';
 import { APPLICATION_GROUP, Kinds } from '../core/kinds';
-import { groupOf, idOf, isType, Manifest } from '../core/manifest';
+import { annotate, groupOf, idOf, isType, Manifest } from '../core/manifest';
+import { Annotations } from '../model/annotations';
 import { Application as ApplicationView, applicationOf, METADATA_PREFIX } from '../model/applications';
 import { OPERATOR } from '../model/platform/operator-objects';
 import { PLATFORM } from '../model/platform/settings';
@@ -24,7 +25,7 @@ import { waiversOf } from '../model/waivers';
 /** How to read objects as constructs. */
 export interface LiftOptions extends PlatformOptions {
   readonly catalog: CatalogData;
-  /** How `apps.cozystack.io` objects are written. By default, as HelmReleases. */
+  /** How `apps.cozystack.io` objects are written. By default as HelmReleases, unless one's annotation says otherwise. */
   readonly applicationForm?: ApplicationForm;
 }
 
@@ -95,15 +96,18 @@ function mergePackage(platform: Platform, construct: Package, source: SourcedMan
 function liftApplication(scope: Construct, id: string, source: SourcedManifest, options: LiftOptions): void {
   const { manifest } = source;
   const { name, namespace = '', labels, annotations } = manifest.metadata;
+  const staysApiObject = annotations?.[Annotations.form] === ApplicationForm.API_OBJECT;
   const values = manifest.spec as Record<string, unknown>;
   const construct = new Application(scope, id, {
     kind: manifest.kind,
     name,
     tenant: namespace,
     labels,
-    annotations,
+    annotations: staysApiObject
+      ? annotate(manifest, { [Annotations.form]: undefined }).metadata.annotations
+      : annotations,
     values,
-    form: options.applicationForm,
+    form: options.applicationForm ?? (staysApiObject ? ApplicationForm.API_OBJECT : undefined),
   });
   AppState.of(scope).origins.set(construct, ({ object, path = [] }) =>
     source.locate(object && isType(object, Kinds.HelmRelease) ? pathInApiObject(path) : path),

@@ -7,6 +7,8 @@ export const Annotations = {
   cozystackVersion: 'cozy8s/cozystack-version',
   /** `retain` or `destroy`. */
   removalPolicy: 'cozy8s/removal-policy',
+  /** On an `apps.cozystack.io` object of the input: `api-object`, to emit it as that. It is not emitted itself. */
+  form: 'cozy8s/form',
   /** The stage that holds the object. */
   stage: 'cozy8s/stage',
   /** The stages that the object's stage follows, joined by commas. */

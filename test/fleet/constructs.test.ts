@@ -92,8 +92,11 @@ describe('a Fleet', () => {
       expect(written({ inputs: [inputFile(configMap('x'))] })).toEqual(['redis_tenant-acme_a.yaml']);
     });
 
-    test('asks for applicationForm where the files hold applications too', () => {
-      expect(() => written({ inputs })).toThrow(/^prod\/Db: error [^]*applicationForm/);
+    test("leaves the files' applications theirs", () => {
+      expect(written({ inputs })).toEqual(['helmrelease_tenant-acme_redis-b.yaml', 'redis_tenant-acme_a.yaml']);
+    });
+
+    test('gives way to applicationForm', () => {
       expect(written({ inputs, applicationForm: ApplicationForm.HELM_RELEASE })).toEqual([
         'helmrelease_tenant-acme_redis-a.yaml',
         'helmrelease_tenant-acme_redis-b.yaml',

@@ -1,7 +1,9 @@
-import { findingsIn } from '../support/cli';
+import { findingsIn, inputFile, printed } from '../support/cli';
 import { application, pkg, platformPackage as platform, tenant } from '../support/objects';
 import { expectFinding, RuleCase } from '../support/rule-cases';
 
+const withForm = (form: string) =>
+  application('Redis', 'r', {}, 'tenant-acme', { annotations: { 'cozy8s/form': form } });
 const core = (kind: string, name: string, namespace?: string, metadata: object = {}) => ({
   apiVersion: 'v1',
   kind,
@@ -162,6 +164,13 @@ const CASES: RuleCase[] = [
     'invalid-label',
     'Did you mean cozy8s/stage?',
   ],
+  ['a misspelt form', [withForm('apiObject')], 'invalid-label', 'It takes api-object'],
+  [
+    'a form on another kind',
+    [core('ConfigMap', 'c', 'a', withForm('api-object').metadata)],
+    'invalid-label',
+    'It takes api-object',
+  ],
   [
     'a waiver with no reason',
     [core('ConfigMap', 'c', 'a', { annotations: { 'waive.cozy8s/no-effect': '' } })],
@@ -188,4 +197,15 @@ test.each([
   ],
 ])('accepts %s', async (_, objects) => {
   expect(await findingsIn(objects)).toEqual([]);
+});
+
+test('an annotation keeps one object in the form of the API, and is not emitted', async () => {
+  const objects = await printed(
+    'synth',
+    '--stdout',
+    '-f',
+    inputFile(withForm('api-object'), application('Redis', 'other')),
+  );
+  expect(objects.map(({ kind }) => kind)).toEqual(['HelmRelease', 'Redis']);
+  expect(JSON.stringify(objects)).not.toContain('cozy8s/form');
 });

@@ -121,6 +121,11 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
         yield refuse(`is ${show(value)}`, 'It must be text: put it in quotes.');
       } else if (field === 'labels' && !isLabelValue(value)) {
         yield refuse(`is ${show(value)}`, 'Use letters, digits and inner -_. only, at most 63 characters.');
+      } else if (key === Annotations.form) {
+        yield refuse(
+          `is ${show(value)}`,
+          'It takes api-object, as an annotation of an apps.cozystack.io object in YAML.',
+        );
       } else if (key.startsWith('cozy8s/') && !OUR_ANNOTATIONS.includes(key)) {
         yield refuse('means nothing to cozy8s', didYouMean(key, OUR_ANNOTATIONS));
       }
