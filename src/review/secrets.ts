@@ -9,7 +9,7 @@ export const MASK = '(hidden)';
 
 // A report is read by more people than the repository, so these rules would rather hide too much.
 const JOINED_WORD = '(?:(?:require|root|bind|admin|user|db|pg|smtp)(?:pass|pwd?)|masterauth)(?![a-z])';
-const SECRET_WORD = `passw(?:or)?d|passphrase|secret|token|credential|${JOINED_WORD}|(?:api|app|auth|access|private|license|encryption|signing|master|shared)[-_ ]?key`;
+const SECRET_WORD = `passw(?:or)?d|passphrase|secret|token|credential|${JOINED_WORD}|(?:api|app|auth|access|private|licen[cs]e|encryption|signing|master|shared)[-_ ]?key`;
 const SECRET_KEY = new RegExp(
   `${SECRET_WORD}|cloud-?(?:init|config)|user-?data|kubeconfig|dockerc(?:onfigjson|fg)|connection-?string|webhook-?url`,
   'i',
@@ -34,6 +34,8 @@ const SECRET_TEXT = new RegExp(
 const KEY_VARIABLE = /((?<![A-Za-z]|(?:PUBLIC|TOPOLOGY|LABEL)_)KEY\\?["']? ?[=:]|--key[= ])(.+)/s;
 const KEY_MATERIAL =
   /ENC\[|"kind": ?"Secret"|PRIVATE KEY|AGE-SECRET-KEY-|\beyJ[\w-]{10}|\bLS0tLS1CRUdJT|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10}|\bAKIA[0-9A-Z]{16}|\$(?:[156y]|2[aby]?|apr1|argon2\w*)\$/;
+// As in `echo root:hunter2 | chpasswd`, where the secret comes before the word that announces it.
+const PIPED_SECRET = /\|[^|]*(?:passwd|-stdin)/;
 // The address of a chat's webhook is all that it takes to post there.
 const CHAT_KEY = /slack|discord|mattermost|msteams|pagerduty|opsgenie/i;
 // Narrower than the rest: a name that is wrongly traced would be hidden everywhere.
@@ -95,8 +97,8 @@ export class Masker {
 
   /** Text that is safe to show. Of several lines nothing is shown if any hints at a secret: its syntax is unknown. */
   public text(text: string): string {
-    if (KEY_MATERIAL.test(text) || (text.includes('\n') && (SECRET_TEXT.test(text) || KEY_VARIABLE.test(text))))
-      return MASK;
+    const hints = [KEY_MATERIAL, PIPED_SECRET, ...(text.includes('\n') ? [SECRET_TEXT, KEY_VARIABLE] : [])];
+    if (hints.some((hint) => hint.test(text))) return MASK;
     return this.name(this.withoutKnown(text)).replace(ASSIGNMENT, `$1${MASK}`).replace(KEY_VARIABLE, `$1${MASK}`);
   }
 

@@ -73,6 +73,8 @@ describe('a secret', () => {
     'a variable that is just a key': (secret) => pod({ env: ['KEY', 'key'].map((name) => ({ name, value: secret })) }),
     'the same in a map or a text': (secret) =>
       values({ env: { KEY: secret }, a: `KEY=${secret}`, b: `A=1\nSTRIPE_KEY: ${secret}\n`, c: `run --key=${secret}` }),
+    'a pipe': (secret) =>
+      values({ a: `echo root:${secret} | sudo chpasswd`, b: `echo ${secret} | helm registry login --password-stdin` }),
     arguments: (secret) => pod({ args: [`--api-token=${secret}`, '--password', `${secret}2`] }),
     'a file': (secret) => configMap(`user: app\npassword: |\n  ${secret}\n`),
     'JSON in a text': (secret) => configMap(`{"clientSecret": "${secret}"}`),
@@ -122,7 +124,9 @@ describe('a secret', () => {
         script: `TOPOLOGY_KEY=k${n}\nkey: k${n}\n`,
         image: `oci://r.example.com/x:v${n}@sha256:${n}`,
       });
-    expect(JSON.stringify(review(side(1), side(2)).changes)).not.toMatch(/hidden|\*\*\*/);
+    const [{ fields }] = review(side(1), side(2)).changes;
+    expect(fields).toHaveLength(7);
+    expect(JSON.stringify(fields)).not.toMatch(/hidden|\*\*\*/);
   });
 
   test('that is a number is hidden too', () => {
@@ -183,9 +187,7 @@ describe('Markdown', () => {
       'markdown',
     );
     expect(markdown.length).toBeLessThan(65536);
-    expect(markdown.indexOf('--accept drop:Postgres/tenant-acme/orders:databases.audit')).toBeLessThan(
-      markdown.indexOf('<details>'),
-    );
+    expect(markdown.split('<details>')[0]).toContain('--accept drop:Postgres/tenant-acme/orders:databases.audit');
     expect(markdown).toMatch(/--accept[^]*<\/details>\n\n\*\*Cut to fit: \d+ more items/);
   });
 
