@@ -10,7 +10,9 @@ const workers = (more: object = {}) => ({ nodeGroups: { work: { ...group, ...mor
 const subnet = (name: string, cidr = '10.0.0.0/24') => ({ subnets: [{ name, cidr }] });
 const topic = (name: string) => ({ name, partitions: 1, replicas: 1, config: {} });
 const configured = (config: object) => ({ topics: [{ ...topic('a'), config }] });
-const backup = (retentionPolicy: string, enabled = true) => ({ backup: { enabled, retentionPolicy } });
+const backup = (retentionPolicy: string, enabled = true, more: object = {}) => ({
+  backup: { enabled, retentionPolicy, ...more },
+});
 const zone = (settings: object, more: object = {}) => ({ volume: { zones: { z: settings }, ...more } });
 const store = (name: string, more: object = {}) => ({ name, retentionPeriod: '1', ...more });
 const changeValues = (kind: string, before: object, after: object) =>
@@ -114,6 +116,14 @@ describe('a change of values', () => {
     ['Postgres', { version: 'v16' }, { version: 'v17' }],
     ['Postgres', backup('30d'), backup('5w')],
     ['Postgres', backup('30d', false), backup('7d')],
+    ['Postgres', backup('30d', true, { useSystemBucket: true }), backup('7d', true, { useSystemBucket: true })],
+    ['Etcd', { version: '3.6.11' }, { version: '3.6.10' }],
+    ['FoundationDB', { cluster: { version: '7.3.63' } }, { cluster: { version: '7.3.57' } }],
+    [
+      'SeaweedFS',
+      { topology: 'MultiZone', ...zone({ replicas: 2 }, { replicas: 4 }) },
+      { topology: 'MultiZone', ...zone({ replicas: 2 }) },
+    ],
     ['MongoDB', { bootstrap: { enabled: true } }, {}],
     ['Monitoring', {}, { logsStorages: [store('generic', { retentionPeriod: '1y' })] }],
     ['Kafka', configured({}), configured({ 'retention.ms': -1, 'min.insync.replicas': 2 })],
@@ -231,6 +241,14 @@ describe('an application that leaves the manifests', () => {
       expect(changes.filter((each) => each.action === 'orphaned')).toMatchObject([{ namespace: 'tenant-acmecorp' }]);
     },
   );
+});
+
+test("an upgrade of every kind's defaults is stopped only for the workers that move to Talos", async () => {
+  const all = Object.values(builtInCatalog('v1.5.4').kinds).map(({ kind }) =>
+    application(kind, kind.toLowerCase(), {}),
+  );
+  const { ids } = await diff(all, all, '--base-cozystack', 'v1.5.4', '--cozystack', 'v1.6.2');
+  expect(ids).toEqual(['replace:Kubernetes/tenant-acme/kubernetes:talos']);
 });
 
 describe('the last object of a stage', () => {

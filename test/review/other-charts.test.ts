@@ -107,3 +107,16 @@ describe('what a chart renders', () => {
     expect(risks([namespace], [])).toEqual(['delete:Namespace/data:shop/r']);
   });
 });
+
+describe('a Kustomization', () => {
+  const applying = (spec: object) => [
+    object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', 'k', { spec: { prune: true, ...spec } }),
+  ];
+
+  test.each(['targetNamespace', 'namePrefix', 'nameSuffix'])('prunes what another %s leaves behind', async (key) => {
+    const [a, b] = [{ [key]: 'a' }, { [key]: 'b' }];
+    expect(await ids(applying(a), applying(b))).toEqual([`delete:Kustomization/shop/k:${key}`]);
+    expect(await ids(applying(a), applying({ ...b, prune: false }))).toEqual([]);
+    expect(await ids(applying(a), applying({ ...a, interval: '1h' }))).toEqual([]);
+  });
+});

@@ -127,6 +127,7 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
     [{ networking: { serviceCIDR: '10.97.0.0/16' } }, 'address-range:platform:serviceCIDR'],
     [{ networking: { podCIDR: '10.42.0.0/16', podGateway: '10.42.0.1' } }, 'address-range:platform:podCIDR'],
     [spread(1), 'replace:platform:globalAppTopologySpreadConstraints'],
+    [{ resources: { ephemeralStorageAllocationRatio: 20 } }, 'replace:platform:ephemeralStorageAllocationRatio'],
     [{ migrations: { targetVersion: 50 } }, 'migration-target:platform'],
     [{ publishing: { loadBalancerClass: 'other' } }, 'immutable:platform:loadBalancerClass'],
   ])('is stopped at %j', async (values, id) => {
@@ -137,6 +138,10 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
     expect((await change(spread(1), spread(1, '# One for each zone.\n'))).ids).toEqual([]);
     const bundles = { iaas: { enabled: false } };
     expect((await change({ bundles, ...spread(1) }, { bundles, ...spread(2) })).ids).toEqual([]);
+  });
+
+  test('may change the allocation ratios that no machine template holds', async () => {
+    expect((await change({}, { resources: { cpuAllocationRatio: 4, memoryAllocationRatio: 2 } })).ids).toEqual([]);
   });
 
   test('may change the class of a load balancer that does not exist', async () => {

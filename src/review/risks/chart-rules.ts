@@ -1,6 +1,6 @@
 import { sameRange } from './ranges';
 import { backupsKept, daysKept, topicKeepsLess } from './retention-periods';
-import { compact, isMap, mapValues, sameJson, unlessEmpty } from '../../core/json';
+import { compact, isMap, JsonMap, mapValues, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { RiskKind } from '../types';
 
 /** A change of values that costs something. */
@@ -9,8 +9,8 @@ export interface Rule {
   readonly of: readonly string[];
   /** Paths with `*` for any key. */
   readonly paths: readonly string[];
-  /** The path of a switch that must be on, on both sides. */
-  readonly while?: string;
+  /** What must hold for the values of both sides, since the chart otherwise ignores those paths. */
+  readonly while?: (values: JsonMap) => boolean;
   /** Without it, any change at or below a path counts. */
   readonly when?: (before: unknown, after: unknown) => boolean;
   readonly kind: RiskKind;
@@ -25,7 +25,13 @@ const shortens = (read: (value: unknown) => number) => (before: unknown, after: 
   !(read(after) >= read(before));
 // A machine template is named by a hash of its text, so even `20480Mi` for `20Gi` makes a new one.
 const isRespelt = (before: unknown, after: unknown) => !sameJson(spelling(before), spelling(after));
-const major = (version: unknown) => parseInt(String(version).replace(/^v/, ''));
+const isOn = (values: JsonMap, path: string) => Boolean(valueAt(values, path.split('.')));
+
+/** Patches of one line share their format. A version that an earlier chart did not let one choose is not known. */
+function isOlderLine(before: unknown, after: unknown): boolean {
+  const [old, now] = [before, after].map((version) => /^v?(\d+(?:\.\d+)?)/.exec(String(version))?.[1]);
+  return old !== undefined && now !== undefined && now.localeCompare(old, 'en', { numeric: true }) < 0;
+}
 
 const MACHINE_SETTINGS = ['diskSize', 'gpus', 'instanceType', 'resources', 'roles', 'storageClass'];
 const MACHINE_IMAGE = ['talos.imageFactoryURL', 'talos.schematicID', 'talos.version'];
@@ -76,7 +82,7 @@ export const RULES: readonly Rule[] = [
   {
     of: ['Postgres'],
     paths: ['backup.retentionPolicy'],
-    while: 'backup.enabled',
+    while: (values) => isOn(values, 'backup.enabled') && !isOn(values, 'backup.useSystemBucket'),
     when: shortens(daysKept),
     kind: 'drop',
     outcome: 'The older backups are deleted.',
@@ -84,7 +90,7 @@ export const RULES: readonly Rule[] = [
   {
     of: ['MongoDB'],
     paths: ['backup.retentionPolicy'],
-    while: 'backup.enabled',
+    while: (values) => isOn(values, 'backup.enabled'),
     when: shortens(backupsKept),
     kind: 'drop',
     outcome: 'The older backups are deleted.',
@@ -146,10 +152,25 @@ export const RULES: readonly Rule[] = [
     kind: 'drop',
     outcome: FEWER_SERVERS,
   },
-  { of: ['NATS'], paths: ['replicas'], while: 'jetstream.enabled', when: falls, kind: 'drop', outcome: FEWER_SERVERS },
+  {
+    of: ['NATS'],
+    paths: ['replicas'],
+    while: (values) => isOn(values, 'jetstream.enabled'),
+    when: falls,
+    kind: 'drop',
+    outcome: FEWER_SERVERS,
+  },
   {
     of: ['SeaweedFS'],
-    paths: ['volume', 'volume.pools.*', 'volume.zones.*', 'volume.zones.*.pools.*'].map((level) => `${level}.replicas`),
+    paths: ['volume.replicas', 'volume.pools.*.replicas'],
+    while: ({ topology }) => topology === 'Simple',
+    when: falls,
+    kind: 'drop',
+    outcome: FEWER_SERVERS,
+  },
+  {
+    of: ['SeaweedFS'],
+    paths: ['volume.zones.*.replicas', 'volume.zones.*.pools.*.replicas'],
     when: falls,
     kind: 'drop',
     outcome: FEWER_SERVERS,
@@ -178,14 +199,14 @@ export const RULES: readonly Rule[] = [
   {
     of: ['Postgres'],
     paths: ['version'],
-    when: (before, after) => major(after) < major(before),
+    when: isOlderLine,
     kind: 'downgrade',
     outcome: 'An older PostgreSQL cannot read the data.',
   },
   {
     of: ['MariaDB', 'MongoDB', 'OpenSearch', 'RabbitMQ', 'Redis', 'Kubernetes', 'Etcd', 'FoundationDB'],
     paths: ['version', 'cluster.version'],
-    when: (before, after) => String(after).localeCompare(String(before), 'en', { numeric: true }) < 0,
+    when: isOlderLine,
     kind: 'downgrade',
     outcome: 'An older version may not start on what the newer one wrote.',
   },

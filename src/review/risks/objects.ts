@@ -78,7 +78,9 @@ function contentHazards(before: Item, after: Item, masker: Masker): Hazard[] {
     return valueHazards(releaseValues(before), releaseValues(after), { masker });
   if (after.object.kind === 'IPAddressPool') return poolHazards(before.object, after.object);
   if (!mayHoldData(after.object) || isType(after.object, Kinds.CustomResourceDefinition)) return [];
-  return valueHazards(mapAt(before.object, ['spec']), mapAt(after.object, ['spec']), { masker });
+  const [old, now] = [before, after].map(({ object }) => mapAt(object, ['spec']));
+  const relocations = isType(after.object, Kinds.Kustomization) ? relocationHazards(old, now) : [];
+  return [...relocations, ...valueHazards(old, now, { masker })];
 }
 
 function releaseValues({ object }: Item): JsonMap {
@@ -124,6 +126,17 @@ function poolHazards(before: Manifest, after: Manifest): Hazard[] {
   const lost = old.filter((range) => !now.some((other) => coversRange(other, range)));
   const message = `The pool no longer holds all of ${lost.join(', ')}. Services with an address there lose it.`;
   return lost.length > 0 ? [{ kind: 'address-range', message }] : [];
+}
+
+/** These fields are part of the identity of everything that a Kustomization applies. */
+function relocationHazards(old: JsonMap, now: JsonMap): Hazard[] {
+  if (now.prune !== true) return [];
+  return ['targetNamespace', 'namePrefix', 'nameSuffix']
+    .filter((key) => (old[key] || '') !== (now[key] || ''))
+    .map((key) => {
+      const message = `Its ${key} changes. Each object that this moves or renames is pruned, and a new one starts empty.`;
+      return { kind: 'delete', detail: [key], message };
+    });
 }
 
 const CORE_KINDS_WITH_DATA = ['Namespace', 'PersistentVolume', 'PersistentVolumeClaim', 'StatefulSet'];

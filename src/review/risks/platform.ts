@@ -1,11 +1,10 @@
-import { NEW_WORKERS } from './chart-rules';
+import { guestWorkerHazards } from './guest-workers';
 import { Hazard } from './hazard';
 import { sameRange } from './ranges';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { Finding, severityOf } from '../../core/diagnostic';
-import { formatPath, mapAt, sameJson, valueAt } from '../../core/json';
+import { formatPath, mapAt, valueAt } from '../../core/json';
 import { idOf } from '../../core/manifest';
-import { parseYaml } from '../../core/yaml-reader';
 import { applicationOf } from '../../model/applications';
 import { Cluster } from '../../model/cluster';
 import { chosenVariant } from '../../model/packages';
@@ -17,7 +16,6 @@ import { isOlder, migrationsOf, operatorVersion } from '../upgrade';
 
 /** Kube-OVN's name for each of the platform's settings. */
 const RANGES = { podCIDR: 'POD_CIDR', podGateway: 'POD_GATEWAY', serviceCIDR: 'SVC_CIDR', joinCIDR: 'JOIN_CIDR' };
-const SPREAD_CONSTRAINTS = 'globalAppTopologySpreadConstraints';
 
 /** The destructive changes to the platform as a whole. */
 export function* platformHazards(transition: Transition): Iterable<Hazard> {
@@ -44,24 +42,7 @@ export function* platformHazards(transition: Transition): Iterable<Hazard> {
   }
   yield* rangeHazards(transition);
   yield* loadBalancerHazards(transition);
-  yield* schedulingHazards(transition);
-}
-
-/** It befalls the platform, because guest clusters need not be in the manifests. */
-function* schedulingHazards({ before, after }: Transition): Iterable<Hazard> {
-  const [old, now] = [before, after].map(spreadConstraintsOf);
-  const mayHaveGuests = !before.complete || before.packages.has(before.kinds.get('Kubernetes')?.package ?? '');
-  if (old === undefined || now === undefined || sameJson(old, now) || !mayHaveGuests) return;
-  const message = `scheduling.${SPREAD_CONSTRAINTS} changes, and every guest cluster takes it up. ${NEW_WORKERS}`;
-  yield { kind: 'replace', detail: [SPREAD_CONSTRAINTS], message };
-}
-
-/** As packages/apps/kubernetes/templates/cluster.yaml reads them, which is as YAML. */
-function spreadConstraintsOf({ clusterValues, settings }: Cluster): unknown {
-  const values = clusterValues ?? settings?.values;
-  if (!values) return undefined;
-  const given = valueAt(values, ['scheduling', SPREAD_CONSTRAINTS]) || '';
-  return typeof given === 'string' ? (parseYaml(given, SPREAD_CONSTRAINTS).documents[0]?.value ?? given) : given;
+  yield* guestWorkerHazards(transition);
 }
 
 function* rangeHazards({ before, after, future }: Transition): Iterable<Hazard> {

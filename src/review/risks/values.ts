@@ -31,8 +31,9 @@ export interface ValuesContext {
 /** The destructive changes between two sets of effective values. */
 export function valueHazards(before: JsonMap, after: JsonMap, context: ValuesContext): Hazard[] {
   const [old, now] = context.kind === 'SeaweedFS' ? [before, after].map(withInheritedVolumes) : [before, after];
-  const isOn = (path: string) => [old, now].every((values) => valueAt(values, path.split('.')));
-  const rules = RULES.filter((rule) => rule.of.includes(context.kind ?? '') && (!rule.while || isOn(rule.while)));
+  const rules = RULES.filter(
+    (rule) => rule.of.includes(context.kind ?? '') && (!rule.while || [old, now].every(rule.while)),
+  );
   const hazards: Hazard[] = [];
   const judge = (difference: Difference): void => {
     if (sameJson(difference.before, difference.after)) return;
