@@ -72,6 +72,8 @@ export interface GitDefinition {
   readonly url: string;
   /** What Flux fetches. It is `url` unless given, with `user@host:path` written as `ssh://`. */
   readonly fluxUrl: string;
+  /** Whether `fluxUrl` was given for a `url` that a later layer replaced. */
+  readonly inheritsFluxUrl: boolean;
   readonly branch: string;
   /** The folder of the stages, with `/` between its parts. Empty for the repository's root. */
   readonly path: string;

@@ -119,8 +119,9 @@ function refuseSharedFolders(clusters: readonly ClusterDefinition[], reader: Set
       ...cluster.locate(['git', 'path']),
     });
   }
-  // A cluster with a repository of its own still inherits the shared fluxUrl.
   for (const { cluster, folder, other } of written.length > 0 ? [] : sharedFolders(clusters, 'fluxUrl')) {
+    // Where each states the address itself, it can be a mirror that every site has under one name.
+    if (!cluster.git?.inheritsFluxUrl && !other.git?.inheritsFluxUrl) continue;
     reader.faults.push({
       code: 'shared-folder',
       message: `the cluster ${cluster.name} would fetch ${folder} from the folder of the cluster ${other.name}`,

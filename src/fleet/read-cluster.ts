@@ -100,9 +100,11 @@ function readGit(cluster: string, setting: Layers, reader: SettingReader): GitDe
   );
   if (!given) return undefined;
   const url = isGitRemote(given) ? given : path.resolve(setting.at('url').reference().path);
+  const addressing = setting.each().filter((layer) => layer.at('url').isSet || layer.at('fluxUrl').isSet);
   return {
     url,
     fluxUrl: fluxUrl ?? asFluxUrl(url),
+    inheritsFluxUrl: fluxUrl !== undefined && !addressing.at(-1)?.at('fluxUrl').isSet,
     branch: branch ?? 'main',
     path: innerPath(folder ?? `clusters/${cluster}`) ?? '',
     sourceName: reader.objectName(setting.at('sourceName'), 'git.sourceName') ?? 'fleet',

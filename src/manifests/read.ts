@@ -100,7 +100,7 @@ export function readInput(
     try {
       const isManifest = isManifestFile(path.basename(file));
       const names = file === STDIN || (!isNamed && isManifest) ? undefined : list(file);
-      if (names || isManifest) readable.add(file);
+      if (names || isManifest) readable.add(path.resolve(file));
       if (names) {
         if (!isNamed && names.includes(RECORD_FILE)) outputs.push(file);
         readFolder(file, names);
@@ -139,7 +139,7 @@ export function isKustomizationName(file: string): boolean {
 
 /**
  * We read a folder whole. A kustomization that lists more or less than that makes Flux apply something else.
- * @param readable the files and folders that have been read
+ * @param readable the files and folders that have been read, by absolute path
  * @param needed the files below it that hold objects
  */
 function kustomizationFaults(
@@ -157,7 +157,9 @@ function kustomizationFaults(
   const listed = new Set(resources.map(placeOf));
   const isListed = (each: string): boolean => each !== folder && (listed.has(each) || isListed(path.dirname(each)));
   const omitted = needed.find((each) => !isListed(each));
-  const foreign = resources.find((each) => /^(?:\.\.?(?:\/|$)|\/)/.test(each) || !readable.has(placeOf(each)));
+  const foreign = resources.find(
+    (each) => /^(?:\.\.?(?:\/|$)|\/)/.test(each) || !readable.has(path.resolve(folder, each)),
+  );
   const mismatch = omitted
     ? `leaves out ${path.relative(folder, omitted)}`
     : foreign && `lists ${show(foreign)}, which is no .yaml, .yml or .json file or folder beside it`;

@@ -41,6 +41,7 @@ describe('a fleet file', () => {
     expect(prod.git).toEqual({
       url: 'git@git.example.com:cloud/fleet.git',
       fluxUrl: 'ssh://git@git.example.com/cloud/fleet.git',
+      inheritsFluxUrl: false,
       branch: 'live',
       path: 'eu/prod',
       sourceName: 'fleet',
@@ -172,6 +173,12 @@ describe('a fleet file', () => {
       clusters: { staging: {}, prod: { git: { url: 'prod.git' } } },
     });
     expect(await faultsOf(file)).toEqual([expect.stringContaining('shared-folder')]);
+  });
+
+  test('lets each cluster state the same fluxUrl for a repository of its own', async () => {
+    const at = (url: string) => ({ git: { url, fluxUrl: 'https://mirror.site.example/cluster.git', path: 'cluster' } });
+    const file = fleetFile({ inputs: [configMap('x')], clusters: { east: at('east.git'), west: at('west.git') } });
+    expect(await cozy8s('check', '-f', file)).toMatchObject({ exitCode: 0 });
   });
 
   test('reads the same with a byte order mark, CRLF and anchors', async () => {

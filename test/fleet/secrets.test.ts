@@ -200,6 +200,7 @@ describe('plaintext credentials', () => {
     { command: 'serve --token="$(cat /run/token)" --password=$PASSWORD', config: '{"user":"app","password":""}' },
     { extraObjects: [secret('login', { anything: '{{ .Values.anything }}' })], imagePullSecrets: ['pull'] },
     { s3SecretKey: '<your-secret-key>', password: '' },
+    { passwords: { secretName: 'logins', key: 'admin' } },
     { automountServiceAccountToken: true, url: 'postgres://app:$(PASSWORD)@db/orders' },
     {
       caBundle: btoa('-----BEGIN CERTIFICATE-----\nAAAA'),

@@ -12,6 +12,7 @@ import { Cluster } from '../../model/cluster';
 const SETTINGS_SECRETS = [VALUES_SECRET, 'patch-containerd'];
 /** Keys that sound like a credential and name a Secret, or a part of one that is public. */
 const NAMES_SOMETHING = /^existing|(?:pull|tls|cert|ca|credentials?)[-_]?secret$|key[-_]?id$/i;
+const SELECTS_ENTRY = /^(?:secretName|namespace|key|.*Key)$/;
 /** As in `DB_PASS` and `adminPass`. nginx has a `proxy_pass`, which is an address. */
 const SHORT_FOR_PASSWORD = /(?<!PROXY)_PASS$|(?<!proxy)(?:Pass|_pass)$|^pass$|_PWD$/;
 const NAMES_PRIVATE_KEY = /(?:encryption|signing|master|licen[cs]e)[-_]?key$|secret[-_]?key[-_]?base$/i;
@@ -111,8 +112,10 @@ function namesCredential(map: JsonMap, path: Path): boolean {
   const name = key === 'value' ? String(map.name ?? above) : key;
   if (AUTHORIZATION.test(`${name}: ${map[key]}`)) return true;
   if (key === 'value') return isCredentialKey(name);
-  // Passwords by user, and a login in Docker's configuration.
-  if (above === 'passwords' || (key === 'auth' && path.at(-3) === 'auths')) return !NAMES_SOMETHING.test(key);
+  // Passwords by user.
+  if (above === 'passwords') return !NAMES_SOMETHING.test(key) && !('secretName' in map && SELECTS_ENTRY.test(key));
+  // A login in Docker's configuration.
+  if (key === 'auth' && path.at(-3) === 'auths') return true;
   // `secretKey` beside `secretName` says where in that Secret to look.
   const nameKey = key.replace(
     /(secret-?)key$/i,
