@@ -12,6 +12,9 @@ export const MAX_NESTING = 200;
 export const MAX_ALIAS_EXPANSION = 16 * 2 ** 20;
 const NODE_WEIGHT = 16;
 
+/** What the parser makes of a map in the place of a key, as in `{{ name }}`. kubectl refuses one. */
+const MAP_AS_KEY = String({});
+
 /** One YAML document that holds something. */
 export interface YamlDocument {
   readonly value: unknown;
@@ -88,8 +91,16 @@ function* splitDocuments(text: string, file: string): Generator<SourceDocument> 
 function readDocument(document: SourceDocument, budget: { left: number }): Diagnostic[] {
   const faults: Fault[] = [];
   try {
-    const options = { schema: GO_SCHEMA, maxDepth: MAX_NESTING, maxTotalMergeKeys: MAX_ALIAS_EXPANSION / NODE_WEIGHT };
-    document.value = expandAliases(load(document.text, options), budget, faults);
+    // The parser counts the document and the innermost value as levels too.
+    const options = {
+      schema: GO_SCHEMA,
+      maxDepth: MAX_NESTING + 2,
+      maxTotalMergeKeys: MAX_ALIAS_EXPANSION / NODE_WEIGHT,
+    };
+    const loaded = load(document.text, options);
+    if (document.text.includes('&')) budget.left -= expandedWeight(loaded);
+    if (budget.left < 0) throw new RangeError(`aliases add more than ${MAX_ALIAS_EXPANSION / 2 ** 20} MiB to the file`);
+    document.value = expandAliases(loaded, document.text, faults);
   } catch (error) {
     if (error instanceof RangeError) return [{ ...tooLarge(error.message), ...document.at(1) }];
     if (!(error instanceof YAMLException)) throw error;
@@ -130,8 +141,21 @@ function syntaxAdvice(text: string): string {
   return text.includes('\u00a0') ? 'Replace the no-break spaces (U+00A0) with spaces.' : 'Correct the YAML.';
 }
 
-/** Copies what aliases share, so that a later change to one place cannot reach another, and enforces the limits. */
-function expandAliases(root: unknown, budget: { left: number }, faults: Fault[]): unknown {
+/** What a value will weigh once its aliases are copied. It is known without copying them, so a refusal costs no memory. */
+function expandedWeight(value: unknown, known = new Map<object, number>()): number {
+  if (typeof value !== 'object' || value === null) return NODE_WEIGHT + (typeof value === 'string' ? value.length : 0);
+  let weight = known.get(value);
+  if (weight !== undefined) return weight;
+  // An alias inside its own anchor has no end.
+  known.set(value, Infinity);
+  weight = NODE_WEIGHT + (Array.isArray(value) ? 0 : Object.keys(value).join('').length);
+  for (const inner of Object.values(value)) weight += expandedWeight(inner, known);
+  known.set(value, weight);
+  return weight;
+}
+
+/** Copies what aliases share, so that a later change to one place cannot reach another, and finds what JSON cannot hold. */
+function expandAliases(root: unknown, text: string, faults: Fault[]): unknown {
   const path: (string | number)[] = [];
   const copyAt = (step: string | number, value: unknown) => {
     path.push(step);
@@ -140,8 +164,6 @@ function expandAliases(root: unknown, budget: { left: number }, faults: Fault[])
     return result;
   };
   const copy = (value: unknown): unknown => {
-    budget.left -= NODE_WEIGHT + (typeof value === 'string' ? value.length : 0);
-    if (budget.left < 0) throw new RangeError(`aliases add more than ${MAX_ALIAS_EXPANSION / 2 ** 20} MiB to the file`);
     if (path.length > MAX_NESTING) throw new RangeError(`the document nests deeper than ${MAX_NESTING} levels`);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item, index) => copyAt(index, item));
@@ -152,7 +174,11 @@ function expandAliases(root: unknown, budget: { left: number }, faults: Fault[])
     }
     const map: JsonMap = {};
     for (const key of Object.keys(value)) {
-      budget.left -= key.length;
+      if (key === MAP_AS_KEY && !text.includes(key)) {
+        const message = `${formatPath(path) || 'the document'} has a map as a key, as a placeholder {{ ... }} does`;
+        const next = 'Fill the placeholder in, or put it in quotes to keep it as text.';
+        faults.push({ code: 'invalid-yaml', path: [...path], message, next });
+      }
       setOwn(map, key, copyAt(key, (value as JsonMap)[key]));
     }
     return map;

@@ -13,6 +13,7 @@ export class YamlSyntax {
   private readonly yaml = yamlLibrary();
   private readonly lines = new this.yaml.LineCounter();
   private readonly document: Yaml.Document.Parsed;
+  private anchored?: Map<Yaml.Alias, unknown>;
 
   constructor(text: string) {
     this.document = this.yaml.parseDocument(text, { schema: 'failsafe', uniqueKeys: false, lineCounter: this.lines });
@@ -23,7 +24,7 @@ export class YamlSyntax {
     let node: unknown = this.document.contents;
     let found = node;
     for (const step of path) {
-      if (this.yaml.isAlias(node)) node = node.resolve(this.document);
+      node = this.resolve(node);
       const pair = this.yaml.isMap(node) ? node.items.find((item) => this.keyOf(item) === String(step)) : undefined;
       node = this.yaml.isSeq(node) ? node.items[Number(step)] : pair?.value;
       found = pair?.key ?? node ?? found;
@@ -36,7 +37,7 @@ export class YamlSyntax {
     const overridden: { key: string; line: number }[] = [];
     const keysOf = new Map<unknown, Set<string>>();
     const gather = (written: unknown): Set<string> => {
-      const node = this.yaml.isAlias(written) ? written.resolve(this.document) : written;
+      const node = this.resolve(written);
       const known = keysOf.get(node);
       if (known) return known;
       const keys = new Set<string>();
@@ -53,6 +54,20 @@ export class YamlSyntax {
     };
     this.yaml.visit(this.document, { Map: (_, map) => void gather(map) });
     return overridden;
+  }
+
+  /** The library's own `resolve` walks the whole document again for each alias. */
+  private resolve(node: unknown): unknown {
+    return this.yaml.isAlias(node) ? (this.anchored ??= this.findAnchored()).get(node) : node;
+  }
+
+  private findAnchored(): Map<Yaml.Alias, unknown> {
+    const [anchored, latest] = [new Map<Yaml.Alias, unknown>(), new Map<string | undefined, unknown>()];
+    this.yaml.visit(this.document, {
+      Alias: (_, alias) => void anchored.set(alias, latest.get(alias.source)),
+      Value: (_, node) => void latest.set(node.anchor, node),
+    });
+    return anchored;
   }
 
   private keyOf({ key }: Yaml.Pair): string {

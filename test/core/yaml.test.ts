@@ -1,6 +1,7 @@
 import fc from 'fast-check';
+import { Alias } from 'yaml';
 import { sameJson } from '../../src/core/json';
-import { MAX_NESTING, parseYaml, parseYamlValues } from '../../src/core/yaml-reader';
+import { parseYaml, parseYamlValues } from '../../src/core/yaml-reader';
 import { toYaml } from '../../src/core/yaml-writer';
 import { jsonMap, SEEDED } from '../support/arbitraries';
 
@@ -54,10 +55,33 @@ describe('reading', () => {
     expect(faults('a: &a {x: 1}\nb:\n  x: 2\n  <<: *a')).toMatchObject([{ code: 'ambiguous-yaml', line: 4 }]);
   });
 
+  test('takes an alias for the latest anchor of its name', () => {
+    const text = (first: string, second: string) =>
+      `a: &a {${first}: 1}\nb: &a {${second}: 1}\nc: {x: 2, <<: *a}\nd: &a {x: 1}`;
+    expect([faults(text('x', 'z')).length, faults(text('z', 'x')).length]).toEqual([0, 1]);
+  });
+
+  test('reads thousands of merges without searching the document for each anchor', () => {
+    const search = jest.spyOn(Alias.prototype, 'resolve').mockImplementation(() => {
+      throw new Error('it takes time in the square of the size');
+    });
+    const { items } = read(`base: &base {a: 1}\nitems:\n${'- {<<: *base, b: 2}\n'.repeat(3000)}`);
+    search.mockRestore();
+    expect(items).toEqual(Array(3000).fill({ a: 1, b: 2 }));
+  });
+
+  test('refuses a placeholder that was not filled in, and keeps one in quotes', () => {
+    expect(faults('a: 1\nb:\n  c: {{ hunter2 }}')).toMatchObject([
+      { code: 'invalid-yaml', line: 3, message: 'b.c has a map as a key, as a placeholder {{ ... }} does' },
+    ]);
+    expect(read('a: "{{ x }}"\n"[object Object]": 1')).toEqual({ a: '{{ x }}', '[object Object]': 1 });
+  });
+
   test.each([
     '9007199254740993',
     '-9007199254740993',
     '0xFFFFFFFFFFFFFFFF',
+    '09007199254740993',
     '123456789012345678901234567890',
     '.inf',
     '.nan',
@@ -77,7 +101,9 @@ describe('reading', () => {
   });
 
   test('does not quote the lines around a syntax error', () => {
-    expect(JSON.stringify(faults('password: hunter2\n  oops: ['))).not.toContain('hunter2');
+    const found = faults('password: hunter2\n  oops: [');
+    expect(found).toMatchObject([{ code: 'invalid-yaml', line: 2 }]);
+    expect(JSON.stringify(found)).not.toContain('hunter2');
   });
 
   test('locates a key through lists, aliases and later documents', () => {
@@ -86,13 +112,23 @@ describe('reading', () => {
     expect(second.locate(['list', 1, 'missing']).line).toBe(7);
   });
 
+  const nested = (levels: number, inner = '') => `${'['.repeat(levels)}${inner}${']'.repeat(levels)}`;
+  const repeated = (times: number) => `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(times)}]`;
+
+  test('takes nesting and aliases up to the limits that the docs state', () => {
+    expect(JSON.stringify(read(nested(200, '1')))).toBe(nested(200, '1'));
+    expect(read(repeated(160)).b).toHaveLength(160);
+  });
+
   test.each([
-    ['nesting', `${'['.repeat(MAX_NESTING + 5)}${']'.repeat(MAX_NESTING + 5)}`],
+    ['nesting', nested(201, '1')],
+    ['nesting through an alias', `a: &a ${nested(150)}\nb: ${nested(150, '*a')}`],
+    ['aliases that several documents share out', Array(3).fill(repeated(100)).join('\n---\n')],
     [
       'an alias bomb',
       `a0: &a0 [x]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n')}`,
     ],
-    ['aliases of long text', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(1000)}]`],
+    ['aliases of long text', repeated(200)],
     ['an alias inside itself', 'a: &a [*a]'],
   ])('refuses %s past the limit', (_, text) => {
     expect(faults(text)).toMatchObject([{ code: 'input-too-large' }]);
