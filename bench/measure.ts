@@ -38,7 +38,7 @@ export function runNode(args: readonly string[], expectedStatus = 0): Cost {
   });
   const seconds = Number(process.hrtime.bigint() - start) / 1e9;
   if (status !== expectedStatus) throw new Error(`node ${args.join(' ')} exited with ${status}:\n${stderr}`);
-  return { seconds, megabytes: Number(String(output[3])) / 1024 };
+  return { seconds, megabytes: parseInt(String(output[3])) / 1024 };
 }
 
 /** The median cost of each piece of work. They take turns, so that a busy moment falls on all alike. */

@@ -2,7 +2,7 @@
  * `npm run record-api` adds what is new to the record of the public surface, and fails on a breaking change.
  * It reads jsii's assembly, so `npm run compile` comes first.
  */
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { choiceLines } from './surface/choices';
 import { breakingChanges } from './surface/compare';
@@ -12,11 +12,9 @@ const RECORD = path.join(__dirname, '../docs/public-surface.txt');
 const HEADER =
   '# What released programs and files may rely on. `npm run record-api` adds to it; nothing is ever taken out.';
 
-const recorded = existsSync(RECORD)
-  ? readFileSync(RECORD, 'utf8')
-      .split(/\r?\n/)
-      .filter((line) => /^[^#]/.test(line))
-  : [];
+const recorded = readFileSync(RECORD, 'utf8')
+  .split(/\r?\n/)
+  .filter((line) => /^[^#]/.test(line));
 const current = [
   ...currentSurface(JSON.parse(readFileSync(path.join(__dirname, '../.jsii'), 'utf8'))),
   ...choiceLines(path.join(__dirname, '../src/index.ts')),

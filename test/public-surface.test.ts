@@ -1,7 +1,8 @@
 import * as path from 'node:path';
-import { tempFolder, writeFiles } from './support/files';
+import { tempFolder } from './support/files';
 import { choiceLines } from '../scripts/surface/choices';
 import { breakingChanges } from '../scripts/surface/compare';
+import { currentSurface } from '../scripts/surface/current';
 
 const RECORDED = [
   'type Props',
@@ -26,10 +27,36 @@ test.each([
   expect(breakingChanges(RECORDED, current)).toEqual(broken);
 });
 
+describe("the record of jsii's assembly", () => {
+  const member = (name: string, optional = false, primitive = 'string') => ({ name, optional, type: { primitive } });
+  const [name, size] = [member('name'), member('size', true)];
+  const recordOf = ({ properties = [name, size], parameters = [name, size], members = [name, size] }) =>
+    currentSurface({
+      types: {
+        Props: { fqn: 'Props', kind: 'interface', properties },
+        Thing: { fqn: 'Thing', kind: 'class', initializer: { parameters }, methods: [{ name: 'add', parameters }] },
+        Mode: { fqn: 'Mode', kind: 'enum', members },
+      },
+    });
+
+  test.each([
+    [{ properties: [name, member('size')] }, ['new demand: requires interface Props: size']],
+    [{ properties: [member('name', false, 'number'), size] }, ['gone: Props.name: string']],
+    [{ parameters: [name] }, ['gone: new Thing() 2 size: string', 'gone: Thing.add() 2 size: string']],
+    [
+      { parameters: [name, member('size')] },
+      ['new demand: requires new Thing(): size', 'new demand: requires Thing.add(): size'],
+    ],
+    [{ members: [name] }, ['gone: Mode.size']],
+    [{ properties: [name, size, member('more', true)], parameters: [name, size, member('more', true)] }, []],
+  ])('judges the change %#', (change, broken) => {
+    expect(breakingChanges(recordOf({}), recordOf(change))).toEqual(broken);
+  });
+});
+
 describe('the words that a prop takes', () => {
   const recordOf = (type: string, size = "'small' | 'large'") => {
-    const folder = tempFolder();
-    writeFiles(folder, {
+    const folder = tempFolder({
       'index.ts': "export * as apps from './apps';",
       'apps.ts': `export type Size = ${size}; export interface Props { readonly mode?: ${type}; readonly sizes: Size[] }`,
     });
