@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import { cozy8s } from './support/cli';
 import { readTree, ROOT, tempFolder } from './support/files';
@@ -33,6 +33,9 @@ describe.each(readdirSync(STORED))('the files of format %s', (format) => {
   test('the output folder is still taken for ours, under the same names', async () => {
     const { fleet, output } = copy();
     const before = Object.keys(readTree(output));
+    // A file that is just what would be written is taken over, with or without a record.
+    for (const name of before.filter((each) => each.endsWith('.yaml')))
+      appendFileSync(path.join(output, name), '# Old.\n');
     expect(await cozy8s('synth', '-f', fleet, '-o', output)).toMatchObject({ exitCode: 0 });
     expect(Object.keys(readTree(output))).toEqual(before);
   });

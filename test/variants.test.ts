@@ -2,9 +2,14 @@ import { createApp } from '../examples/platform/app';
 import { PlatformMode, PlatformVariant } from '../src';
 import { assertNoFindings, snapshot } from '../src/testing';
 
+const STAGES = 'migrations operator packages root sources tenant-lab tenant-root tenant-shop tenant-shop-staging';
+
 describe.each(Object.values(PlatformVariant))('the example platform as %s', (variant) => {
   test('matches its snapshot', () => {
-    for (const [stage, yaml] of Object.entries(snapshot(createApp({ variant })))) expect(yaml).toMatchSnapshot(stage);
+    const stages = snapshot(createApp({ variant }));
+    // A snapshot that nothing is compared with is obsolete to jest, and no failure.
+    expect(Object.keys(stages).sort().join(' ')).toBe(STAGES);
+    for (const [stage, yaml] of Object.entries(stages)) expect(yaml).toMatchSnapshot(stage);
   });
 
   test.each(Object.values(PlatformMode))('has no findings in %s mode', (mode) => {

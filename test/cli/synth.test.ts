@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
 import { MAX_FILE_SIZE } from '../../src/core/text-file';
@@ -7,6 +7,8 @@ import { toYamlStream } from '../../src/core/yaml-writer';
 import { SEEDED } from '../support/arbitraries';
 import { CLI, cozy8s, findingsIn, inputFile, objectsIn, printed } from '../support/cli';
 import { readTree, tempFile, tempFolder } from '../support/files';
+import { configMap } from '../support/fleet';
+import { asList } from '../support/live-cluster';
 import { application, find, namesOf, packageSource, pkg, platformPackage, tenant } from '../support/objects';
 
 const CLUSTER = [
@@ -34,6 +36,7 @@ describe('synth', () => {
 
   test('gives the same bytes in any order of the input', async () => {
     const expected = await synthOf(inputFile(...CLUSTER));
+    expect(expected.exitCode).toBe(0);
     const property = fc.asyncProperty(fc.shuffledSubarray(CLUSTER, { minLength: CLUSTER.length }), async (order) => {
       expect(await synthOf(inputFile(...order))).toEqual(expected);
     });
@@ -73,6 +76,55 @@ describe('synth', () => {
     expect((await synth()).stderr).toMatch(
       /^\S+out: error \[duplicate-object\] this folder is an output.*\n.*\n1 error/,
     );
+  });
+
+  test.each<[string, (name: string) => object]>([
+    ['a name', (name) => configMap(name)],
+    ['a kind', (kind) => ({ ...configMap('a'), kind })],
+    ['a namespace', (name) => configMap('a', {}, name)],
+    ["a tenant's namespace", (name) => configMap('a', {}, `tenant-${name}`)],
+    [
+      'a stage',
+      (name) =>
+        pkg(name === 'plain' ? 'cozystack.hami' : 'cozystack.metallb', {}, { annotations: { 'cozy8s/stage': name } }),
+    ],
+  ])('gives %s, whatever it is, a file of its own inside the folder, or refuses it', async (_, named) => {
+    const written = [];
+    for (const name of [
+      'fine',
+      'PLAIN',
+      '..',
+      '../../up',
+      'a/../../../up',
+      'a\\..\\..\\up',
+      '.git',
+      'flux',
+      'kustomization.yaml',
+    ]) {
+      const parent = tempFolder({ 'deep/mine': '' });
+      const flux = ['--flux-source', 'fleet', '--flux-path', 'prod'];
+      const out = path.join(parent, 'deep/out');
+      const { exitCode, stderr } = await cozy8s(
+        'synth',
+        '-f',
+        inputFile(named(name), named('plain')),
+        '-o',
+        out,
+        ...flux,
+      );
+      expect(stderr).not.toMatch(/output-failed|fault of cozy8s/);
+      expect([readdirSync(parent), readdirSync(path.dirname(out))]).toEqual([
+        ['deep'],
+        exitCode ? ['mine'] : ['mine', 'out'],
+      ]);
+      if (exitCode !== 0) continue;
+      written.push(name);
+      expect(Object.keys(readTree(out)).filter((file) => file !== file.toLowerCase() || /^\..*\//.test(file))).toEqual(
+        [],
+      );
+      expect((await printed('synth', '--stdout', '-f', out)).length).toBe(2);
+    }
+    expect(written).toContain('fine');
   });
 
   test('reads standard input, as a program of its own', () => {
@@ -119,7 +171,13 @@ describe('synth', () => {
 });
 
 describe('a file as people save it', () => {
-  const objects = [tenant('acme', { host: 'a.example' }), application('VMInstance', 'vm', { cloudInit: 'one\ntwo\n' })];
+  // An application is rebuilt from its spec. The other two pass through, with all that the reader leaves in them.
+  const objects = [
+    tenant('acme', { host: 'a.example' }),
+    application('VMInstance', 'vm', { cloudInit: 'one\ntwo\n' }),
+    pkg('cozystack.metallb', { variant: 'default' }),
+    configMap('settings', { text: 'one\ntwo\n' }),
+  ];
   const clean = toYamlStream(objects);
   const dumped = objects.map((each) => ({
     ...each,
@@ -136,17 +194,31 @@ describe('a file as people save it', () => {
 
   test.each([
     ['a byte order mark and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
-    ['two such files joined', objects.map((each) => `\ufeff${toYamlStream([each])}`).join('')],
+    ['such files joined', objects.map((each) => `\ufeff${toYamlStream([each])}`).join('')],
     ['CR alone', clean.replaceAll('\n', '\r')],
     ['empty documents', `---\n---\n# nothing\n${clean}---\n`],
-    ['a List', toYamlStream([{ apiVersion: 'v1', kind: 'List', items: objects }])],
-    ['JSON with tabs', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }, undefined, '\t')],
     [
-      'a dump with status and managed fields',
-      toYamlStream([{ apiVersion: 'v1', kind: 'List', metadata: { resourceVersion: '' }, items: dumped }]),
+      'anchors and merge keys',
+      `apiVersion: v1
+kind: List
+items:
+  - &tenant ${JSON.stringify(objects[0])}
+  - <<: *tenant
+    kind: VMInstance
+    metadata: { name: vm, namespace: tenant-acme }
+    spec: { cloudInit: &text "one\\ntwo\\n" }
+  - ${JSON.stringify(objects[2])}
+  - <<: [{ apiVersion: v1, kind: ConfigMap }, { kind: Secret, data: { text: *text } }]
+    metadata: { name: settings, namespace: default }
+`,
     ],
+    ['a List', toYamlStream([asList(objects)])],
+    ['JSON with tabs', JSON.stringify(asList(objects), undefined, '\t')],
+    ['a dump with status and managed fields', toYamlStream([asList(dumped)])],
   ])('with %s gives the same output', async (_, text) => {
-    expect(await synthOf(tempFile(text))).toEqual(await synthOf(tempFile(clean)));
+    const expected = await synthOf(tempFile(clean));
+    expect(objectsIn(expected.stdout)).toHaveLength(objects.length);
+    expect(await synthOf(tempFile(text))).toEqual(expected);
   });
 
   test.each([
@@ -163,6 +235,8 @@ describe('a file as people save it', () => {
     ['nothing', '', 'holds no object'],
     ['Helm values', 'replicas: 3', 'has no apiVersion'],
     ['a name that is a number', clean.replace('name: vm', 'name: 12'), 'put it in quotes'],
+    ['a placeholder', clean.replace('a.example', '{{ host }}'), 'Fill the placeholder in'],
+    ['an integer beyond 2^53 in JSON', JSON.stringify(objects[2]).replace('"default"', '9007199254740993'), 'exactly'],
     ['more than the limit', Buffer.alloc(MAX_FILE_SIZE + 1, '#'), 'larger than 64 MiB'],
   ])('with %s is refused with the cause', async (_, content, cause) => {
     expect(await synthOf(tempFile(content))).toMatchObject({
@@ -270,8 +344,9 @@ broken: [
     toYamlStream([application('Postgres', 'p', { users: { app: 'hunter2' } })]),
     toYamlStream([platformPackage({ registries: { config: { 'https://u:hunter2@m.example': { tsl: {} } } } })]),
   ])('shows no password in a finding (%#)', async (text) => {
-    const { exitCode, stdout } = await cozy8s('check', '--format', 'json', '-f', tempFile(text));
-    expect([exitCode, stdout.includes('hunter2')]).toEqual([1, false]);
+    const { stdout, stderr } = await cozy8s('check', '--format', 'json', '-f', tempFile(text));
+    expect(JSON.parse(stdout).errors).toBeGreaterThan(0);
+    expect(stdout + stderr).not.toContain('hunter2');
   });
 
   test('of the output agrees with a synth that had a waiver', async () => {

@@ -4,6 +4,7 @@ import { isMemberName, memberName, typeName } from '../../src/catalog/codegen/id
 import { emitInterfaces, InterfaceOptions } from '../../src/catalog/codegen/interfaces';
 import { restoreKeys } from '../../src/catalog/codegen/renamed-keys';
 import { Schema } from '../../src/core/schema';
+import { SEEDED } from '../support/arbitraries';
 
 const object = (properties: Record<string, Schema>, more: Schema = {}): Schema => ({
   type: 'object',
@@ -63,5 +64,6 @@ test('any text gives legal names, and stays text in the source', () => {
       expect(isMemberName(memberName(key))).toBe(true);
       expect(typeName(key)).toMatch(/^[A-Z][A-Za-z0-9]*$/);
     }),
+    { ...SEEDED, numRuns: 300 },
   );
 });

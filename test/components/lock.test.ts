@@ -1,15 +1,13 @@
-import * as path from 'node:path';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { overlay } from '../../src/core/merge';
-import { toYaml } from '../../src/core/yaml-writer';
-import { FLEET_TYPE } from '../../src/fleet/fleet-file';
 import { loadFleet } from '../../src/fleet/load';
 import { applyLock, applyMirroredPackages } from '../../src/fleet/lock/apply';
 import { formatLock, Lock, readLock } from '../../src/fleet/lock/lock-file';
 import { OPERATOR } from '../../src/model/platform/operator-objects';
 import { PLATFORM } from '../../src/model/platform/settings';
 import { cozy8s } from '../support/cli';
-import { tempFile, tempFolder } from '../support/files';
+import { tempFile } from '../support/files';
+import { fleetFile } from '../support/fleet';
 
 const DIGEST = `sha256:${'a'.repeat(64)}`;
 const URL = 'https://charts.example.com';
@@ -19,20 +17,14 @@ const LOCK: Lock = {
   packages: [],
 };
 
-function fleetFile(settings: object = {}, lock?: Lock): string {
-  const base = {
-    ...FLEET_TYPE,
-    repositories: { charts: { helm: URL } },
-    releases: { web: { repository: 'charts', namespace: 'web', version: '^1' } },
-    clusters: { prod: {} },
-  };
-  const folder = tempFolder({
-    'fleet.yaml': toYaml(overlay(base, settings)),
-    ...(lock && { 'fleet.lock': formatLock(lock) }),
-  });
-  return path.join(folder, 'fleet.yaml');
-}
-const clusterWith = (settings?: object) => loadFleet(fleetFile(settings)).clusters[0];
+const FLEET = {
+  repositories: { charts: { helm: URL } },
+  releases: { web: { repository: 'charts', namespace: 'web', version: '^1' } },
+  clusters: { prod: {} },
+};
+const fleetWith = (settings: object = {}, lock?: Lock) =>
+  fleetFile(overlay(FLEET, settings) as object, lock && { 'fleet.lock': formatLock(lock) });
+const clusterWith = (settings?: object) => loadFleet(fleetWith(settings)).clusters[0];
 const web = (settings: object) => ({ releases: { web: settings } });
 const codes = ({ diagnostics }: ReturnType<typeof applyLock>) => diagnostics.map(({ code }) => code);
 const PATCH = { patches: [{ file: 'values.yaml', append: 'a: 1' }] };
@@ -154,7 +146,7 @@ describe('the lockfile', () => {
 
 describe('without a network', () => {
   it('lock --check fails for a missing entry and for an unused one', async () => {
-    const check = (settings: object) => cozy8s('lock', '--check', '-f', fleetFile(settings, LOCK));
+    const check = (settings: object) => cozy8s('lock', '--check', '-f', fleetWith(settings, LOCK));
     expect((await check({})).exitCode).toBe(0);
     const { exitCode, stderr } = await check(web({ version: '^2' }));
     expect(exitCode).toBe(1);
@@ -162,20 +154,20 @@ describe('without a network', () => {
   });
 
   it('lock removes what nothing asks for', async () => {
-    const file = fleetFile(web({ enabled: false }), LOCK);
+    const file = fleetWith(web({ enabled: false }), LOCK);
     expect((await cozy8s('lock', '-f', file)).stdout).toBe(`- ${URL}/web (^1): 1.2.0\n`);
     expect(readLock(file.replace(/yaml$/, 'lock'))?.charts).toEqual([]);
   });
 
   it('lock --update refuses a name that the fleet does not have', async () => {
-    expect(await cozy8s('lock', '-f', fleetFile({}, LOCK), '--update', 'wbe')).toMatchObject({
+    expect(await cozy8s('lock', '-f', fleetWith({}, LOCK), '--update', 'wbe')).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('Did you mean web?'),
     });
   });
 
   it('mirror needs a mirror', async () => {
-    expect(await cozy8s('mirror', '-f', fleetFile({}, LOCK))).toMatchObject({
+    expect(await cozy8s('mirror', '-f', fleetWith({}, LOCK))).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('Set mirror.url'),
     });

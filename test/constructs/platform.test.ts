@@ -40,7 +40,8 @@ describe('the variant', () => {
   ])('%s tells the operator and the migrations where the API server is', (variant, env) => {
     const platform = platformWith({ variant });
     expect(envOf(platform.operator.toJson())).toEqual(env);
-    expect(envOf(jobOf(platform))).toMatchObject(env);
+    const { KUBERNETES_SERVICE_HOST, KUBERNETES_SERVICE_PORT } = envOf(jobOf(platform));
+    expect({ KUBERNETES_SERVICE_HOST, KUBERNETES_SERVICE_PORT }).toEqual(env);
   });
 
   test("gives way to the user's own installer settings", () => {
@@ -215,6 +216,7 @@ describe('addPackage', () => {
   test.each(Catalog.builtIn().packages)('installs %s on an empty platform with nothing missing', (name) => {
     const platform = platformWith({ variant: PlatformVariant.DEFAULT, migrations: { enabled: true } });
     platform.addPackage(name);
+    expect(platform.findPackage(name).name).toBe(name);
     expect(Checks.run(platform)).toEqual([]);
   });
 

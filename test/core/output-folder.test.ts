@@ -87,11 +87,8 @@ describe.each([
     let [failAt, calls, hasThrown] = [-1, 0, false];
     do {
       [failAt, calls, hasThrown] = [failAt + 1, 0, false];
-      for (const name of [
-        'writeFileSync',
-        'renameSync',
-        ...(staysFailed ? ['rmSync', 'rmdirSync'] : []),
-      ] as 'rmSync'[]) {
+      const changes = ['mkdirSync', 'chmodSync', 'writeFileSync', 'cpSync', 'renameSync'];
+      for (const name of [...changes, ...(staysFailed ? ['rmSync', 'rmdirSync'] : [])] as 'rmSync'[]) {
         const real = fs[name] as (...args: unknown[]) => void;
         jest.spyOn(fs, name).mockImplementation((...args: unknown[]) => {
           if (staysFailed ? calls++ >= failAt : calls++ === failAt) throw new Error('ENOSPC: no space left on device');
@@ -113,19 +110,41 @@ describe.each([
   const [before, after] = [OLD, NEW].map((each) => ({ ...present, ...Object.fromEntries(each) }));
 
   test('a failure at any step leaves the old output whole', () => {
+    const others = { 'a/mine.yaml': 'mine' };
+    writeFiles(out, others);
     failAtEachStep(false, (hasThrown) => {
-      expect(contents(out)).toEqual(hasThrown ? before : after);
+      expect(contents(out)).toEqual({ ...(hasThrown ? before : after), ...others });
       expect(fs.readdirSync(parent)).toEqual(['out']);
       writeOutputFolder(out, OLD);
     });
   });
 
-  test("after a kill at any step, the next run leaves nothing of the killed one, and all of others' files", () => {
-    writeFiles(out, { 'a/mine.yaml': 'mine', 'b/mine.yaml': 'mine' });
+  test.each([
+    ['the old output', OLD],
+    ['the new one', NEW],
+    ['a third', files({ 'd/five.yaml': '5' })],
+  ])("after a kill at any step, a run that writes %s leaves that, and all of others' files", (_, next) => {
+    const others = { 'a/mine.yaml': 'mine', 'b/mine.yaml': 'mine' };
+    writeFiles(out, others);
     failAtEachStep(true, () => {
-      writeOutputFolder(out, OLD);
-      expect(contents(out)).toEqual({ ...before, 'a/mine.yaml': 'mine', 'b/mine.yaml': 'mine' });
+      writeOutputFolder(out, next);
+      expect(contents(out)).toEqual({ ...present, ...Object.fromEntries(next), ...others });
       expect(fs.readdirSync(parent)).toEqual(['out']);
+      writeOutputFolder(out, OLD);
+    });
+  });
+
+  test('a kill at any step leaves a whole output, or in a checkout whole stages', () => {
+    const inStage = (stage: string, tree: object) => Object.entries(tree).filter(([name]) => name.startsWith(stage));
+    const stages = '.git/HEAD' in present ? ['a/', 'b/', 'c/'] : [''];
+    failAtEachStep(true, () => {
+      for (const stage of stages) {
+        const places = [out, path.join(parent, '.out.cozy8s-previous'), path.join(out, '.cozy8s-previous')];
+        const place = places.find((each) => fs.existsSync(path.join(each, stage)));
+        const found = place ? inStage(stage, contents(place)).filter(([name]) => !name.startsWith('.')) : [];
+        expect([inStage(stage, before), inStage(stage, after)]).toContainEqual(found);
+      }
+      writeOutputFolder(out, OLD);
     });
   });
 });

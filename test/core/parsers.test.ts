@@ -8,8 +8,33 @@ import { parseSourceRef } from '../../src/model/platform/source-ref';
 import { SEEDED } from '../support/arbitraries';
 
 const RUNS = { ...SEEDED, numRuns: 3000 };
-const noise = (alphabet: string) =>
-  fc.oneof(fc.string({ unit: fc.constantFrom(...alphabet) }), fc.string({ unit: 'binary' }));
+
+/** Text that is well-formed, the same with one piece changed, and any other. Chance alone hardly ever gives the first two. */
+function noise(alphabet: string, wellFormed: fc.Arbitrary<string>): fc.Arbitrary<string> {
+  const piece = fc.string({ unit: fc.constantFrom(...alphabet), maxLength: 2 });
+  const damaged = fc.tuple(wellFormed, fc.nat(), fc.nat(1), piece).map(([text, place, cut, added]) => {
+    const at = place % (text.length + 1);
+    return text.slice(0, at) + added + text.slice(at + cut);
+  });
+  return fc.oneof(
+    wellFormed,
+    damaged,
+    fc.string({ unit: fc.constantFrom(...alphabet) }),
+    fc.string({ unit: 'binary' }),
+  );
+}
+
+/** Checks what a parser takes and what it refuses. Both must come up often, or the run would prove nothing. */
+function expectOfNoise<T>(
+  texts: fc.Arbitrary<string>,
+  parse: (text: string) => T | undefined,
+  holds: (text: string, parsed?: T) => boolean,
+) {
+  const samples = fc.sample(texts, RUNS);
+  expect(samples.filter((text) => !holds(text, parse(text)))).toEqual([]);
+  const taken = samples.filter((text) => parse(text) !== undefined).length;
+  expect(Math.min(taken, samples.length - taken)).toBeGreaterThan(samples.length / 10);
+}
 
 describe('quantities', () => {
   test.each([
@@ -48,10 +73,8 @@ describe('quantities', () => {
 
   test('noise is a quantity only in the grammar of Kubernetes', () => {
     const grammar = /^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$/;
-    fc.assert(
-      fc.property(noise('019.+-eEKMGim'), (text) => (parseQuantity(text) !== undefined) === grammar.test(text)),
-      RUNS,
-    );
+    const texts = noise('019.+-eEKMGim \n', fc.stringMatching(grammar));
+    expectOfNoise(texts, parseQuantity, (text, parsed) => (parsed !== undefined) === grammar.test(text));
   });
 });
 
@@ -81,11 +104,22 @@ describe('durations', () => {
     );
   });
 
-  test('noise is either refused or finite', () => {
-    fc.assert(
-      fc.property(noise('019.+-hmsun'), (text) => Number.isFinite(parseDuration(text) ?? 0)),
-      RUNS,
+  test('noise is a duration only in the grammar of Go', () => {
+    const grammar = /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/;
+    const wellFormed = fc.stringMatching(/^[+-]?(\d{1,3}(\.\d)?(ns|us|µs|ms|s|m|h)){1,3}$/);
+    // It takes seven digits to pass the longest duration.
+    expectOfNoise(noise('019.+-hmsun \n', wellFormed), parseDuration, (text, parsed) =>
+      parsed === undefined ? !grammar.test(text) || /\d{7}/.test(text) : grammar.test(text) && Number.isFinite(parsed),
     );
+  });
+
+  test.each([
+    ['1h2m3s4ms5us', 3_723_004.005],
+    ['-1.5m', -90_000],
+    ['.5s2000000ns', 502],
+    ['+0', 0],
+  ])('%s is %d ms', (text, milliseconds) => {
+    expect(parseDuration(text)).toBeCloseTo(milliseconds, 6);
   });
 });
 
@@ -97,26 +131,31 @@ describe('address ranges', () => {
     },
   );
 
-  test("containment agrees with Node's own", () => {
+  test("a range begins and ends where Node's own does, and overlaps nothing beside it", () => {
+    const textOf = (address: number) => [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
     fc.assert(
-      fc.property(fc.ipV4(), fc.nat(32), fc.ipV4(), (base, bits, other) => {
+      fc.property(fc.ipV4(), fc.nat(32), (base, bits) => {
         const list = new BlockList();
         list.addSubnet(base, bits);
-        const address = parseAddress(other) as number;
-        return overlaps(parseRange(`${base}/${bits}`)!, { first: address, last: address }) === list.check(other);
+        const range = parseRange(`${base}/${bits}`)!;
+        const edges = [range.first - 1, range.first, parseAddress(base)!, range.last, range.last + 1];
+        return edges
+          .filter((address) => address >= 0 && address < 2 ** 32)
+          .every((address) => overlaps(range, { first: address, last: address }) === list.check(textOf(address)));
       }),
       RUNS,
     );
   });
 
-  test('noise is either refused or a range of addresses', () => {
-    fc.assert(
-      fc.property(noise('0125./'), (text) => {
-        const { first, last } = parseRange(text) ?? { first: 0, last: 0 };
-        return first >= 0 && first <= last && last < 2 ** 32;
-      }),
-      RUNS,
-    );
+  test('noise is a range only in the grammar of Go', () => {
+    const wellFormed = fc.tuple(fc.ipV4(), fc.nat(32)).map((parts) => parts.join('/'));
+    expectOfNoise(noise('01259./ \n', wellFormed), parseRange, (text, parsed) => {
+      const numbers = /^(\d+)\.(\d+)\.(\d+)\.(\d+)\/(\d+)$/.exec(text)?.slice(1);
+      const isRange = numbers?.every(
+        (each, index) => String(Number(each)) === each && Number(each) <= (index < 4 ? 255 : 32),
+      );
+      return isRange ? parsed!.last - parsed!.first + 1 === 2 ** (32 - Number(numbers![4])) : parsed === undefined;
+    });
   });
 });
 
@@ -136,12 +175,15 @@ describe('source refs', () => {
     expect(parseSourceRef(text, 'GitRepository').objections).toHaveLength(1);
   });
 
-  test('nothing in noise is dropped without an objection', () => {
-    const text = fc.array(fc.constantFrom('tag', 'branch', '=', ',', ' ', 'x', '\n')).map((parts) => parts.join(''));
+  test('each item of noise is either kept or objected to', () => {
+    const wellFormed = fc.stringMatching(/^ ?tag ?=[a-c=]{1,3}(, ?(branch|tag)=[a-c ]{1,3})?,?$/);
     fc.assert(
-      fc.property(text, (each) => {
-        const { ref, objections } = parseSourceRef(each, 'GitRepository');
-        return /[^,\s]/.test(each) === Object.keys(ref).length + objections.length > 0;
+      fc.property(noise('=, x\n', wellFormed), (text) => {
+        const items = text.split(',').filter((item) => /\S/.test(item));
+        const pairs = items.map((item) => /^\s*(tag|branch)\s*=\s*(\S.*?)\s*$/s.exec(item)?.slice(1));
+        const { ref, objections } = parseSourceRef(text, 'GitRepository');
+        expect(ref).toEqual(Object.fromEntries(pairs.filter((pair) => pair !== undefined)));
+        expect(objections).toHaveLength(pairs.filter((pair) => !pair).length);
       }),
       RUNS,
     );

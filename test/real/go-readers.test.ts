@@ -1,17 +1,18 @@
 import { Yaml } from 'cdk8s';
 import fc from 'fast-check';
 import { output } from './support/programs';
+import { mapValues } from '../../src/core/json';
 import { parseYamlValues } from '../../src/core/yaml-reader';
 import { toYaml } from '../../src/core/yaml-writer';
 import { misreadValues } from '../../src/model/rules/misread';
 import { runProgram } from '../../src/tools/process';
 import { jsonMap, SEEDED, trickyText } from '../support/arbitraries';
+import { addPlatform, stagedChart, synthesized } from '../support/constructs';
 import { tempFolder } from '../support/files';
+import { find } from '../support/objects';
 
-const chart = tempFolder({
-  'Chart.yaml': 'apiVersion: v2\nname: echo\nversion: 1.0.0\n',
-  'templates/echo.yaml': 'echo: {{ toJson .Values.items | b64enc }}\n',
-});
+const ECHO = { 'Chart.yaml': 'apiVersion: v2\nname: echo\nversion: 1.0.0\n' };
+const chart = tempFolder({ ...ECHO, 'templates/echo.yaml': 'echo: {{ toJson .Values.items | b64enc }}\n' });
 const TEMPLATE = ['template', 'echo', chart, '--values', '-'];
 const echoed = (stdout: string) => JSON.parse(Buffer.from(/echo: (\S+)/.exec(stdout)![1], 'base64').toString());
 const readByHelm = async (yaml: string) => echoed(await output('helm', TEMPLATE, { input: yaml }));
@@ -37,6 +38,21 @@ test('we read an unquoted word as Helm does', async () => {
   expect(labelled((parseYamlValues(yaml, 'words')[0] as any).items)).toEqual(labelled(await readByHelm(yaml)));
 });
 
+test("any login stays text in containerd's TOML", async () => {
+  const logins = fc.sample(fc.record({ username: trickyText, password: trickyText }), { ...SEEDED, numRuns: 300 });
+  const config = Object.fromEntries(logins.map((auth, index) => [`https://m${index}.example/a"].b`, { auth }]));
+  const registries = { mirrors: { 'a.io': { endpoints: Object.keys(config) } }, config };
+  const { stringData } = find(
+    synthesized(addPlatform(stagedChart().chart, { registries })),
+    'Secret',
+    'patch-containerd',
+  );
+  const reader = tempFolder({ ...ECHO, 'templates/echo.yaml': 'echo: {{ fromToml .Values.text | toJson | b64enc }}' });
+  const input = toYaml({ text: stringData['a.io.toml'] });
+  const { host } = echoed(await output('helm', ['template', reader, '--values', '-'], { input }));
+  expect(mapValues<any, object>(host, ({ auth }) => ({ auth }))).toEqual(config);
+});
+
 describe('text that a plain cdk8s App writes', () => {
   const texts = [...new Set(fc.sample(trickyText, { ...SEEDED, numRuns: 4000 }))];
   const isFlagged = (text: string) =>
@@ -46,6 +62,7 @@ describe('text that a plain cdk8s App writes', () => {
 
   test('reaches Helm whole where there is no finding', async () => {
     const items = texts.filter((text) => !isFlagged(text)).map((text) => ({ text, then: 1 }));
+    expect(items.length).toBeGreaterThan(texts.length * 0.9);
     expect(await readByHelm(Yaml.stringify({ items }))).toEqual(items);
   });
 

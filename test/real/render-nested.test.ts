@@ -184,12 +184,12 @@ describe('lookup', () => {
     });
     try {
       for (const [cpus, cached] of [
-        [2, '12\n'],
+        [2, undefined],
         [2, '(3 cached)'],
-        [4, '12\n'],
+        [4, undefined],
       ] as const) {
         const { objects, stderr } = await renderWith(files(cpus), suite(['vm', 'disk', 'types']));
-        expect(stderr).toContain(cached);
+        expect(/\(\d+ cached\)/.exec(stderr)?.[0]).toBe(cached);
         expect(dataOf(find(objects, 'ConfigMap', 'vm'))).toEqual({
           cpus,
           volume: 'data',

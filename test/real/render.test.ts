@@ -220,12 +220,13 @@ test('the cache follows the content of charts and values, is private, and keeps 
   const quiet = chartAt('quiet', { 'templates/t.yaml': configMap('quiet', { length: 'len .Values.password' }) });
   const folder = tempFolder({ ...echo('one'), ...quiet });
   const summary = async (password: string, ...flags: string[]) => {
-    const { stderr } = await render(
+    const { exitCode, stderr } = await render(
       [ACME, ...suite(['one', 'quiet'], { quiet: { password } })],
       '--source',
       `acme=${folder}`,
       ...flags,
     );
+    expect(exitCode).toBe(0);
     return /\((\d) cached\)/.exec(stderr)?.[1] ?? '0';
   };
   expect([await summary('hunter2'), await summary('hunter2'), await summary('hunter22')]).toEqual(['0', '2', '1']);
@@ -245,9 +246,10 @@ test('a value that the chart never mentions earns a warning at its line, which c
     /input.yaml:\d+: warning \[unmentioned-value\] .* lb of acme.suite never mentions speaker\n.*write metallb.speaker/,
   );
   expect(exitCode).toBe(0);
-  expect((await renderWith(files, input, '--waive', 'unmentioned-value=for the next release')).stderr).not.toContain(
-    'unmentioned',
-  );
+  expect(await renderWith(files, input, '--waive', 'unmentioned-value=for the next release')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.not.stringContaining('unmentioned'),
+  });
 });
 
 test('the output of synth renders alike, and the output of render is refused as input', async () => {

@@ -58,7 +58,7 @@ describe('a targetPath', () => {
   });
 
   test('with a comma in its value is refused without showing the value', () => {
-    expect(() => at('a', 'hunter,2')).toThrow(/^(?!.*hunter).*comma/);
+    expect(() => at('a', 'hunter,2')).toThrow(/^(?!.*hunter).*comma/s);
   });
 });
 
