@@ -1,14 +1,15 @@
-import { REFUSED_BY_CHART } from './refused';
+import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART } from './refused';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { cronFault } from '../../src/core/cron';
 import { Manifest } from '../../src/core/manifest';
 import { Application, applicationOf } from '../../src/model/applications';
-import { inlineCredentials } from '../../src/model/rules/application-values';
+import { inlineCredentials } from '../../src/model/rules/inline-credentials';
 import { subnetIdOf } from '../../src/model/networks';
 import { findingsIn } from '../support/cli';
 import { application, pkg, platformPackage, tenant } from '../support/objects';
 import { expectFinding, RuleCase } from '../support/rule-cases';
 
+const EARLIER = ['--cozystack', 'v1.5.4'];
 const OTHER = 'tenant-lab';
 const disk = (name: string, namespace?: string) => application('VMDisk', name, {}, namespace);
 const machine = (spec: object) => application('VMInstance', 'vm', spec);
@@ -44,6 +45,56 @@ const CASES: RuleCase[] = [
     code,
     kind,
   ]),
+  ...MISNAMED.map(([kind, values, refused, name = 'demo']): RuleCase => [
+    `the name ${refused} in ${kind}`,
+    [application(kind, name, values)],
+    'invalid-name',
+    `${refused}, which Kubernetes refuses`,
+  ]),
+  ...LONGEST_NAMES.map(([kind, values, longest]): RuleCase => [
+    `a name too long for the chart of ${kind}`,
+    [application(kind, 'a'.repeat(longest + 1), values)],
+    'invalid-name',
+    `at most ${longest}.`,
+  ]),
+  [
+    'a name too long for a cluster without Talos',
+    [application('Kubernetes', 'a'.repeat(34))],
+    'invalid-name',
+    'at most 33.',
+    EARLIER,
+  ],
+  [
+    'a user with two roles, which the chart gives one object',
+    [application('MariaDB', 'a', { databases: { shop: { roles: { admin: ['app'], readonly: ['app'] } } } })],
+    'chart-name-clash',
+    'mariadb-a-shop-app, as databases.shop.roles.admin[0] does',
+  ],
+  [
+    'two users with one Secret',
+    [application('RabbitMQ', 'a', { users: { myApp: {}, my_app: {} } })],
+    'chart-name-clash',
+    'rabbitmq-a-my-app',
+  ],
+  [
+    'the PROXY protocol on the publishing ingress',
+    [...PLATFORM, application('Ingress', 'ingress', { proxyProtocol: true }, 'tenant-root')],
+    'refused-by-chart',
+    'publishing.proxyProtocol',
+  ],
+  [
+    'a backup of etcd to a path without a scheme',
+    [application('Etcd', 'etcd', { backup: { enabled: true, destinationPath: 'backups' } })],
+    'refused-by-chart',
+    's3://BUCKET/PATH',
+    EARLIER,
+  ],
+  [
+    "a name that ExternalDNS's inner release takes",
+    ['dns', 'dns-system'].map((name) => application('ExternalDNS', name, { provider: 'aws' })),
+    'release-collision',
+    'dns-system',
+  ],
   [
     'a misspelt disk',
     [disk('ubuntu'), machine({ disks: [{ name: 'ubunut' }] })],
@@ -147,7 +198,7 @@ const CASES: RuleCase[] = [
     [cluster({ nodeGroups: { a: { ...GROUP, resources: {} } } })],
     'retired-setting',
     'List md0',
-    ['--cozystack', 'v1.5.4'],
+    EARLIER,
   ],
   ["etcd's retired backup", [application('Etcd', 'etcd', { backup: { enabled: true } })], 'unknown-key', 'Plan'],
 
@@ -216,6 +267,22 @@ test.each<[string, object[]]>([
     'a declared disk and subnet',
     [disk('os'), vpc('net'), machine({ disks: [{ name: 'os' }], networks: [{ name: subnet() }] })],
   ],
+  ['the longest names', LONGEST_NAMES.map(([kind, values, longest]) => application(kind, 'a'.repeat(longest), values))],
+  [
+    'a restored Postgres, for which the chart creates no users',
+    [
+      application('Postgres', 'a', {
+        users: { postgres: {} },
+        bootstrap: { enabled: true },
+        backup: { s3CredentialsSecret: { name: 's3' } },
+      }),
+    ],
+  ],
+  [
+    "the PROXY protocol on a tenant's own ingress",
+    [platformPackage(), tenant('acme', { ingress: true }), application('Ingress', 'ingress', { proxyProtocol: true })],
+  ],
+  ['a name that is left to Flux', [application('VirtualPrivateCloud', 'a', { subnets: [{ name: '${ZONE}' }] })]],
   ['a peer that is not declared', [vpc('a', peers('hub', OTHER))]],
   ['peers that list each other', [vpc('a', peers('b', OTHER)), vpc('b', peers('a'), OTHER)]],
   ['a cluster that is not declared', [pool('main-md0', { version: 'v1.33' })]],
@@ -224,7 +291,7 @@ test.each<[string, object[]]>([
   ['a storage pool below a tenant that is not declared', [ROOT, store({}), bucket('fast')]],
   [
     'a storage pool of a zone',
-    [ROOT, tenant('acme'), store({ topology: 'MultiZone', volume: { zones: { a: POOLS } } }), bucket('fast')],
+    [ROOT, tenant('acme'), store({ topology: 'MultiZone', volume: { zones: { a: POOLS, b: {} } } }), bucket('fast')],
   ],
   ['System OIDC on a platform that is not declared', [cluster({ oidc: { mode: 'System' } })]],
   ['a VPC on the full platform', [...PLATFORM, vpc('net'), plan('Postgres', 'a')]],
@@ -247,6 +314,10 @@ test.each<[string, object[]]>([
   ['a plan whose class is not declared', [plan('Redis', 'a', { backupClassName: 'own' })]],
 ])('nothing is found in %s', async (_, objects) => {
   expect(await findingsIn(objects)).toEqual([]);
+});
+
+test('a release whose chart takes an empty logsStorages may have one', async () => {
+  expect(await findingsIn([application('Monitoring', 'monitoring', { logsStorages: [] })], ...EARLIER)).toEqual([]);
 });
 
 test('a password that SOPS encrypted is not in clear text', () => {

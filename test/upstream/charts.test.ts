@@ -5,14 +5,14 @@
 import * as path from 'node:path';
 import { Testing } from 'cdk8s';
 import { loadAll } from 'js-yaml';
-import { Application, apps, Checks, Tenant } from '../../src';
+import { Application, apps, Catalog, Checks, Tenant } from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { artifactName } from '../../src/catalog/conventions';
 import { importCatalog } from '../../src/catalog/importer/import-catalog';
 import { visit } from '../../src/core/json';
 import { runProgram } from '../../src/tools/process';
 import { outputsOf, valuesOf } from '../apps/outputs';
-import { REFUSED_BY_CHART } from '../apps/refused';
+import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART } from '../apps/refused';
 import { SAMPLES, teamTenant } from '../apps/samples';
 import { ApiServer, startApiServer } from '../real/support/api-server';
 
@@ -141,7 +141,9 @@ test('the checkout gives the built-in catalog of its release', () => {
 const SERVED = [...Object.entries(SAMPLES), ...VARIANTS].filter(
   ([, sample]) => sample(teamTenant()).kind in catalog.kinds,
 );
-const REFUSED = REFUSED_BY_CHART.filter(({ kind }) => kind in catalog.kinds);
+const REFUSED = REFUSED_BY_CHART.filter(
+  ({ kind, since }) => kind in catalog.kinds && (!since || catalog.kinds[kind].schema.properties?.[since]),
+);
 
 test.each(SERVED)('%s renders, and shows every output', async (_, sample) => {
   const application = sample(teamTenant());
@@ -162,8 +164,45 @@ test.each(REFUSED)('the chart fails too where $problem', async ({ kind, name: gi
     kind === 'Monitoring' ? ['monitoring-system', `${chartRef.name}-system`] : [application.releaseName, chartRef.name];
   const working = valuesOf(SAMPLES[kind](teamTenant()));
   const needed = kind === 'Kubernetes' ? { nodeGroups: working.nodeGroups } : {};
-  expect((await helm(release, artifact, { ...needed, ...values })).stderr).toMatch(/execution error/);
+  expect((await helm(release, artifact, { ...needed, ...values })).stderr).toMatch(/execution error|executing "/);
 });
+
+/** Why the API server refuses the objects, where it is for a name, a label or a key. It has no operator's kinds. */
+async function refusalOf(kind: string, given: string, values: object): Promise<string> {
+  const { prefix, chartRef } = catalog.kinds[kind];
+  const objects = await render(prefix + given, chartRef.name, values);
+  const items = objects.map((each) =>
+    /^(?:v1|(?:apps|batch)\/v1)$/.test(each.apiVersion)
+      ? each
+      : { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: each.metadata.name, labels: each.metadata.labels } },
+  );
+  const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+  const args = ['create', '--dry-run=server', '-n', NAMESPACE, '-f', '-'];
+  return (await runProgram('kubectl', args, { input, env: { KUBECONFIG: server.kubeconfig } })).stderr;
+}
+
+test.each(MISNAMED.map(([kind, values, refused, given = name]) => ({ kind, values, refused, given })))(
+  'the API server too refuses $refused in $kind',
+  async ({ kind, values, refused, given }) => {
+    expect(await refusalOf(kind, given, values)).toContain(`Invalid value: "${refused}"`);
+  },
+);
+
+test.each(LONGEST_NAMES)(
+  'the API server and the checks allow %s the same longest name',
+  async (kind, values, usual) => {
+    const isRefused = (length: number) => {
+      const chart = Testing.chart();
+      Catalog.builtIn(catalog.version).useIn(chart.node.root);
+      new Application(teamTenant(undefined, chart), 'App', { kind, name: 'a'.repeat(length), values });
+      return Checks.run(chart).length > 0;
+    };
+    let longest = usual;
+    while (!isRefused(longest + 1)) longest++;
+    expect(await refusalOf(kind, 'a'.repeat(longest), values)).toBe('');
+    expect(await refusalOf(kind, 'a'.repeat(longest + 1), values)).toMatch(/no more than \d+/);
+  },
+);
 
 test('the comparison notices an output that the chart does not give', async () => {
   const application = SAMPLES.MariaDB(teamTenant());

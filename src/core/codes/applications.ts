@@ -4,7 +4,12 @@ import { error, warning } from './definition';
 export const APPLICATION_CODES = {
   'reserved-key': error("A top-level key begins with `_`. Those are the platform's."),
   'empty-entry': warning('An entry of a map, or a setting, is empty (`null`), so Helm drops it.'),
-  'database-without-roles': warning('A Postgres has users and a database without `roles`, on which its chart fails.'),
+  'database-without-roles': warning(
+    'A Postgres, MariaDB or MongoDB has a database without `roles`, on which its chart fails.',
+  ),
+  'chart-name-clash': warning(
+    "Two entries of an application's values give one object, so that at most one takes effect.",
+  ),
   'not-a-tenant-namespace': error("An application is outside every tenant's namespace."),
   'kind-not-installed': error('The platform lacks a Package that the kind needs.'),
   'missing-service': error('No tenant at or above an application runs a service that it needs.'),

@@ -35,6 +35,19 @@ function* platformFeatures(application: Application, values: JsonMap, cluster: C
       next: "Set the platform's authentication.oidc.enabled, or use the mode CustomConfig.",
     };
   }
+  const isPublishing = cluster.clusterValues?.['expose-ingress'] === application.namespace;
+  if (application.kind === 'Ingress' && isPublishing) {
+    const refuse = (key: string, next: string): Fault => ({
+      code: 'refused-by-chart',
+      path: [...application.valuesPath, key],
+      message: `${subject} publishes the platform, and so cannot have ${key}`,
+      next,
+    });
+    if (values.proxyProtocol)
+      yield refuse('proxyProtocol', "Set the platform's publishing.proxyProtocol in its place.");
+    if (values.cloudflareProxy && cluster.clusterValues?.['proxy-protocol'] === 'true')
+      yield refuse('cloudflareProxy', "Switch it off, or else the platform's publishing.proxyProtocol.");
+  }
   const networking = cluster.installations.get('cozystack.networking')?.variant.name;
   if (application.kind === 'VirtualPrivateCloud' && networking !== undefined && !networking.includes('kubeovn')) {
     yield {

@@ -1,8 +1,10 @@
 import { needsOf } from './application-needs';
 import { CheckedApplication, referenceRules } from './application-references';
-import { chartRefusals, inlineCredentials } from './application-values';
 import { backupRules } from './backups';
+import { chartNameFaults } from './chart-names';
+import { chartRefusals } from './chart-refusals';
 import { definitionRules } from './definitions';
+import { inlineCredentials } from './inline-credentials';
 import { releaseClashes } from './release-clashes';
 import { adviceOnRetired, replacementOfKind, retiredSettings } from './retired';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
@@ -38,8 +40,9 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
       yield unknownKind(application, cluster);
       continue;
     }
+    const ofName = [...nameFaults(application, kind)];
     yield* findingsOf(application.manifest, [
-      ...nameFaults(application, kind),
+      ...ofName,
       ...envelopeFaults(application),
       ...extraValuesSources(application),
     ]);
@@ -47,12 +50,14 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     const ofValues = [
       ...faults,
       // What the schema refuses is missing from the values, and the chart's own rules would report it a second time.
-      ...(hasErrors(faults) ? [] : chartRefusals(application, values)),
+      ...(hasErrors(faults) ? [] : chartRefusals(application, kind, values)),
       ...retiredSettings(application, kind),
       ...inlineCredentials(application, kind),
     ];
     yield* findingsOf(application.manifest, ofValues, application.valuesPath);
     if (!hasErrors(faults)) checked.push({ application, values });
+    if (!hasErrors(ofName) && !hasErrors(faults))
+      yield* findingsOf(application.manifest, chartNameFaults(application, kind, values));
     yield* findingsOf(application.manifest, needsOf(application, kind, values, cluster));
   }
   yield* referenceRules(checked, cluster);
@@ -185,8 +190,11 @@ function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): 
     if (value !== null) return;
     if (path.length === 1) {
       const { type, default: usual } = schemaAt(kind.schema, path) ?? {};
-      if (!usual || type === 'object' || type === 'array') return;
-      const message = `${subject}: ${formatPath(path)} is empty, which removes its default ${usual} and leaves the chart without one`;
+      // Templates get by without a list and without resources, but mostly fail on reading a key of a missing map.
+      if (!usual || type === 'array' || path[0] === 'resources') return;
+      const lost =
+        type === 'object' ? 'the map that the chart expects' : `its default ${usual} and leaves the chart without one`;
+      const message = `${subject}: ${formatPath(path)} is empty, which removes ${lost}`;
       faults.push({ code: 'empty-entry', path: [...path], message, next: 'Give it a value, or leave the key out.' });
       return;
     }

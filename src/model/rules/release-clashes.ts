@@ -16,7 +16,7 @@ import { Cluster } from '../cluster';
 import { isTenantNamespace, tenantName } from '../tenants';
 
 /** Kinds whose chart creates a second release, named as their own with `-system`. */
-const NESTING_KINDS = ['Bucket', 'Harbor', 'NATS', 'OpenBAO', 'Qdrant'];
+const NESTING_KINDS = ['Bucket', 'ExternalDNS', 'Harbor', 'Monitoring', 'NATS', 'OpenBAO', 'Qdrant', 'SeaweedFS'];
 
 /** What the Kubernetes chart adds to its own name for the releases of the guest cluster. */
 const GUEST_RELEASES = ['cilium', 'coredns', 'csi', 'metrics-server', 'prometheus-operator-crds', 'vsnap-crd'];
@@ -41,7 +41,6 @@ const ADDON_RELEASES = {
 interface Claim {
   readonly release: string;
   readonly writer: string;
-
   readonly object: Manifest;
 }
 

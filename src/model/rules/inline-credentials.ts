@@ -1,0 +1,39 @@
+import { ApplicationKind } from '../../catalog/types';
+import { Fault } from '../../core/diagnostic';
+import { formatPath, Path, visit } from '../../core/json';
+import { schemaAt } from '../../core/schema';
+import { Application, describeApplication } from '../applications';
+import { isCiphertext } from '../ciphertext';
+
+const CREDENTIAL_KEY = /(?:password|secretKey|secretAccessKey|token)$/i;
+
+/** Credentials in an application's own values. No message shows one. */
+export function inlineCredentials(application: Application, kind: ApplicationKind): Fault[] {
+  const faults: Fault[] = [];
+  visit(application.values, (value, path) => {
+    if (typeof value !== 'string' || value === '' || !CREDENTIAL_KEY.test(String(path.at(-1)))) return;
+    const schema = schemaAt(kind.schema, path);
+    // In free-form values such a key often names a Secret's key. `${NAME}` is filled in by Flux.
+    if (schema?.type !== 'string' || value === schema.default || isCiphertext(value) || /^\$\{.*\}$/.test(value))
+      return;
+    faults.push({
+      code: 'inline-password',
+      path: [...path],
+      message: `${describeApplication(application)}: ${formatPath(path)} is written into the manifests in clear text`,
+      next: keepOutOfManifests(kind, path),
+    });
+  });
+  return faults;
+}
+
+function keepOutOfManifests({ schema, package: source }: ApplicationKind, path: Path): string {
+  const outer = schemaAt(schema, path.slice(0, -1));
+  if (source?.startsWith('cozystack.') && path.length === 3 && path[0] === 'users') {
+    const how = outer?.required?.includes('password') ? 'Write password: ""' : `Leave it out, as in ${path[1]}: {}`;
+    return `${how}, and the chart generates one and keeps it in a Secret. In a program, passwordOf() or credentials leads to it.`;
+  }
+  const others = ['useSystemBucket', 's3CredentialsSecret'].filter((key) => outer?.properties?.[key]);
+  return others.length > 0
+    ? `Set ${others.join(' or ')} in its place.`
+    : 'Whoever can read the repository or the release can read it. Encrypt it with SOPS in a fleet, or waive this.';
+}
