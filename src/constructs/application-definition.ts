@@ -10,7 +10,7 @@ import { DefinitionAnnotations, kindFromDefinition } from '../catalog/applicatio
 import { artifactName, DEFAULT_VARIANT, SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, isMap } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { checkShape } from '../model/shape';
 
@@ -205,6 +205,11 @@ export class ApplicationDefinition extends Resource {
     const state = AppState.of(this);
     const { sound } = checkShape(this._declare().toJson(), state.catalogOf(this));
     if (sound) state.kinds.set(this.kind, kindFromDefinition(sound));
+  }
+
+  /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.ApplicationDefinition, this.name);
   }
 
   /** @internal */

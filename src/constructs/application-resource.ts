@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
 import { produced, snapshot } from './layers';
-import { misuse } from './props';
+import { misuse, requirePlain } from './props';
 import { Resource, ResourceProps } from './resource';
 import { ApplicationKind } from '../catalog/types';
 import { isMap, own } from '../core/json';
@@ -55,6 +55,11 @@ export abstract class ApplicationResource extends Resource {
 
   protected constructor(scope: Construct, id: string, props: ApplicationResourceProps) {
     super(scope, id, props);
+    requirePlain(this, props, 'form');
+    if (!Object.values(ApplicationForm).includes(props.form ?? ApplicationForm.HELM_RELEASE)) {
+      const message = `${props.name} has the form ${props.form}`;
+      throw misuse(this, { code: 'invalid-value', message, next: 'Use helm-release or api-object.' });
+    }
   }
 
   /** The name of its HelmRelease, which the names of most of its Services and Secrets begin with. */
@@ -95,7 +100,7 @@ export abstract class ApplicationResource extends Resource {
   }
 
   /** @internal */
-  protected override _identity(): Identity {
+  protected _identity(): Identity {
     const { kind, name, namespace } = this._application();
     return this.releaseKind()
       ? identity(Kinds.HelmRelease, this.releaseName, namespace)

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
-import { misuse, specProps } from './props';
+import { misuse, requirePlain, specProps } from './props';
 import { Tenant } from './tenant';
 import { ApplicationIdentity } from '../model/applications';
 
@@ -37,6 +37,7 @@ export class Application extends ApplicationResource {
 
   constructor(scope: Construct, id: string, props: ApplicationProps) {
     super(scope, id, props);
+    requirePlain(this, props, 'kind', 'tenant');
     if (typeof props.kind !== 'string') {
       throw misuse(this, {
         code: 'missing-value',

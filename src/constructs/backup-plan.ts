@@ -1,11 +1,12 @@
 import { Construct } from 'constructs';
 import { Application } from './application';
-import { layered } from './layers';
-import { misuse, specProps } from './props';
+import { produced } from './layers';
+import { misuse, requirePlain, specProps } from './props';
 import { RemovalPolicy, Resource, ResourceProps } from './resource';
 import { Tenant } from './tenant';
 import { APPLICATION_GROUP } from '../core/kinds';
-import { manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
 import { BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../model/backups';
 
 /** An application that is declared elsewhere. */
@@ -67,6 +68,7 @@ export class BackupPlan extends Resource {
     private readonly props: BackupPlanProps,
   ) {
     super(scope, id, { ...props, removalPolicy: props.removalPolicy ?? RemovalPolicy.RETAIN });
+    requirePlain(this, props, 'tenant');
     const application = props.applicationRef instanceof Application ? props.applicationRef : undefined;
     const tenant = Tenant._around(this, props.tenant ?? application?.namespace);
     this.namespace = typeof tenant === 'string' ? tenant : tenant.namespace;
@@ -81,13 +83,19 @@ export class BackupPlan extends Resource {
   }
 
   /** @internal */
+  protected _identity(): Identity {
+    return identity(BACKUP_PLAN, this.name, this.namespace || undefined);
+  }
+
+  /** @internal */
   protected _manifest(): Manifest {
-    const { applicationRef, backupClassName = DEFAULT_BACKUP_CLASS, values } = this.props;
+    const props = produced(this.props);
+    const { applicationRef, backupClassName = DEFAULT_BACKUP_CLASS, values } = props;
     const derived = {
       applicationRef: { apiGroup: APPLICATION_GROUP, kind: applicationRef?.kind, name: applicationRef?.name },
       backupClassName,
     };
-    const spec = layered(specProps(this.props, 'applicationRef', 'tenant'), derived, values);
+    const spec = overlay(specProps(props, 'applicationRef', 'tenant'), derived, values);
     return manifest(BACKUP_PLAN, this._metadata(this.namespace || undefined), { spec });
   }
 }

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
 import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './props';
-import { layered, snapshot } from './layers';
+import { layered, produced, snapshot } from './layers';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { Manifest } from '../core/manifest';
+import { identity, Identity, Manifest } from '../core/manifest';
 
 /** A Secret or a ConfigMap in the release's namespace that holds values. */
 export interface ValuesReference {
@@ -93,7 +93,7 @@ export interface HelmReleaseProps extends FluxResourceProps {
 /** A Helm chart that Flux installs, outside Cozystack's packages. */
 export class HelmRelease extends FluxResource {
   private readonly layers: (object | undefined)[];
-  private readonly dependencies: (HelmRelease | string)[];
+  private readonly dependencies: (HelmRelease | string)[][];
 
   constructor(
     scope: Construct,
@@ -101,12 +101,9 @@ export class HelmRelease extends FluxResource {
     private readonly props: HelmReleaseProps,
   ) {
     super(scope, id, props);
-    if (props.sourceRef?.kind === Kinds.OCIRepository.kind && (props.chart ?? props.version) !== undefined) {
-      const message = `the release ${props.name} sets chart or version, but an OciRepository is one chart at one revision`;
-      throw misuse(this, { code: 'invalid-value', message, next: "Put them in the source's url and ref." });
-    }
+    this.refuseChartBesideOci(props);
     this.layers = [snapshot(props.values)];
-    this.dependencies = [...(props.dependsOn ?? [])];
+    this.dependencies = [snapshot(props.dependsOn ?? [])];
     this._declare();
   }
 
@@ -117,22 +114,35 @@ export class HelmRelease extends FluxResource {
 
   /** Makes this release wait for another. */
   public addDependsOn(release: HelmRelease | string): void {
-    this.dependencies.push(release);
+    this.dependencies.push([release]);
+  }
+
+  /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.HelmRelease, this.name, this.namespace);
   }
 
   /** @internal */
   protected _manifest(): Manifest {
-    const { chart, version, targetNamespace, spec } = this.props;
-    const sourceRef = sourceReference(this.props.sourceRef);
+    const props = produced({ ...this.props, values: undefined, dependsOn: undefined });
+    this.refuseChartBesideOci(props);
+    const { chart, version, targetNamespace, spec } = props;
+    const sourceRef = sourceReference(props.sourceRef);
     const derived = {
       ...(sourceRef?.kind === Kinds.OCIRepository.kind
         ? { chartRef: sourceRef }
         : { chart: { spec: { chart, version, sourceRef } } }),
       targetNamespace: nameOf(targetNamespace),
-      dependsOn: unlessEmpty(this.dependencies.map(dependencyReference)),
+      dependsOn: unlessEmpty(produced(this.dependencies).flat().map(dependencyReference)),
       values: this.layers.some(Boolean) ? layered(...this.layers) : undefined,
     };
-    const given = specProps(this.props, 'sourceRef', 'chart', 'version', 'targetNamespace', 'dependsOn', 'spec');
-    return this._withSpec(Kinds.HelmRelease, given, derived, spec);
+    const given = specProps(props, 'sourceRef', 'chart', 'version', 'targetNamespace', 'dependsOn', 'spec');
+    return this._withSpec(given, derived, spec);
+  }
+
+  private refuseChartBesideOci({ name, sourceRef, chart, version }: HelmReleaseProps): void {
+    if (sourceRef?.kind !== Kinds.OCIRepository.kind || (chart ?? version) === undefined) return;
+    const message = `the release ${name} sets chart or version, but an OciRepository is one chart at one revision`;
+    throw misuse(this, { code: 'invalid-value', message, next: "Put them in the source's url and ref." });
   }
 }

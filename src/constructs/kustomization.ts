@@ -1,10 +1,11 @@
 import { Construct } from 'constructs';
+import { produced } from './layers';
 import { dependencyReference, nameOf, sourceReference, specProps } from './props';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { Manifest } from '../core/manifest';
+import { identity, Identity, Manifest } from '../core/manifest';
 
 /** Properties of a `Kustomization`. */
 export interface KustomizationProps extends FluxResourceProps {
@@ -72,14 +73,20 @@ export class Kustomization extends FluxResource {
   }
 
   /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.Kustomization, this.name, this.namespace);
+  }
+
+  /** @internal */
   protected _manifest(): Manifest {
-    const { sourceRef, prune = false, targetNamespace, dependsOn, values } = this.props;
+    const props = produced(this.props);
+    const { sourceRef, prune = false, targetNamespace, dependsOn, values } = props;
     const derived = {
       sourceRef: sourceReference(sourceRef),
       prune,
       targetNamespace: nameOf(targetNamespace),
       dependsOn: unlessEmpty(dependsOn?.map(dependencyReference)),
     };
-    return this._withSpec(Kinds.Kustomization, specProps(this.props, ...Object.keys(derived)), derived, values);
+    return this._withSpec(specProps(props, ...Object.keys(derived)), derived, values);
   }
 }

@@ -1,5 +1,5 @@
 import { Lazy } from 'cdk8s';
-import { isMap, JsonMap, setOwn, valueAt, visit } from '../core/json';
+import { isMap, JsonMap, setOwn, valueAt } from '../core/json';
 import { overlay } from '../core/merge';
 
 /** A cdk8s `Lazy`, or a token with a method `resolve`. */
@@ -43,7 +43,10 @@ export function withoutLate<T>(value: T): T {
 
 /** Lays maps over each other. Where any part of them is lazy, so is the result. */
 export function layered(...layers: readonly (object | undefined)[]): JsonMap {
-  let hasLate = false;
-  visit(layers, (value) => (hasLate ||= isLate(value)));
-  return hasLate ? Lazy.any({ produce: () => overlay(...produced(layers)) }) : overlay(...layers);
+  return holdsLate(layers) ? Lazy.any({ produce: () => overlay(...produced(layers)) }) : overlay(...layers);
+}
+
+/** Whether a value is lazy, or has a lazy part in its maps and lists. */
+export function holdsLate(value: unknown): boolean {
+  return isLate(value) || ((Array.isArray(value) || isMap(value)) && Object.values(value).some(holdsLate));
 }

@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
+import { produced } from './layers';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { Labels } from '../catalog/conventions';
 import { compact } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest } from '../core/manifest';
 
 /** A level of the Pod Security Standards. */
 export enum PodSecurityLevel {
@@ -42,11 +43,16 @@ export class Namespace extends Resource implements INamespace {
   }
 
   /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.Namespace, this.name);
+  }
+
+  /** @internal */
   protected _manifest(): Manifest {
     const metadata = this._metadata();
     const implied = compact({
       [Labels.podSecurity]: this.props.podSecurity,
-      [Labels.system]: this.props.system ? 'true' : undefined,
+      [Labels.system]: produced(this.props.system) ? 'true' : undefined,
     });
     return manifest(Kinds.Namespace, {
       ...metadata,

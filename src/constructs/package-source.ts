@@ -1,12 +1,13 @@
 import { Construct } from 'constructs';
 import { IPackage } from './package';
-import { layered } from './layers';
+import { produced } from './layers';
 import { nameOf, sourceReference, specProps } from './props';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { ISource } from './sources';
 import { SKIP_VALUES_ANNOTATION } from '../catalog/conventions';
 import { Kinds } from '../core/kinds';
-import { manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest } from '../core/manifest';
+import { overlay } from '../core/merge';
 
 /** How Flux tells whether objects of one kind are healthy. The expressions are CEL. */
 export interface HealthCheckExpression {
@@ -158,13 +159,19 @@ export class PackageSource extends Resource implements IPackage {
   }
 
   /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.PackageSource, this.name);
+  }
+
+  /** @internal */
   protected _manifest(): Manifest {
-    const { sourceRef, path, variants, skipClusterValues, values } = this.props;
+    const props = produced(this.props);
+    const { sourceRef, path, variants, skipClusterValues, values } = props;
     const metadata = this._metadata();
     const annotations = { ...metadata.annotations, ...(skipClusterValues ? { [SKIP_VALUES_ANNOTATION]: 'true' } : {}) };
     const derived = { sourceRef: { ...sourceReference(sourceRef), path }, variants: variants?.map(withNames) };
-    const given = specProps(this.props, 'sourceRef', 'path', 'variants', 'skipClusterValues');
-    return manifest(Kinds.PackageSource, { ...metadata, annotations }, { spec: layered(given, derived, values) });
+    const given = specProps(props, 'sourceRef', 'path', 'variants', 'skipClusterValues');
+    return manifest(Kinds.PackageSource, { ...metadata, annotations }, { spec: overlay(given, derived, values) });
   }
 }
 

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import { misuse, nameOf, specProps } from './props';
+import { misuse, nameOf, requirePlain, specProps } from './props';
 import { layered, snapshot } from './layers';
 import { Resource, ResourceOptions } from './resource';
 import { DEFAULT_VARIANT } from '../catalog/conventions';
 import { unique } from '../core/collections';
 import { JsonMap, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { manifest, Manifest } from '../core/manifest';
+import { identity, Identity, manifest, Manifest } from '../core/manifest';
 
 /** A package. Its `Package` and its `PackageSource` share the name, so either stands for it. */
 export interface IPackage {
@@ -107,6 +107,7 @@ export class Package extends Resource implements IPackage {
    * @internal
    */
   public _configure(options: PackageOptions): void {
+    requirePlain(this, options, 'ignoreDependencies');
     this.layers.push(...snapshot([specProps(options, 'source', 'ignoreDependencies'), options.values ?? {}]));
     this.ignored.push(...(options.ignoreDependencies ?? []).map((dependency) => nameOf(dependency)));
   }
@@ -122,6 +123,11 @@ export class Package extends Resource implements IPackage {
    */
   protected _ownSpec(): JsonMap {
     return layered({ ignoreDependencies: unlessEmpty(unique(this.ignored).sort()) }, ...this.layers);
+  }
+
+  /** @internal */
+  protected _identity(): Identity {
+    return identity(Kinds.Package, this.name);
   }
 
   /** @internal */

@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { Package, PackageOptions } from './package';
 import { layered } from './layers';
 import { Kinds } from '../core/kinds';
-import { identity, Identity, manifest, Manifest, Metadata } from '../core/manifest';
+import { manifest, Manifest, Metadata } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { packageManifest } from '../model/platform/chart-objects';
 import { PlatformPlan } from '../model/platform/plan';
@@ -39,10 +39,6 @@ export class PlatformPackage extends Package {
 
   protected override _declaresAtOnce(): boolean {
     return false;
-  }
-
-  protected override _identity(): Identity {
-    return identity(Kinds.Package, this.name);
   }
 
   protected override _manifest(): Manifest {

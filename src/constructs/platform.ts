@@ -8,7 +8,7 @@ import { Package, PackageOptions } from './package';
 import { PlatformPackage } from './platform-package';
 import { PlatformMode, PlatformProps, PlatformVariant } from './platform-props';
 import { resolveData } from './resolve-data';
-import { misuse, nameOf, sourceReference } from './props';
+import { misuse, nameOf, requirePlain, sourceReference } from './props';
 import { Tenant } from './tenant';
 import { builtInCatalog } from '../catalog/built-in';
 import { PACKAGES_SOURCE } from '../catalog/conventions';
@@ -59,6 +59,8 @@ export class Platform extends Construct {
       rootTenant,
       ...rest
     } = props;
+    requirePlain(this, props, 'variant', 'mode');
+    if (!isMap(rootTenant)) requirePlain(this, props, 'rootTenant');
     if (!Object.values(PlatformMode).includes(mode)) {
       throw misuse(this, {
         code: 'invalid-value',
@@ -132,6 +134,7 @@ export class Platform extends Construct {
         next,
       });
     }
+    requirePlain(this, options, 'variant', 'ignoreDependencies');
     const earlier = this.requests.get(name);
     const ignored = (options.ignoreDependencies ?? []).map((dependency) => nameOf(dependency));
     this.requests.set(name, {

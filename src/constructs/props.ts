@@ -1,4 +1,5 @@
 import { Construct } from 'constructs';
+import { holdsLate } from './layers';
 import { DiagnosticError, Fault } from '../core/diagnostic';
 import { JsonMap } from '../core/json';
 
@@ -26,6 +27,14 @@ export function specProps(props: object, ...handledElsewhere: string[]): JsonMap
 /** An error in the use of the API, which cannot wait for the checks because the call has nothing to return. */
 export function misuse(construct: Construct, fault: Fault): Error {
   return new DiagnosticError({ ...fault, constructPath: construct.node.path });
+}
+
+/** Refuses lazy values in the props that a construct must know at once. They would be taken for something else. */
+export function requirePlain<T extends object>(construct: Construct, props: T, ...keys: (keyof T & string)[]): void {
+  const late = keys.find((key) => holdsLate(props?.[key]));
+  if (late === undefined) return;
+  const message = `the prop ${late} is lazy, and is needed when the construct is created`;
+  throw misuse(construct, { code: 'late-value', message, next: 'Give it as a plain value.' });
 }
 
 /** A source as Flux objects refer to it. */

@@ -2,7 +2,7 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { AppState, nearestAnswer, topChartOf } from './app-state';
 import { validateWithApp } from './inspection';
-import { misuse, nameOf } from './props';
+import { misuse, nameOf, requirePlain } from './props';
 import { ChartObjectSelector, HookPolicy, RenderedComponentProps } from './rendered-component-props';
 import { RenderedObject } from './rendered-object';
 import { resolveData } from './resolve-data';
@@ -61,6 +61,7 @@ export class RenderedComponent extends Construct {
 
   constructor(scope: Construct, id: string, props: RenderedComponentProps) {
     super(scope, id);
+    requirePlain(this, props, 'wait', 'hooks', 'includeCrds', 'exclude', 'kubeVersion', 'apiVersions');
     const state = AppState.of(this);
     const cluster = (state.isStaged ? undefined : topChartOf(this)) ?? this.node.root;
     this.name = props.name;

@@ -1,11 +1,11 @@
 import { ApiObject, ApiObjectMetadataDefinition, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ManifestObject } from './manifest-object';
-import { layered } from './layers';
-import { misuse, nameOf } from './props';
+import { layered, produced } from './layers';
+import { misuse, nameOf, requirePlain } from './props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
-import { Identity, manifest, Manifest, Metadata, ObjectType } from '../core/manifest';
+import { Identity, manifest, Manifest, Metadata } from '../core/manifest';
 import { Annotations } from '../model/annotations';
 
 /** What happens on the cluster when an object leaves the manifests. */
@@ -81,6 +81,7 @@ export abstract class Resource extends Construct {
 
   protected constructor(scope: Construct, id: string, props: ResourceProps) {
     super(scope, id);
+    requirePlain(this, props, 'name');
     if (typeof props?.name !== 'string' || props.name === '') {
       throw misuse(this, {
         code: 'missing-value',
@@ -123,16 +124,16 @@ export abstract class Resource extends Construct {
     return compact({
       name: this.name,
       namespace,
-      labels: this.options.labels,
-      annotations: { ...this.options.annotations, ...policy },
+      labels: produced(this.options.labels),
+      annotations: { ...produced(this.options.annotations), ...policy },
     });
   }
 
-  /** @internal */
-  protected _identity(): Identity {
-    const { apiVersion, kind, metadata } = this._manifest();
-    return { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
-  }
+  /**
+   * Unlike the manifest, it is asked for at once, when lazy values may not be ready.
+   * @internal
+   */
+  protected abstract _identity(): Identity;
 
   /** @internal */
   protected abstract _manifest(): Manifest;
@@ -147,6 +148,7 @@ export abstract class FluxResource extends Resource {
 
   protected constructor(scope: Construct, id: string, props: FluxResourceProps) {
     super(scope, id, props);
+    requirePlain(this, props, 'namespace');
     this.namespace = nameOf(props.namespace) ?? Chart.of(this).namespace ?? SYSTEM_NAMESPACE;
     this.common = { interval: props.interval ?? '5m', suspend: props.suspend };
   }
@@ -155,7 +157,7 @@ export abstract class FluxResource extends Resource {
    * The manifest, with the layers of its spec laid over each other.
    * @internal
    */
-  protected _withSpec(type: ObjectType, ...layers: (object | undefined)[]): Manifest {
-    return manifest(type, this._metadata(this.namespace), { spec: layered(this.common, ...layers) });
+  protected _withSpec(...layers: (object | undefined)[]): Manifest {
+    return manifest(this._identity(), this._metadata(this.namespace), { spec: layered(this.common, ...layers) });
   }
 }

@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
+import { produced } from './layers';
 import { specProps } from './props';
 import { FluxResource, FluxResourceProps } from './resource';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
-import { Kinds } from '../core/kinds';
-import { Manifest } from '../core/manifest';
+import { fluxSourceType, Kinds } from '../core/kinds';
+import { identity, Identity, Manifest } from '../core/manifest';
 
 /** A Flux source, declared here or elsewhere. */
 export interface ISource {
@@ -161,15 +162,20 @@ export abstract class Source extends FluxResource implements ISource {
   }
 
   /** @internal */
+  protected _identity(): Identity {
+    return identity(fluxSourceType(this.kind), this.name, this.namespace);
+  }
+
+  /** @internal */
   protected _manifest(): Manifest {
-    const { url, secretRef, certSecretRef, values } = this.props;
+    const props = produced(this.props);
+    const { url, secretRef, certSecretRef, values } = props;
     const derived = {
       secretRef: secretRef && { name: secretRef.name },
       certSecretRef: certSecretRef && { name: certSecretRef.name },
       type: this.kind === Kinds.HelmRepository.kind && String(url).startsWith('oci://') ? 'oci' : undefined,
     };
-    const type = { ...Kinds.GitRepository, kind: this.kind };
-    return this._withSpec(type, specProps(this.props, 'secretRef', 'certSecretRef'), derived, values);
+    return this._withSpec(specProps(props, 'secretRef', 'certSecretRef'), derived, values);
   }
 }
 

@@ -1,6 +1,6 @@
 import { Construct, IConstruct } from 'constructs';
 import { AppState } from './app-state';
-import { nameOf } from './props';
+import { nameOf, requirePlain } from './props';
 import { unique } from '../core/collections';
 import { Annotations } from '../model/annotations';
 
@@ -32,6 +32,7 @@ export class Stage extends Construct {
 
   constructor(scope: Construct, id: string, props: StageProps) {
     super(scope, id);
+    requirePlain(this, props, 'name', 'after', 'wait');
     this.name = props.name;
     this.after = (props.after ?? []).map((stage) => nameOf(stage));
     this.wait = props.wait ?? false;

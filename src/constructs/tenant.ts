@@ -1,9 +1,10 @@
-import { Chart } from 'cdk8s';
+import { Chart, Lazy } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { AppState, nearestAnswer } from './app-state';
 import { Application } from './application';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
-import { misuse, specProps } from './props';
+import { holdsLate, produced, snapshot } from './layers';
+import { misuse, requirePlain, specProps } from './props';
 import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettings } from './module-settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { isMap, mapValues, valueAt } from '../core/json';
@@ -170,18 +171,17 @@ export class Tenant extends ApplicationResource {
 
   constructor(scope: Construct, id: string, props: TenantProps) {
     super(scope, id, props);
+    requirePlain(this, props, 'parent');
     const ofChart = Chart.of(this).namespace;
     const parent = props.parent ?? Tenant.tryFind(scope) ?? (isTenantNamespace(ofChart) ? ofChart : ROOT_NAMESPACE);
     this.parent = typeof parent === 'string' ? undefined : parent;
     this.parentNamespace = typeof parent === 'string' ? parent : parent.namespace;
     this.namespace = tenantNamespace(this.parentNamespace, this.name);
     this.form = props.form ?? this.parent?.form ?? ApplicationForm.HELM_RELEASE;
-    // The chart's schema takes a fraction only as text.
-    const asChartTakes = (amount: unknown) =>
-      typeof amount === 'number' && amount % 1 !== 0 ? String(amount) : amount;
-    const resourceQuotas = isMap(props.resourceQuotas)
-      ? mapValues(props.resourceQuotas, asChartTakes)
-      : props.resourceQuotas;
+    const quotas = snapshot(props.resourceQuotas);
+    const resourceQuotas = holdsLate(quotas)
+      ? Lazy.any({ produce: () => asChartTakes(produced(quotas)) })
+      : asChartTakes(quotas);
     this._addLayers({ ...specProps(props, 'parent', 'form'), resourceQuotas }, props.values);
 
     const emission = (props as InternalProps)[EMISSION];
@@ -254,4 +254,10 @@ export class Tenant extends ApplicationResource {
         : undefined;
     return parentHost && `${this.name}.${parentHost}`;
   }
+}
+
+/** The chart's schema takes a fraction only as text. */
+function asChartTakes(quotas: unknown): unknown {
+  const isFraction = (amount: unknown) => typeof amount === 'number' && amount % 1 !== 0;
+  return isMap(quotas) ? mapValues(quotas, (amount) => (isFraction(amount) ? String(amount) : amount)) : quotas;
 }

@@ -1,7 +1,7 @@
 import type { HelmReleaseSpec } from '../../../imports/toolkit.fluxcd.io';
 import { Finding } from '../../core/diagnostic';
 import { dependenciesFirst, formatChain } from '../../core/graph';
-import { valueAt } from '../../core/json';
+import { mapAt, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, groupOf, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { applicationOf, isValuesOnly } from '../applications';
@@ -22,6 +22,7 @@ export function* fluxRules(cluster: Cluster): Iterable<Finding> {
       };
     }
     if (isType(object, Kinds.HelmRelease)) yield* chartChoice(object as Manifest<HelmReleaseSpec>);
+    if (isType(object, Kinds.HelmRepository)) yield* repositoryType(object);
     if (Array.isArray(valueAt(object, ['spec', 'dependsOn'])))
       waiting.set(idOf(object), object as Manifest<HelmReleaseSpec>);
   }
@@ -53,4 +54,12 @@ function* chartChoice(object: Manifest<HelmReleaseSpec>): Iterable<Finding> {
       next: "Set exactly one. Only the root tenant and a tenant's modules can be declared with values alone.",
     };
   }
+}
+
+/** Mirrors source-controller's helmrepository_controller.go, which stalls on this. */
+function* repositoryType(object: Manifest): Iterable<Finding> {
+  const { url, type } = mapAt(object, ['spec']);
+  if (!String(url).startsWith('oci://') || type === 'oci') return;
+  const message = `${describe(object)} has an oci:// URL, which Flux refuses for its type`;
+  yield { code: 'invalid-source', object, path: ['spec', 'url'], message, next: 'Set spec.type to oci.' };
 }
