@@ -12,6 +12,7 @@ import { withoutDeploymentDefaults } from './platform/live-operator';
 import { OPERATOR } from './platform/operator-objects';
 import { withRetention } from './retention';
 import { withoutCrdDefaults } from './server-defaults';
+import { isTenantNamespace } from './tenants';
 import { HELM_KEEP, Labels } from '../catalog/conventions';
 import { CatalogData } from '../catalog/types';
 import { compact, listAt, mapAt, own, unlessEmpty } from '../core/json';
@@ -24,7 +25,7 @@ const MANAGED_BY = 'app.kubernetes.io/managed-by';
 const STAMPED = new RegExp(
   [
     /^(?:kustomize|helm)\.toolkit\.fluxcd\.io\/(?:name|namespace)$/,
-    /^(?:meta\.helm\.sh|kubectl\.kubernetes\.io|deployment\.kubernetes\.io|sharding\.fluxcd\.io)\//,
+    /^(?:meta\.helm\.sh|kubectl\.kubernetes\.io|deployment\.kubernetes\.io)\//,
     /^reconcile\.fluxcd\.io\/\w+At$/,
   ]
     .map((pattern) => pattern.source)
@@ -58,7 +59,13 @@ export function isChartsRelease(application: Application): boolean {
 /** An object without what servers, controllers and `synth` add to it. */
 export function tidied(object: Manifest, catalog: CatalogData): Manifest {
   const { name, namespace, labels, annotations } = object.metadata;
-  const metadata = { name, namespace, labels: unstamped(labels), annotations: unstamped(annotations) };
+  const chosen = Object.entries(labels ?? {}).filter(([key]) => key !== Labels.shard || !isPlaced(object));
+  const metadata = {
+    name,
+    namespace,
+    labels: unstamped(Object.fromEntries(chosen)),
+    annotations: unstamped(annotations),
+  };
   const bare = manifest(object, metadata, compact({ spec: specOf(object, catalog) }));
   const prunable = annotate(bare, {
     [Annotations.fluxPrune]: undefined,
@@ -81,6 +88,14 @@ export function asRelease(object: Manifest, catalog: CatalogData): Manifest {
   const application = applicationOf(object);
   const kind = application?.form === 'api-object' && own(catalog.kinds, application.kind);
   return kind ? applicationRelease(kind, object.metadata, application.values) : object;
+}
+
+/** Whether Cozystack chooses an object's shard. On any other, the label hands it to a Flux of the user's own. */
+function isPlaced(object: Manifest): boolean {
+  return (
+    applicationOf(object) !== undefined ||
+    (isType(object, Kinds.HelmRelease) && isTenantNamespace(object.metadata.namespace))
+  );
 }
 
 function specOf(object: Manifest, catalog: CatalogData): unknown {

@@ -114,14 +114,37 @@ describe('what is adopted', () => {
     expect(stderr).toContain('[not-adopted] HelmRelease tenant-root/gateway');
   });
 
-  test('a Kustomization that applies an adopted object today is named', async () => {
-    const dump = changed(shop, 'HelmRelease', 'postgres-orders', ({ metadata }) => {
-      metadata.labels['kustomize.toolkit.fluxcd.io/name'] = 'apps';
-      metadata.labels['kustomize.toolkit.fluxcd.io/namespace'] = 'flux-system';
-    });
-    const { stderr, objects } = await adopted(dump);
-    expect(stderr).toContain('Kustomization flux-system/apps applies HelmRelease tenant-acme/postgres-orders');
+  const appliedBy = (prefix = '') => ({
+    [`${prefix}kustomize.toolkit.fluxcd.io/name`]: 'apps',
+    [`${prefix}kustomize.toolkit.fluxcd.io/namespace`]: 'flux-system',
+  });
+  const marked = (labels: object) =>
+    changed(shop, 'HelmRelease', 'postgres-orders', ({ metadata }) => Object.assign(metadata.labels, labels));
+
+  test.each([
+    ['a release', () => marked(appliedBy())],
+    ["a release through Cozystack's API", () => marked(appliedBy('apps.cozystack.io-'))],
+    [
+      "an object of Cozystack's API",
+      () => [application('Postgres', 'orders', {}, 'tenant-acme', { labels: { team: 'shop', ...appliedBy() } })],
+    ],
+  ])('a Kustomization that applies %s today is named', async (_, dump) => {
+    const { stderr, objects } = await adopted(dump());
+    expect(stderr).toMatch(/Kustomization flux-system\/apps applies \w+ tenant-acme\/.*orders/);
     expect(find(objects, 'Postgres', 'orders').metadata.labels).toEqual({ team: 'shop' });
+  });
+
+  test("a shard label stays where it is not Cozystack's", async () => {
+    const labels = { 'sharding.fluxcd.io/key': 'mine' };
+    const release = (namespace: string) => ({
+      apiVersion: 'helm.toolkit.fluxcd.io/v2',
+      kind: 'HelmRelease',
+      metadata: { name: 'web', namespace, labels },
+      spec: { interval: '5m', chartRef: { kind: 'OCIRepository', name: 'web' } },
+    });
+    const output = await synthesizedAgain(await adopted([release('acme'), release('tenant-acme')]));
+    expect(find(output, 'HelmRelease', 'web', 'acme').metadata.labels).toEqual(labels);
+    expect(find(output, 'HelmRelease', 'web', 'tenant-acme').metadata.labels).toBeUndefined();
   });
 });
 
@@ -169,6 +192,21 @@ describe('Packages', () => {
     expect(find(objects, 'Package', 'cozystack.nfs-driver')).toEqual(
       pkg('cozystack.nfs-driver', { variant: 'default' }),
     );
+  });
+
+  test.each([
+    ['is missing', []],
+    ["is a Package of the user's", [pkg('cozystack.gpu-operator', { variant: 'container' })]],
+  ])('in TypeScript a change to one does not install a dependency that %s', async (_, own) => {
+    const tuned = { components: { hami: { values: { a: null } } } };
+    const dump = [
+      platformPackage({ bundles: { enabledPackages: ['cozystack.hami'] } }),
+      pkg('cozystack.hami', { variant: 'default', ...tuned }, { labels: { team: 'ml' } }),
+      ...own,
+    ];
+    const output = outputOfApp((await adopted(dump, '--format', 'typescript')).files['main.ts']);
+    expect(valuesOf(output).bundles).toEqual({ enabledPackages: ['cozystack.hami'] });
+    expect(output).toEqual(await synthesizedAgain(await adopted(dump)));
   });
 
   test('the repair of stock isp-hosted is announced', async () => {

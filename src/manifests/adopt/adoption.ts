@@ -17,7 +17,7 @@ import {
 import { annotate, describe, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
 import { Annotations } from '../../model/annotations';
-import { applicationOf, describeApplication } from '../../model/applications';
+import { applicationOf, describeApplication, METADATA_PREFIX } from '../../model/applications';
 import { liveSide, LiveState, liveState } from '../../model/live';
 import { asApiObject, asRelease } from '../../model/live-object';
 import { chosenVariant, PackageManifest } from '../../model/packages';
@@ -30,6 +30,7 @@ import { build } from '../build';
 
 const WAIVER_REASON = 'The cluster had it so when it was adopted.';
 const MOST_LISTED = 5;
+const KUSTOMIZE_MARK = 'kustomize.toolkit.fluxcd.io/';
 
 /** A cluster as input. */
 export interface Adoption {
@@ -47,7 +48,7 @@ export function adopt(dump: readonly Manifest[], catalog: CatalogData): Adoption
   const state = liveState(dump, catalog);
   const find = (id: string) => state.declared.find((object) => idOf(object) === id);
   const [platform, operator] = [find(idOf(PLATFORM)) as PackageManifest | undefined, find(idOf(OPERATOR))];
-  const findings = [...state.findings, ...unmappedFindings(state.unmapped), ...otherWriters(dump, state)];
+  const findings = [...state.findings, ...unmappedFindings(state.unmapped), ...otherWriters(dump, state, catalog)];
   const found = state.declared
     .filter((object) => object !== operator)
     .map((each) => asInput(each, state, catalog, findings));
@@ -151,11 +152,14 @@ function unmappedFindings(unmapped: readonly Manifest[]): Finding[] {
   });
 }
 
-/** Kustomizations that apply adopted objects today. Ours are not in a dump, which is read without them. */
-function otherWriters(dump: readonly Manifest[], state: LiveState): Finding[] {
+/** Kustomizations that apply adopted objects today, be it through Cozystack's API, which puts a prefix on their marks. */
+function otherWriters(dump: readonly Manifest[], state: LiveState, catalog: CatalogData): Finding[] {
   const adopted = new Set(state.declared.map(idOf));
-  const label = (object: Manifest, key: string) => object.metadata.labels?.[`kustomize.toolkit.fluxcd.io/${key}`];
-  const applied = dump.filter((object) => label(object, 'name') !== undefined && adopted.has(idOf(object)));
+  const label = ({ metadata: { labels } }: Manifest, key: string) =>
+    labels?.[KUSTOMIZE_MARK + key] ?? labels?.[METADATA_PREFIX + KUSTOMIZE_MARK + key];
+  const applied = dump.filter(
+    (object) => label(object, 'name') !== undefined && adopted.has(idOf(asRelease(object, catalog))),
+  );
   const writers = groupBy(applied, (object) => `${label(object, 'namespace')}/${label(object, 'name')}`);
   return Array.from(writers, ([writer, objects]) => ({
     code: 'adoption-has-rival',

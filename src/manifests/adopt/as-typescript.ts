@@ -5,12 +5,12 @@ import { findBuiltInCatalog } from '../../catalog/built-in';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { PlatformVariant } from '../../constructs/platform-props';
 import { groupBy, sortedBy } from '../../core/collections';
-import { compact, JsonMap, mapAt, unlessEmpty, valueAt, visit } from '../../core/json';
+import { compact, JsonMap, mapAt, sameJson, unlessEmpty, valueAt, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { idOf, isType, Manifest } from '../../core/manifest';
 import { Application, applicationOf, isRootTenant, TENANT_KIND } from '../../model/applications';
 import { chosenVariant, PackageManifest } from '../../model/packages';
-import { planPlatform } from '../../model/platform/plan';
+import { planPlatform, PlatformRequest } from '../../model/platform/plan';
 import { PLATFORM, VALUES_PATH } from '../../model/platform/settings';
 import { tenantNamespace } from '../../model/tenants';
 import { waiversOf } from '../../model/waivers';
@@ -38,24 +38,21 @@ export function asTypeScript(adoption: Adoption, release: string): AdoptedFile[]
     .filter((each) => each.form === 'api-object');
   const packages = objects.filter((object) => object !== platform && isType(object, Kinds.Package));
   const typed = new Set([platform, ...packages, ...applications.map((application) => application.manifest)]);
-  const ofPlatform = platform && packagesOf(platform, adoption);
+  const plan = platform && planOf(platform, adoption);
+  const isPlatforms = (object: Manifest) => Boolean(plan?.packages.has(object.metadata.name));
 
   const sections = [
     [`const app = new ${use('StagedApp')}();`, `const chart = new ${use('Chart')}(app, 'cluster');`],
-    platform
-      ? platformCode(
-          platform,
-          adoption,
-          catalog,
-          packages.some((each) => ofPlatform?.has(each.metadata.name)),
-          use,
-        )
-      : [`${catalog}.useIn(app);`],
-    packages.map(({ metadata: { name, labels, annotations }, spec }) => {
-      const options = { labels, annotations, ...(spec as JsonMap) };
-      return ofPlatform?.has(name)
-        ? `platform.addPackage(${literal(name)}, ${literal(options)});`
-        : `new ${use('Package')}(chart, ${literal(`Package ${name}`)}, ${literal({ name, ...options })});`;
+    platform ? platformCode(platform, adoption, catalog, packages.some(isPlatforms), use) : [`${catalog}.useIn(app);`],
+    packages.flatMap((object) => {
+      const { name } = object.metadata;
+      if (!platform || !isPlatforms(object))
+        return `new ${use('Package')}(chart, ${literal(`Package ${name}`)}, ${literal({ name, ...optionsOf(object) })});`;
+      // addPackage() also installs what a package needs, where the cluster does without or has a Package of its own.
+      const asked = planOf(platform, adoption, new Map([[name, (object as PackageManifest).spec ?? {}]]));
+      return asked.packages.size === plan?.packages.size && sameJson(asked.objects, plan.objects)
+        ? `platform.addPackage(${literal(name)}, ${literal(optionsOf(object))});`
+        : patchCode(object, plan?.packages.get(name)?.variant, use);
     }),
     objects.filter((object) => !typed.has(object)).map((object) => objectCode(object, use)),
     ...tenantSections(applications, use),
@@ -73,9 +70,28 @@ export function asTypeScript(adoption: Adoption, release: string): AdoptedFile[]
 
 type Use = (name: string) => string;
 
-function packagesOf(platform: PackageManifest, { catalog, installer }: Adoption) {
+function planOf(platform: PackageManifest, { catalog, installer }: Adoption, packages?: PlatformRequest['packages']) {
   const values = valueAt(platform, VALUES_PATH) ?? {};
-  return planPlatform({ catalog, installer, values, variant: chosenVariant(platform), mode: 'managed' }).packages;
+  return planPlatform({ catalog, installer, values, packages, variant: chosenVariant(platform), mode: 'managed' });
+}
+
+function optionsOf({ metadata: { labels, annotations }, spec }: Manifest): JsonMap {
+  return { labels, annotations, ...(spec as JsonMap) };
+}
+
+/** Changes a package of the platform, and no other. */
+function patchCode(object: Manifest, plannedVariant: string | undefined, use: Use): string[] {
+  const found = `platform.findPackage(${literal(object.metadata.name)})`;
+  const patches = Object.entries(mapAt(object, ['spec']))
+    .filter(([key, value]) => key !== 'variant' || value !== plannedVariant)
+    .map(([key, value]) => `${use('JsonPatch')}.add(${literal(`/spec/${key}`)}, ${literal(value)})`);
+  return [`${found}.apiObject.addJsonPatch(${patches.join(', ')});`, ...metadataCode(found, object)];
+}
+
+function metadataCode(construct: string, { metadata }: Manifest): string[] {
+  const added = (method: string, map: JsonMap = {}) =>
+    Object.entries(map).map(([key, value]) => `${construct}.metadata.${method}(${literal(key)}, ${literal(value)});`);
+  return [...added('addLabel', metadata.labels), ...added('addAnnotation', metadata.annotations)];
 }
 
 function platformCode(
@@ -95,12 +111,8 @@ function platformCode(
     installer: unlessEmpty(installer) && { values: installer },
     values: unlessEmpty(mapAt(platform, VALUES_PATH)),
   });
-  const metadata = `platform.findObject('Package', ${literal(platform.metadata.name)}).metadata`;
-  const added = (method: string, map: JsonMap = {}) =>
-    Object.entries(map).map(([key, value]) => `${metadata}.${method}(${literal(key)}, ${literal(value)});`);
   const more = [
-    ...added('addLabel', platform.metadata.labels),
-    ...added('addAnnotation', platform.metadata.annotations),
+    ...metadataCode(`platform.findObject('Package', ${literal(platform.metadata.name)})`, platform),
     ...waiversOf(platform).map(
       ({ code, reason }) => `${use('Checks')}.waive(platform, ${literal(code)}, ${literal(reason)});`,
     ),
