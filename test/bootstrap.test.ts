@@ -67,6 +67,7 @@ test.each([
   ['a user without a password', [...delivery, '--git-username', 'deploy'], 2, 'go together'],
   ['a key without known hosts', [...delivery, '--git-ssh-key-file', 'key'], 2, 'go together'],
   ['a branch that is a flag', [...delivery, ...url, '--git-branch=--all'], 2, 'not the name of a branch'],
+  ['a branch without its repository', [...delivery, '--git-branch', 'live'], 1, 'Give --git-url'],
   ['an empty context', ['--context', ''], 2, 'It is empty'],
   ['an empty kubeconfig', ['--kubeconfig', ''], 2, 'It is empty'],
   ['an SSH key for HTTPS', [...delivery, ...url, ...sshKey], 1, 'an SSH key cannot open'],

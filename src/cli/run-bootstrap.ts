@@ -12,6 +12,7 @@ import {
   bootstrapLookups,
   planBootstrap,
   readyToApply,
+  refuseOtherMode,
   refuseOtherRelease,
 } from '../fleet/bootstrap/plan';
 import { runSteps } from '../fleet/bootstrap/run-steps';
@@ -42,7 +43,10 @@ export async function runBootstrap(flags: BootstrapFlags, command: Command, invo
 
   const kubectl = await openCluster(flags, invocation);
   const live = new Map(completely(await kubectl.get(bootstrapLookups(input))).map((each) => [idOf(each), each]));
-  if (!flags.force) refuseOtherRelease(input, live);
+  if (!flags.force) {
+    refuseOtherRelease(input, live);
+    refuseOtherMode(input, live);
+  }
   const planned = planBootstrap(input, (wanted) => live.has(idOf(wanted)));
   if (!flags.force && input.handover) refuseOtherFolder(input.handover, planned, live);
   const steps = await readyToApply(planned, input);

@@ -154,11 +154,14 @@ describe('bootstrap', () => {
     expect(applies.filter((line) => line.includes('dry-run') || !line.includes('--context=local'))).toEqual([]);
   });
 
-  test('a cluster of another release is refused', async () => {
+  test.each([
+    ['release', ['--cozystack', 'v1.5.4'], 'the cluster runs Cozystack v1.6.2, and the input is for v1.5.4'],
+    ['mode', ['--mode', 'expanded'], 'is in managed mode, and the input is for expanded mode'],
+  ])('a cluster of another %s is refused', async (_, flags, words) => {
     calls();
-    const { exitCode, stderr } = await attempt(...input, '--cozystack', 'v1.5.4');
+    const { exitCode, stderr } = await attempt(...input, ...flags);
     expect(exitCode).toBe(1);
-    expect(stderr).toContain('the cluster runs Cozystack v1.6.2, and the input is for v1.5.4');
+    expect(stderr).toContain(words);
     expect(calls().filter((line) => line.includes(' apply '))).toEqual([]);
   });
 
@@ -187,6 +190,14 @@ describe('bootstrap', () => {
     const { stderr } = await attempt('-f', inputFile(pool, note));
     expect(stderr).toMatch(/extras is not ready.*no matches for kind "IPAddressPool"/);
     expect(stderr).toContain('tenant-acme: done');
+  });
+
+  test('objects are found although the server drops their namespace, or adds one', async () => {
+    const annotations = { 'cozy8s/stage': 'mine', 'cozy8s/stage-wait': 'true' };
+    const metadata = { name: 'viewer', namespace: 'acme', annotations };
+    const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata };
+    const note = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'note', annotations } };
+    expect((await attempt('-f', inputFile(role, note))).stderr).toContain('mine: done');
   });
 });
 

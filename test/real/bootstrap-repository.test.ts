@@ -183,6 +183,12 @@ test('without the repository it waits for the migrations, and a failed Job stops
   expect(await standIn.get('package', 'cozystack.networking')).toBeDefined();
 });
 
+test('a platform that was applied in expanded mode gets no platform Package beside it', async () => {
+  const { stderr } = await attempt('-f', at('platform.yaml'), '--mode', 'managed');
+  expect(stderr).toContain('[cluster-runs-other-mode]');
+  expect(await standIn.get('package', 'cozystack.cozystack-platform')).toBeUndefined();
+});
+
 test("what sync pushed is opened by the cluster's key, and by no other", async () => {
   await output('git', ['init', '--quiet', '--bare', at('remote.git')]);
   const identity = { GIT_AUTHOR_NAME: 'test', GIT_AUTHOR_EMAIL: 'test@example.com' };

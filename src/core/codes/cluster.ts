@@ -4,6 +4,7 @@ import { fatal, warning } from './definition';
 export const CLUSTER_CODES = {
   'cluster-unreachable': fatal('kubectl has no such context, cannot reach the cluster, or may not read from it.'),
   'cluster-runs-other-release': fatal('`bootstrap` met a cluster that already runs another release of Cozystack.'),
+  'cluster-runs-other-mode': fatal('`bootstrap` met a cluster whose platform is in the other mode.'),
   'cluster-follows-other-folder': fatal('`bootstrap` met a cluster that Flux runs from another repository or folder.'),
   'bootstrap-incomplete': fatal("Flux would lack the repository's address, its credentials or the decryption key."),
   'bootstrap-refused': fatal('The cluster refused an object, or a Job failed, and waiting would not help.'),

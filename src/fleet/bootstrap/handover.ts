@@ -137,7 +137,8 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     return unique([...credentialObjects, ...others, inStages]);
   }
   if (url === undefined || !isType(source, Kinds.GitRepository)) {
-    if (has(source) !== false && !given) return [];
+    const changesBranch = branch !== undefined && url === undefined;
+    if (has(source) !== false && !given && !changesBranch) return [];
     const remedy = isType(source, Kinds.GitRepository) ? 'Give --git-url, or declare it' : 'Declare it';
     throw incomplete(`the address of ${describe(source)} is not known`, `${remedy} in the input.`);
   }

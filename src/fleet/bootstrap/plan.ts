@@ -1,14 +1,20 @@
 import { ClusterHas, Handover, handoverLookups, handoverSteps } from './handover';
 import { stageStep, Step } from './steps';
+import { PACKAGES_SOURCE, SYSTEM_NAMESPACE } from '../../catalog/conventions';
 import { DiagnosticError } from '../../core/diagnostic';
 import { compact, mapAt, mapValues, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
-import { Identity, idOf, isType, Manifest } from '../../core/manifest';
+import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
 import { isEncrypted } from '../../model/ciphertext';
-import { Cluster } from '../../model/cluster';
+import { Cluster, hasPackagesSource } from '../../model/cluster';
 import { releaseOfOperator } from '../../model/platform/live-operator';
 import { OPERATOR } from '../../model/platform/operator-objects';
+import { PLATFORM } from '../../model/platform/settings';
 import { Stage } from '../../model/stages';
+
+const PACKAGES_SOURCES = [Kinds.OCIRepository, Kinds.GitRepository].map((type) =>
+  identity(type, PACKAGES_SOURCE, SYSTEM_NAMESPACE),
+);
 
 /** Everything that a bootstrap is given. */
 export interface BootstrapInput {
@@ -24,6 +30,7 @@ export interface BootstrapInput {
 export function bootstrapLookups({ cluster, stages, handover }: BootstrapInput): Identity[] {
   return [
     ...(cluster.objects.has(idOf(OPERATOR)) ? [OPERATOR] : []),
+    ...(cluster.mode ? [PLATFORM, ...PACKAGES_SOURCES] : []),
     ...(handover ? handoverLookups(handover, objectsOf(stages)) : []),
   ];
 }
@@ -36,6 +43,17 @@ export function refuseOtherRelease({ cluster }: BootstrapInput, live: ReadonlyMa
     code: 'cluster-runs-other-release',
     message: `the cluster runs Cozystack ${running}, and the input is for ${wanted}`,
     next: 'Check the context and --cozystack. To change the release from here, review it with cozy8s diff, and give --force.',
+  });
+}
+
+/** Throws where the platform would get two writers. They agree on every value, so the server would see no conflict. */
+export function refuseOtherMode({ cluster }: BootstrapInput, live: ReadonlyMap<string, Manifest>): void {
+  const running = live.has(idOf(PLATFORM)) ? 'managed' : hasPackagesSource(live) ? 'expanded' : undefined;
+  if (!running || !cluster.mode || running === cluster.mode) return;
+  throw new DiagnosticError({
+    code: 'cluster-runs-other-mode',
+    message: `the cluster's platform is in ${running} mode, and the input is for ${cluster.mode} mode`,
+    next: 'Check the context and --mode. To change the mode from here, review it with cozy8s diff, and give --force.',
   });
 }
 

@@ -4,7 +4,7 @@ import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { formatDuration } from '../../core/duration';
 import { mapAt, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
-import { describe, idOf, Manifest } from '../../core/manifest';
+import { describe, identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
 import { hasFailed, podTrouble, unreadiness } from '../../model/readiness';
 import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
@@ -73,9 +73,9 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
   const isAddition = (object: Manifest) => step.additions.has(idOf(object));
   const lookup = await kubectl.get(unapplied.filter((object) => isAddition(object) || isCreateOnly(object)));
   if (lookup.errors.length > 0) return passing(step, lookup.errors);
-  const present = new Set(lookup.objects.map(idOf));
-  const wanted = unapplied.filter((object) => !(isCreateOnly(object) && present.has(idOf(object))));
-  const lacksOwner = (object: Manifest) => isAddition(object) && !present.has(idOf(object));
+  const find = finderOf(lookup.objects);
+  const wanted = unapplied.filter((object) => !(isCreateOnly(object) && find(object)));
+  const lacksOwner = (object: Manifest) => isAddition(object) && !find(object);
 
   const { objects, errors } = await kubectl.apply(
     wanted.filter((object) => !lacksOwner(object)),
@@ -96,10 +96,10 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
 async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
   const { objects, errors } = await kubectl.get(step.awaited);
   if (errors.length > 0) return passing(step, errors);
-  const live = new Map(objects.map((object) => [idOf(object), object]));
+  const find = finderOf(objects);
   const obstacles: Obstacle[] = [];
   for (const wanted of step.awaited) {
-    const object = live.get(idOf(wanted));
+    const object = find(wanted);
     const unready = object ? unreadiness(object) : { reason: 'it does not exist yet' };
     if (unready?.isFinal && object) {
       const message = `${step.name}: ${describe(object)}: ${unready.reason}${await podsOf(object, kubectl)}`;
@@ -109,6 +109,13 @@ async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
     if (unready) obstacles.push({ text: `${describe(wanted)}: ${unready.reason}`, unready: object });
   }
   return obstacles;
+}
+
+/** The server drops the namespace of a cluster-scoped object, and kubectl gives one to an object that lacks it. */
+function finderOf(objects: readonly Manifest[]): (wanted: Identity) => Manifest | undefined {
+  const nameOf = (object: Identity) => idOf(identity(object, object.metadata.name));
+  const [byId, byName] = [idOf, nameOf].map((keyOf) => new Map(objects.map((object) => [keyOf(object), object])));
+  return (wanted) => byId.get(idOf(wanted)) ?? (wanted.metadata.namespace ? byId : byName).get(nameOf(wanted));
 }
 
 /** Errors that time can mend, such as a kind or a namespace that is not there yet. Throws where there is another. */
