@@ -280,6 +280,20 @@ describe('del', () => {
       '[kind-not-installed]',
     ));
 
+  test('takes no other document along from a file whose lines end in a CR', () => {
+    const text = toYamlStream([pkg('cozystack.local-ccm'), packageSource('acme.a')]).replaceAll('\n', '\r');
+    return expectRefusal(tempFolder({ 'a.yaml': PLATFORM, 'b.yaml': text }), ['del', 'local-ccm'], 'a CR alone');
+  });
+
+  test('leaves one byte order mark where two files were joined', async () => {
+    const [first, second] = [pkg('cozystack.local-ccm'), platformPackage()].map(
+      (each) => `\ufeff${toYamlStream([each])}`,
+    );
+    const file = tempFile(first + second);
+    await edit(file, 'del', 'local-ccm');
+    expect(textOf(file)).toBe(second);
+  });
+
   test('passes over a package that is not installed', () =>
     expectRefusal(tempFile(PLATFORM), ['del', 'hami'], 'is not installed', 0));
 });

@@ -109,7 +109,9 @@ export class EditableInput {
     // The question that `del` asks leaves time for another edit.
     if ((exists ? readText(file) : undefined) !== this.texts.get(file))
       refuse(`${file} was changed by something else meanwhile`, 'Nothing was changed. Run the command again.');
-    return exists && readFileSync(file, 'utf8').startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text;
+    return exists && readFileSync(file, 'utf8').startsWith(BYTE_ORDER_MARK)
+      ? text.replace(/^\ufeff?/, BYTE_ORDER_MARK)
+      : text;
   }
 
   /** The edited text is not saved, so its line numbers would point at nothing. */

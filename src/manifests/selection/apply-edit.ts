@@ -37,7 +37,8 @@ export function applyEdit(
     const changes: string[] = [];
     const change = (part: string, yamlEdit: YamlEdit) => editDocument(part, yamlEdit) ?? refuse(file, yamlEdit.path);
     const parts = documentTexts(original).map((part) => {
-      const found = packagesIn(valuesOf(part)[0]);
+      const values = valuesOf(part);
+      const found = packagesIn(values[0]);
       let text = part;
       const platform = found.find(({ name }) => name === PLATFORM_PACKAGE);
       for (const { words, ...yamlEdit } of platform ? platformEdits(edit, selection) : []) {
@@ -47,6 +48,8 @@ export function applyEdit(
       const leaving = found.filter(({ name }) => dropped.has(name));
       for (const { name } of leaving) changes.push(`- Package ${name}`);
       if (leaving.length === 0) return text;
+      // Where lines end in a lone CR, the documents that follow are in the same part, and would go with it.
+      if (values.length > 1) refuseLineEnds(file);
       if (leaving[0].path.length === 0) return withoutContent(text);
       return change(text, { path: ['items'], removeAt: leaving.map(({ path }) => Number(path[1])) });
     });
@@ -122,4 +125,9 @@ function refuse(file: string, path: Path): never {
     message,
     next: 'Write it out in place, or edit it by hand.',
   });
+}
+
+function refuseLineEnds(file: string): never {
+  const [message, next] = ['lines of the file end in a CR alone', 'Save it with LF or CRLF.'];
+  throw new DiagnosticError({ code: 'not-editable', file, message, next });
 }
