@@ -43,6 +43,7 @@ export async function runAdopt(flags: AdoptFlags, invocation: Invocation): Promi
     const message = `none of the ${counted(input.objects.length, 'object')} that were read is a platform, a Package, an application or a Flux object of your own`;
     throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the context, or the dump.' });
   }
+  if ((flags.cozystack ?? releaseOfDump(dump)) === undefined) findings.push(assumedRelease(adoption.catalog));
   // What is written is run from its own folder.
   const release =
     flags.cozystack && !findBuiltInCatalog(flags.cozystack)
@@ -72,6 +73,14 @@ function catalogOf(dump: readonly Manifest[], chosen: string | undefined): Catal
     message: `the cluster runs Cozystack ${release}, of which there is no catalog`,
     next: 'Import one with cozy8s import, or name the nearest release with --cozystack: the operator keeps its image and its packages.',
   });
+}
+
+function assumedRelease({ version }: CatalogData): Diagnostic {
+  return {
+    code: 'release-assumed',
+    message: `no operator's image tells the cluster's release, so it is taken to be Cozystack ${version}`,
+    next: 'Another release has other defaults, so applications could change. Adopt with --cozystack to name it.',
+  };
 }
 
 /** The same that `sync` would refuse to commit. */

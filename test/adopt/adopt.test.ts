@@ -254,6 +254,17 @@ describe('the operator', () => {
     expect(containerOf(find(output, 'Deployment', 'cozystack-operator')).image).toBe(image);
   });
 
+  test('where no image tells the release and none is named, the one that is assumed is said', async () => {
+    const byDigest = changed(shop, 'Deployment', 'cozystack-operator', (operator) => {
+      delete operator.metadata.annotations;
+      containerOf(operator).image = `registry.example.com/operator@sha256:${'0'.repeat(64)}`;
+    });
+    for (const dump of [byDigest, [application('Redis', 'cache')]]) {
+      expect((await adopted(dump)).stderr).toContain('[release-assumed]');
+      expect((await adopted(dump, '--cozystack', 'v1.6.2')).stderr).not.toContain('warning');
+    }
+  });
+
   test('a dump without it earns a warning', async () => {
     expect((await adopted([platformPackage()])).stderr).toContain('cozystack-operator was not seen');
   });

@@ -27,7 +27,10 @@ test.each([
   ["objects of Cozystack's API", ['--mode', 'managed', '--application-form', 'api-object']],
 ])('a cluster equals the output that it was made from, in %s', async (_, flags) => {
   const output = await synthesized(input, ...flags);
-  expect(sideOf(settled(output), output).objects).toEqual(sortedBy(output, idOf));
+  const { objects, uncompared } = sideOf(settled(output), output);
+  expect(objects).toEqual(sortedBy(output, idOf));
+  // What is not compared is equal as a matter of course.
+  expect(uncompared.filter(({ kind }) => /^(?:Package|Deployment|HelmRelease|Tenant|Redis)$/.test(kind))).toEqual([]);
 });
 
 test('a changed value, a new application and a deleted one all show', async () => {

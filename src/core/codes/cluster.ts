@@ -14,5 +14,6 @@ export const CLUSTER_CODES = {
   'adopted-as-found': warning('An object is adopted in an unusual form, or with a waiver, so that it does not change.'),
   'adoption-changes': warning('Applying what `adopt` wrote would change something on the cluster.'),
   'adoption-has-rival': warning('Something else on the cluster will go on overwriting an adopted setting.'),
+  'release-assumed': warning('`adopt` could not tell the release of Cozystack, and took the default.'),
   'credentials-written': warning('`adopt` wrote a credential in plain text.'),
 };
