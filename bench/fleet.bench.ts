@@ -1,18 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { atMost, Benchmark, CLI, medians, runNode } from './measure';
+import { application } from '../test/support/objects';
 
 /** A fleet of isp-full clusters on both releases, each with ten tenants, a database for each, and a release. */
 function fleetOf(count: number): string {
-  const application = (kind: string, name: string, namespace: string) => ({
-    apiVersion: 'apps.cozystack.io/v1alpha1',
-    kind,
-    metadata: { name, namespace },
-    spec: {},
-  });
   const tenants = Array.from({ length: 10 }, (_, index) => [
-    application('Tenant', `t${index}`, 'tenant-root'),
-    application('Postgres', 'orders', `tenant-t${index}`),
+    application('Tenant', `t${index}`, {}, 'tenant-root'),
+    application('Postgres', 'orders', {}, `tenant-t${index}`),
   ]);
   const clusters = Array.from({ length: count }, (_, index) => {
     const host = `c${index}.example.com`;

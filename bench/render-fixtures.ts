@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
+import { application } from '../test/support/objects';
 
 /** The `packages` folder of the checkout of cozystack/cozystack v1.6.2 at this path. */
 export function packagesFolder(checkout: string): string {
@@ -16,21 +17,19 @@ export const PLATFORM = {
   spec: { variant: 'isp-full' },
 };
 
-const application = (kind: string, namespace: string, name: string, spec: object) => ({
-  apiVersion: 'apps.cozystack.io/v1alpha1',
-  kind,
-  metadata: { name, namespace },
-  spec,
-});
-
 const ADDONS = ['certManager', 'fluxcd', 'gatewayAPI', 'ingressNginx', 'monitoringAgents', 'velero'];
 
 /** The root tenant with its modules, a sub-tenant, and in it a Postgres and a guest cluster with six addons. */
 export const TENANTS = [
-  application('Tenant', 'tenant-root', 'root', { etcd: true, monitoring: true, ingress: true, seaweedfs: true }),
-  application('Tenant', 'tenant-root', 'shop', {}),
-  application('Postgres', 'tenant-shop', 'orders', { users: { app: {} } }),
-  application('Kubernetes', 'tenant-shop', 'web', {
-    addons: Object.fromEntries(ADDONS.map((addon) => [addon, { enabled: true }])),
-  }),
+  application('Tenant', 'root', { etcd: true, monitoring: true, ingress: true, seaweedfs: true }, 'tenant-root'),
+  application('Tenant', 'shop', {}, 'tenant-root'),
+  application('Postgres', 'orders', { users: { app: {} } }, 'tenant-shop'),
+  application(
+    'Kubernetes',
+    'web',
+    {
+      addons: Object.fromEntries(ADDONS.map((addon) => [addon, { enabled: true }])),
+    },
+    'tenant-shop',
+  ),
 ];

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import * as path from 'node:path';
 import { atMost, Benchmark, CLI, Cost, medians, Row, runNode } from './measure';
 import { toYamlStream } from '../src/core/yaml-writer';
+import { application } from '../test/support/objects';
 
 const ROUNDS = 3;
 const MEMORY_LIMIT = 400;
@@ -16,17 +17,11 @@ const cozystack = (kind: string, name: string, spec: object) => ({
   metadata: { name },
   spec,
 });
-const application = (kind: string, name: string, namespace: string, spec: object) => ({
-  apiVersion: 'apps.cozystack.io/v1alpha1',
-  kind,
-  metadata: { name, namespace },
-  spec,
-});
 
 function provider(tenants: number, cpu: number): object[] {
   const ofTenant = (n: number) => [
-    application('Tenant', `t${n}`, 'tenant-root', { resourceQuotas: { cpu } }),
-    ...APPLICATIONS.map(({ kind, name, values }) => application(kind, name, `tenant-t${n}`, values)),
+    application('Tenant', `t${n}`, { resourceQuotas: { cpu } }, 'tenant-root'),
+    ...APPLICATIONS.map(({ kind, name, values }) => application(kind, name, values, `tenant-t${n}`)),
   ];
   return [
     cozystack('Package', 'cozystack.cozystack-platform', { variant: 'isp-full' }),
