@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
+import { isMap } from '../../src/core/json';
 import { MAX_FILE_SIZE } from '../../src/core/text-file';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { SEEDED } from '../support/arbitraries';
@@ -22,6 +23,20 @@ const CLUSTER = [
   { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata: { name: 'local' }, provisioner: 'x' },
 ];
 
+/** The same, with maps that end up inside text: the cluster values, and containerd's files. */
+const ORDERED = [
+  platformPackage({
+    branding: { footerText: 'a', titleText: 'b' },
+    registries: {
+      mirrors: { 'a.io': { endpoints: ['https://m'] }, 'b.io': { endpoints: ['https://m'] } },
+      config: { 'https://m': { auth: { username: 'u', password: 'p' } } },
+    },
+  }),
+  ...CLUSTER.slice(1),
+  application('Redis', 'queue'),
+  tenant('dev', {}, 'tenant-acme'),
+];
+
 const synthOf = (file: string) => cozy8s('synth', '--stdout', '-f', file);
 
 describe('synth', () => {
@@ -32,15 +47,6 @@ describe('synth', () => {
       components: { metallb: { values: { gone: null } } },
     });
     expect(find(objects, 'StorageClass', 'local')).toEqual(CLUSTER.at(-1));
-  });
-
-  test('gives the same bytes in any order of the input', async () => {
-    const expected = await synthOf(inputFile(...CLUSTER));
-    expect(expected.exitCode).toBe(0);
-    const property = fc.asyncProperty(fc.shuffledSubarray(CLUSTER, { minLength: CLUSTER.length }), async (order) => {
-      expect(await synthOf(inputFile(...order))).toEqual(expected);
-    });
-    await fc.assert(property, { ...SEEDED, numRuns: 10 });
   });
 
   test.each(['expanded', 'managed'])('gives output in %s mode that checks, and synthesizes to itself', async (mode) => {
@@ -169,6 +175,25 @@ describe('synth', () => {
     ).toEqual(['tenant-a', 'tenant-b', 'tenant-c']);
   });
 });
+
+test.each(['synth --stdout', 'synth --stdout --mode managed', 'expand'])(
+  '%s gives the same bytes in any order of objects and keys',
+  async (command) => {
+    const outputOf = (objects: object[]) =>
+      cozy8s(...command.split(' '), '-f', tempFile(JSON.stringify(asList(objects))));
+    // Our writer would sort the keys.
+    const reversed = (objects: object[]) =>
+      JSON.parse(JSON.stringify(objects), (_, value) =>
+        isMap(value) ? Object.fromEntries(Object.entries(value).reverse()) : value,
+      );
+    const expected = await outputOf(ORDERED);
+    expect(expected.exitCode).toBe(0);
+    const property = fc.asyncProperty(fc.shuffledSubarray(ORDERED, { minLength: ORDERED.length }), async (order) => {
+      expect((await outputOf(reversed(order))).stdout).toBe(expected.stdout);
+    });
+    await fc.assert(property, { ...SEEDED, numRuns: 6 });
+  },
+);
 
 describe('a file as people save it', () => {
   // An application is rebuilt from its spec. The other two pass through, with all that the reader leaves in them.
