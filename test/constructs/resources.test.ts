@@ -25,19 +25,22 @@ beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
 const release = (chart: Chart, values: object) =>
   new HelmRelease(chart, 'Release', { name: 'r', sourceRef: OciRepository.fromName('c'), values });
 
-test.each([{}, { team: 'a' }])('metadata can be added to at any time, in a chart with the labels %j', (labels) => {
-  const chart = new Chart(Testing.app(), 'Chart', { labels });
-  const object = ApiObject.of(new Namespace(chart, 'Namespace', { name: 'n', labels: { own: 'b' } }));
-  expect(object.toJson().metadata.labels).toEqual({ ...labels, own: 'b' });
-  object.metadata.addLabel('added', 'c');
-  object.metadata.addAnnotation('note', 'd');
-  object.metadata.addFinalizers('example.com/e');
-  expect(object.toJson().metadata).toMatchObject({
-    labels: { ...labels, own: 'b', added: 'c' },
-    annotations: { note: 'd' },
-    finalizers: ['example.com/e'],
-  });
-});
+test.each<Record<string, string>>([{}, { team: 'a' }])(
+  'metadata can be added to at any time, in a chart with the labels %j',
+  (labels) => {
+    const chart = new Chart(Testing.app(), 'Chart', { labels });
+    const object = ApiObject.of(new Namespace(chart, 'Namespace', { name: 'n', labels: { own: 'b' } }));
+    expect(object.toJson().metadata.labels).toEqual({ ...labels, own: 'b' });
+    object.metadata.addLabel('added', 'c');
+    object.metadata.addAnnotation('note', 'd');
+    object.metadata.addFinalizers('example.com/e');
+    expect(object.toJson().metadata).toMatchObject({
+      labels: { ...labels, own: 'b', added: 'c' },
+      annotations: { note: 'd' },
+      finalizers: ['example.com/e'],
+    });
+  },
+);
 
 describe("alone in anyone's chart", () => {
   test('a package refers to its source, its namespace and its dependencies by object', () => {
