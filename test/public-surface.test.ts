@@ -3,6 +3,7 @@ import { tempFolder } from './support/files';
 import { choiceLines } from '../scripts/surface/choices';
 import { breakingChanges } from '../scripts/surface/compare';
 import { currentSurface } from '../scripts/surface/current';
+import { currentSurface } from '../scripts/surface/current';
 
 const RECORDED = [
   'type Props',
@@ -78,6 +79,36 @@ describe('the words that a prop takes', () => {
   test('may not take the place of any text', () => {
     expect(breakingChanges(recordOf('string'), released)).toEqual([
       'new demand: requires apps.Props.mode: string: one of its choices',
+    ]);
+  });
+});
+
+describe('the record of an assembly', () => {
+  const text = { primitive: 'string' };
+  const recordOf = (interfaces: string[], optional: boolean) =>
+    currentSurface({
+      types: {
+        Base: { fqn: 'Base', kind: 'interface', properties: [{ name: 'size', type: text }] },
+        Props: { fqn: 'Props', kind: 'interface', interfaces },
+        Db: {
+          fqn: 'Db',
+          kind: 'class',
+          properties: [{ name: 'host', type: text, optional }],
+          methods: [{ name: 'user', returns: { type: text, optional } }],
+        },
+      },
+    });
+
+  test('sees a required prop that is newly inherited', () => {
+    expect(breakingChanges(recordOf([], false), recordOf(['Base'], false))).toEqual([
+      'new demand: requires interface Props: size',
+    ]);
+  });
+
+  test('sees an output that may now be missing', () => {
+    expect(breakingChanges(recordOf([], false), recordOf([], true))).toEqual([
+      'gone: Db.host is always set',
+      'gone: Db.user() always returns a value',
     ]);
   });
 });

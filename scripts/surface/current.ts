@@ -53,7 +53,7 @@ export function currentSurface(assembly: { readonly types: Record<string, JsiiTy
     ...createProgram({ stdout: silent, stderr: silent, exitCode: 0 }).commands.flatMap(commandLines),
     ...Object.keys(assembly.types)
       .sort()
-      .flatMap((fqn) => typeLines(assembly.types[fqn])),
+      .flatMap((fqn) => typeLines(assembly.types[fqn], assembly.types)),
   ];
 }
 
@@ -83,17 +83,24 @@ function choicesOf(type: TypeReference | undefined): string[] {
   return [type?.primitive ?? short(type?.fqn ?? 'void')];
 }
 
-function typeLines(type: JsiiType): string[] {
+function requiredProps(type: JsiiType | undefined, types: Record<string, JsiiType>): Member[] {
+  if (type?.kind !== 'interface') return [];
+  const inherited = (type.interfaces ?? []).flatMap((fqn) => requiredProps(types[fqn], types));
+  return [...inherited, ...(type.properties ?? []).filter((property) => !property.optional)];
+}
+
+function typeLines(type: JsiiType, types: Record<string, JsiiType>): string[] {
   const name = short(type.fqn);
   const owner = `${type.kind} ${name}`;
   const nameOf = (member: Member) => `${member.static ? 'static ' : ''}${name}.${member.name}`;
   const propertyLines = (property: Member) => [
     ...choicesOf(property.type).map((choice) => `${nameOf(property)}: ${choice}`),
-    ...(type.kind === 'interface' && !property.optional ? [`requires ${owner}: ${property.name}`] : []),
+    ...(type.kind === 'class' && !property.optional && !property.static ? [`${nameOf(property)} is always set`] : []),
   ];
   return [
     owner,
     ...[type.base ?? [], type.interfaces ?? []].flat().map((parent) => `${name} is ${short(parent)}`),
+    ...requiredProps(type, types).map((property) => `requires ${owner}: ${property.name}`),
     ...(type.members ?? []).map(nameOf),
     ...(type.initializer ? callLines(`new ${name}()`, type.initializer) : []),
     ...(type.properties ?? []).flatMap(propertyLines),
@@ -106,5 +113,11 @@ function callLines(call: string, { parameters = [], returns }: Member): string[]
     ...choicesOf(parameter.type).map((choice) => `${call} ${index + 1} ${parameter.name}: ${choice}`),
     ...(parameter.optional || parameter.variadic ? [] : [`requires ${call}: ${parameter.name}`]),
   ]);
-  return [call, ...ofParameters, ...(returns ? [`${call} returns ${choicesOf(returns.type).join(' | ')}`] : [])];
+  const ofResult = returns ? [`${call} returns ${choicesOf(returns.type).join(' | ')}`] : [];
+  return [
+    call,
+    ...ofParameters,
+    ...ofResult,
+    ...(returns && !returns.optional ? [`${call} always returns a value`] : []),
+  ];
 }
