@@ -41,7 +41,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
     )
     .option(
       '--force',
-      "overwrite other writers' fields, another release of Cozystack, and the folder that Flux follows",
+      "overwrite other writers' fields, another release or mode of Cozystack, and the folder that Flux follows",
     )
     .option('--dry-run', 'print the steps; no cluster is contacted')
     .option('-y, --yes', 'do not ask before writing to the current context')
