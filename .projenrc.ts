@@ -75,6 +75,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
       testTimeout: 120_000,
     },
   },
+  // Maps inside the files would be read, and passed over, at every start.
+  tsconfig: { compilerOptions: { inlineSourceMap: false, sourceMap: true } },
   tsconfigDev: { compilerOptions: { isolatedModules: true } },
   gitignore: ['/dist/', '/.tools/'],
 });

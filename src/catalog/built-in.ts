@@ -1,11 +1,17 @@
-import v1_5_4 from './data/v1.5.4.json';
-import v1_6_2 from './data/v1.6.2.json';
 import { CatalogData } from './types';
 import { DiagnosticError } from '../core/diagnostic';
 import { didYouMean } from '../core/suggest';
 
-/** The catalogs that ship with the library, oldest first. */
-export const BUILT_IN_CATALOGS = [v1_5_4, v1_6_2] as unknown as readonly CatalogData[];
+/* eslint-disable @typescript-eslint/no-require-imports -- a run reads only the release that it uses */
+/** The catalogs that ship with the library, oldest first. Naming a file in a type makes the compiler copy it. */
+const BUILT_IN_CATALOGS = new Map<string, () => unknown>([
+  ['v1.5.4', () => require('./data/v1.5.4.json') as typeof import('./data/v1.5.4.json')],
+  ['v1.6.2', () => require('./data/v1.6.2.json') as typeof import('./data/v1.6.2.json')],
+]);
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+/** The releases whose catalogs ship with the library, oldest first. */
+export const BUILT_IN_VERSIONS: readonly string[] = [...BUILT_IN_CATALOGS.keys()];
 
 /**
  * The release that is used where none is chosen. It stays as it is when newer catalogs arrive: an update of this
@@ -15,17 +21,17 @@ export const DEFAULT_VERSION = 'v1.6.2';
 
 /** The built-in catalog of a release, if there is one. The leading `v` is optional. */
 export function findBuiltInCatalog(version: string): CatalogData | undefined {
-  return BUILT_IN_CATALOGS.find((catalog) => catalog.version === version || catalog.version === `v${version}`);
+  const read = BUILT_IN_CATALOGS.get(version) ?? BUILT_IN_CATALOGS.get(`v${version}`);
+  return read?.() as CatalogData | undefined;
 }
 
 /** The built-in catalog of a release. */
 export function builtInCatalog(version: string = DEFAULT_VERSION): CatalogData {
   const catalog = findBuiltInCatalog(version);
   if (catalog) return catalog;
-  const versions = BUILT_IN_CATALOGS.map((known) => known.version);
   throw new DiagnosticError({
     code: 'invalid-catalog',
     message: `there is no catalog of Cozystack ${version}`,
-    next: didYouMean(version, versions),
+    next: didYouMean(version, BUILT_IN_VERSIONS),
   });
 }

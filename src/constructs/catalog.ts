@@ -1,7 +1,7 @@
 import { Construct, IConstruct } from 'constructs';
 import { AppState } from './app-state';
 import { misuse } from './props';
-import { BUILT_IN_CATALOGS, builtInCatalog } from '../catalog/built-in';
+import { BUILT_IN_VERSIONS, builtInCatalog } from '../catalog/built-in';
 import { parseCatalog, readCatalogFile } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { own } from '../core/json';
@@ -11,7 +11,7 @@ import { didYouMean } from '../core/suggest';
 export class Catalog {
   /** The releases whose catalogs ship with the library. */
   public static versions(): string[] {
-    return BUILT_IN_CATALOGS.map((catalog) => catalog.version);
+    return [...BUILT_IN_VERSIONS];
   }
 
   /**

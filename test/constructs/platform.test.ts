@@ -13,7 +13,7 @@ import {
   RemovalPolicy,
   Tenant,
 } from '../../src';
-import { BUILT_IN_CATALOGS } from '../../src/catalog/built-in';
+import { BUILT_IN_VERSIONS, builtInCatalog } from '../../src/catalog/built-in';
 import { parseYamlValues } from '../../src/core/yaml-reader';
 import { platformSchema } from '../../src/model/platform/values';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
@@ -151,7 +151,7 @@ describe('props', () => {
     ]);
   });
 
-  test.each(BUILT_IN_CATALOGS.map((catalog) => [catalog.version, catalog] as const))(
+  test.each(BUILT_IN_VERSIONS.map((version) => [version, builtInCatalog(version)] as const))(
     'of %s take every one of its own defaults',
     (version, catalog) => {
       expect(Object.keys(platformSchema(catalog).properties ?? {})).toEqual(Object.keys(catalog.platform.defaults));

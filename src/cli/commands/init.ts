@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { BUILT_IN_CATALOGS, DEFAULT_VERSION } from '../../catalog/built-in';
+import { BUILT_IN_VERSIONS, DEFAULT_VERSION } from '../../catalog/built-in';
 import { SYSTEM_VARIANTS } from '../../model/platform/values';
 import type { InitFlags } from '../init/init';
 import { modeOption } from '../input-options';
@@ -7,7 +7,6 @@ import { Invocation } from '../io';
 
 /** `cozy8s init` */
 export function initCommand(program: Command, invocation: Invocation): void {
-  const releases = BUILT_IN_CATALOGS.map(({ version }) => version);
   program
     .command('init')
     .description('start a project, with a snapshot test and a GitHub Actions workflow; no file is overwritten')
@@ -19,7 +18,7 @@ export function initCommand(program: Command, invocation: Invocation): void {
     )
     .addOption(new Option('--variant <variant>', "the platform's variant").choices(SYSTEM_VARIANTS).default('isp-full'))
     .addOption(modeOption())
-    .option('--cozystack <version>', `the Cozystack release: ${releases.join(' or ')}`, DEFAULT_VERSION)
+    .option('--cozystack <version>', `the Cozystack release: ${BUILT_IN_VERSIONS.join(' or ')}`, DEFAULT_VERSION)
     .option('--host <domain>', 'the domain that the platform is published under', 'cloud.example.com')
     .option('--api-server-endpoint <url>', "the address of the cluster's API (default: https://api.<host>:443)")
     .option('--git-url <url>', "where Flux will find the project's repository", 'https://git.example.com/cloud.git')
