@@ -3,7 +3,6 @@ import { tempFolder } from './support/files';
 import { choiceLines } from '../scripts/surface/choices';
 import { breakingChanges } from '../scripts/surface/compare';
 import { currentSurface } from '../scripts/surface/current';
-import { currentSurface } from '../scripts/surface/current';
 
 const RECORDED = [
   'type Props',

@@ -9,7 +9,7 @@ import {
 } from './support/chart-repository';
 import { output, SHARED } from './support/programs';
 import { Registry, startRegistry } from './support/registry';
-import { BUILT_IN_CATALOGS } from '../../src/catalog/built-in';
+import { BUILT_IN_VERSIONS, builtInCatalog } from '../../src/catalog/built-in';
 import { readCatalogFile } from '../../src/catalog/catalog-file';
 import { compileErrors } from '../apps/compiler';
 import { CLI, cozy8s } from '../support/cli';
@@ -20,7 +20,7 @@ const withoutProse = (value: unknown) =>
     JSON.stringify(value, (key, inner) => (key === 'description' && typeof inner === 'string' ? undefined : inner)),
   );
 
-test.each(BUILT_IN_CATALOGS)(
+test.each(BUILT_IN_VERSIONS.map((version) => builtInCatalog(version)))(
   "upstream's files of $version give the built-in kinds, with their descriptions",
   async (builtIn) => {
     const folder = tempFolder();
