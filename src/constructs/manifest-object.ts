@@ -54,8 +54,8 @@ export class ManifestObject extends ApiObject {
   /** Adds the chart's labels, and whatever was set through `metadata`. */
   private withAddedMetadata(manifest: Manifest): JsonMap {
     const ofChart = this.chart.labels;
-    if (!this.isMetadataUsed && !unlessEmpty(ofChart)) return manifest;
-    const { name: _name, namespace: _namespace, labels = {}, annotations, ...others } = this.metadata.toJson();
+    const given = this.isMetadataUsed || unlessEmpty(ofChart) ? this.metadata.toJson() : {};
+    const { name: _name, namespace: _namespace, labels = {}, annotations, ...others } = given;
     const added = Object.fromEntries(Object.entries(labels).filter(([key, value]) => ofChart[key] !== value));
     const metadata = compact({
       ...manifest.metadata,

@@ -16,6 +16,7 @@ import {
   PodSecurityLevel,
   Tenant,
 } from '../../src';
+import { ManifestObject } from '../../src/constructs/manifest-object';
 import { objectsIn } from '../support/cli';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { find } from '../support/objects';
@@ -41,6 +42,12 @@ test.each<Record<string, string>>([{}, { team: 'a' }])(
     });
   },
 );
+
+// The name of a rendered hook Job is a hash of its object, so an empty map would rename it and run it again.
+test('empty labels and annotations are not emitted', () => {
+  const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c', labels: {}, annotations: {} } };
+  expect(new ManifestObject(Testing.chart(), 'Map', object, () => object).toJson().metadata).toEqual({ name: 'c' });
+});
 
 describe("alone in anyone's chart", () => {
   test('a package refers to its source, its namespace and its dependencies by object', () => {
