@@ -216,6 +216,13 @@ const OTHERS: RuleCase[] = [
     'private key',
     ['--cluster-ca', tempFile('-----BEGIN PRIVATE KEY-----')],
   ],
+  [
+    'a certificate request as the CA',
+    [OIDC],
+    'cluster-ca-required',
+    'not a PEM certificate',
+    ['--cluster-ca', tempFile(CA.replaceAll('CERTIFICATE', 'CERTIFICATE REQUEST'))],
+  ],
   ...Object.entries({
     'an indented CA': CA.replace(/^/gm, '    '),
     'a CA without its end': CA.split('-----END')[0],

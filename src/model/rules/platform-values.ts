@@ -218,7 +218,7 @@ function* clusterCaFaults({ values, clusterCa }: PlatformSettings): Iterable<Fau
       yield fault("OIDC is on, and tenants' kubeconfigs need the cluster's CA, which cannot be looked up offline");
   } else if (clusterCa.includes('PRIVATE KEY'))
     yield fault('the cluster CA holds a private key, which every tenant could then read');
-  else if (!clusterCa.includes('BEGIN CERTIFICATE')) yield fault('the cluster CA is not a PEM certificate');
+  else if (!clusterCa.includes('-----BEGIN CERTIFICATE-----')) yield fault('the cluster CA is not a PEM certificate');
   else if (clusterCa.replace(PEM_CERTIFICATE, '').includes('CERTIFICATE-----'))
     yield fault('the cluster CA is indented, cut off or on one line, so that no client could read it');
 }
