@@ -57,7 +57,10 @@ export class Inspection {
       const construct = source ?? declared?.construct ?? this.platformAround(entry)?.construct ?? entry?.construct;
       if (this.isWaived(finding, construct, source ? undefined : entry)) continue;
       const location = construct && nearestAnswer(construct, (each) => this.state.origins.get(each)?.(finding));
-      this.diagnostics.push({ ...finding, ...(location ?? { constructPath: construct && pathOf(construct) }) });
+      this.diagnostics.push({
+        ...finding,
+        ...(location ?? { constructPath: construct && constructPathOf(construct) }),
+      });
     }
   }
 
@@ -98,7 +101,7 @@ export function inspectApp(root: IConstruct): AppInspection {
     } catch (error) {
       diagnostics.push({
         code: 'invalid-object',
-        constructPath: pathOf(construct),
+        constructPath: constructPathOf(construct),
         // A failed JSON patch goes on to print the whole object, passwords included.
         message: messageOf(error).split('\n')[0],
         next: 'Correct the value, or the JSON patch.',
@@ -202,6 +205,7 @@ function byCluster(entries: Entry[], state: AppState): Entry[][] {
   return new Set(idsByChart).size < idsByChart.length ? charts : [entries];
 }
 
-function pathOf(construct: IConstruct): string {
+/** A construct's path for a message. An object goes by the resource that wraps it. */
+export function constructPathOf(construct: IConstruct): string {
   return construct.node.path.replace(/\/Resource$/, '');
 }

@@ -41,9 +41,14 @@ export function withoutLate<T>(value: T): T {
   return copy(value, () => undefined) as T;
 }
 
-/** Lays maps over each other. Where any part of them is lazy, so is the result. */
+/** What a function makes of a value. Where any part of the value is lazy, so is the result. */
+export function derivedFrom<T, U>(value: T, derive: (plain: T) => U): U {
+  return holdsLate(value) ? Lazy.any({ produce: () => derive(produced(value)) }) : derive(value);
+}
+
+/** Lays maps over each other, lazily where they have lazy parts. */
 export function layered(...layers: readonly (object | undefined)[]): JsonMap {
-  return holdsLate(layers) ? Lazy.any({ produce: () => overlay(...produced(layers)) }) : overlay(...layers);
+  return derivedFrom(layers, (plain) => overlay(...plain));
 }
 
 /** Whether a value is lazy, or has a lazy part in its maps and lists. */

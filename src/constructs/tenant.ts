@@ -1,9 +1,9 @@
-import { Chart, Lazy } from 'cdk8s';
+import { Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { AppState, nearestAnswer } from './app-state';
 import { Application } from './application';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
-import { holdsLate, produced, snapshot } from './layers';
+import { derivedFrom, snapshot } from './layers';
 import { misuse, requirePlain, specProps } from './props';
 import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettings } from './module-settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
@@ -178,10 +178,7 @@ export class Tenant extends ApplicationResource {
     this.parentNamespace = typeof parent === 'string' ? parent : parent.namespace;
     this.namespace = tenantNamespace(this.parentNamespace, this.name);
     this.form = props.form ?? this.parent?.form ?? ApplicationForm.HELM_RELEASE;
-    const quotas = snapshot(props.resourceQuotas);
-    const resourceQuotas = holdsLate(quotas)
-      ? Lazy.any({ produce: () => asChartTakes(produced(quotas)) })
-      : asChartTakes(quotas);
+    const resourceQuotas = derivedFrom(snapshot(props.resourceQuotas), asChartTakes);
     this._addLayers({ ...specProps(props, 'parent', 'form'), resourceQuotas }, props.values);
 
     const emission = (props as InternalProps)[EMISSION];

@@ -10,6 +10,7 @@ import { plaintextCredentials } from './secrets/plaintext';
 import { fleetDiagnostics, synthesizeCluster, withSyncReminder, writeClusters } from './synthesis';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import { ApplicationForm } from '../constructs/application-resource';
+import { constructPathOf } from '../constructs/inspection';
 import { resolveData } from '../constructs/resolve-data';
 import { synthesize } from '../constructs/synthesis';
 import { Diagnostic, DiagnosticError, formatDiagnostic, hasErrors } from '../core/diagnostic';
@@ -105,10 +106,7 @@ function withoutBody({ object, ...finding }: Diagnostic): Diagnostic {
 function constructPaths(root: IConstruct): Map<string, string> {
   const objects = root.node.findAll().filter(ApiObject.isApiObject);
   return new Map(
-    objects.map((each) => [
-      idOf(identity(each, each.name, each.metadata.namespace)),
-      each.node.path.replace(/\/Resource$/, ''),
-    ]),
+    objects.map((each) => [idOf(identity(each, each.name, each.metadata.namespace)), constructPathOf(each)]),
   );
 }
 
