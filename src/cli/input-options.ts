@@ -4,7 +4,7 @@ import { Invocation } from './io';
 import { printDiagnostics } from './report';
 import { DEFAULT_VERSION } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
-import type { Synthesis } from '../constructs/synthesis';
+import type { Synthesis } from '../constructs/private/synthesis';
 import { unique } from '../core/collections';
 import { Diagnostic, DiagnosticError, hasErrors, inReportOrder } from '../core/diagnostic';
 import { readText, readYamlMap } from '../core/text-file';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { Output } from './io';
 import type { CatalogData } from '../catalog/types';
-import type { Synthesis } from '../constructs/synthesis';
+import type { Synthesis } from '../constructs/private/synthesis';
 import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../core/diagnostic';
 import { isFluxSource } from '../core/kinds';
 import type { Manifest } from '../core/manifest';

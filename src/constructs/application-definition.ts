@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
-import { AppState } from './app-state';
-import { produced } from './layers';
+import { AppState } from './private/app-state';
+import { produced } from './private/layers';
 import { IPackage } from './package';
 import { HealthCheckExpression } from './package-source';
-import { nameOf, sourceReference, specProps } from './props';
+import { nameOf, sourceReference, specProps } from './private/props';
 import { Resource, ResourceProps } from './resource';
 import { ISource } from './sources';
 import { DefinitionAnnotations, kindFromDefinition } from '../catalog/application-kind';

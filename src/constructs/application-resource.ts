@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
-import { AppState } from './app-state';
-import { produced, snapshot } from './layers';
-import { misuse, requirePlain } from './props';
+import { AppState } from './private/app-state';
+import { produced, snapshot } from './private/layers';
+import { misuse, requirePlain } from './private/props';
 import { Resource, ResourceProps } from './resource';
 import { ApplicationKind } from '../catalog/types';
 import { isMap, own } from '../core/json';

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
-import { misuse, requirePlain, specProps } from './props';
+import { misuse, requirePlain, specProps } from './private/props';
 import { Tenant } from './tenant';
 import { ApplicationIdentity } from '../model/applications';
 

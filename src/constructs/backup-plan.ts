@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { Application } from './application';
-import { produced } from './layers';
-import { misuse, requirePlain, specProps } from './props';
+import { produced } from './private/layers';
+import { misuse, requirePlain, specProps } from './private/props';
 import { RemovalPolicy, Resource, ResourceProps } from './resource';
 import { Tenant } from './tenant';
 import { APPLICATION_GROUP } from '../core/kinds';

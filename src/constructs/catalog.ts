@@ -1,6 +1,6 @@
 import { Construct, IConstruct } from 'constructs';
-import { AppState } from './app-state';
-import { misuse } from './props';
+import { AppState } from './private/app-state';
+import { misuse } from './private/props';
 import { BUILT_IN_VERSIONS, builtInCatalog } from '../catalog/built-in';
 import { parseCatalog, readCatalogFile } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';

@@ -1,7 +1,7 @@
 import { IConstruct } from 'constructs';
-import { AppState } from './app-state';
-import { diagnosticsOf, inspectApp } from './inspection';
-import { synthesize } from './synthesis';
+import { AppState } from './private/app-state';
+import { diagnosticsOf, inspectApp } from './private/inspection';
+import { synthesize } from './private/synthesis';
 import { append } from '../core/collections';
 import { DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
 import { waiverFault } from '../model/waivers';

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
-import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './props';
-import { layered, produced, snapshot } from './layers';
+import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './private/props';
+import { layered, produced, snapshot } from './private/layers';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';

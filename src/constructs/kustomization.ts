@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
-import { produced } from './layers';
-import { dependencyReference, nameOf, sourceReference, specProps } from './props';
+import { produced } from './private/layers';
+import { dependencyReference, nameOf, sourceReference, specProps } from './private/props';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { produced } from './layers';
+import { produced } from './private/layers';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { Labels } from '../catalog/conventions';
 import { compact } from '../core/json';

@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { IPackage } from './package';
-import { produced } from './layers';
-import { nameOf, sourceReference, specProps } from './props';
+import { produced } from './private/layers';
+import { nameOf, sourceReference, specProps } from './private/props';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { ISource } from './sources';
 import { SKIP_VALUES_ANNOTATION } from '../catalog/conventions';

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
-import { misuse, nameOf, requirePlain, specProps } from './props';
-import { layered, snapshot } from './layers';
+import { misuse, nameOf, requirePlain, specProps } from './private/props';
+import { layered, snapshot } from './private/layers';
 import { Resource, ResourceOptions } from './resource';
 import { DEFAULT_VARIANT } from '../catalog/conventions';
 import { unique } from '../core/collections';

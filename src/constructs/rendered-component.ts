@@ -1,11 +1,11 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { AppState, nearestAnswer, topChartOf } from './app-state';
-import { validateWithApp } from './inspection';
-import { misuse, nameOf, requirePlain } from './props';
+import { AppState, nearestAnswer, topChartOf } from './private/app-state';
+import { validateWithApp } from './private/inspection';
+import { misuse, nameOf, requirePlain } from './private/props';
 import { ChartObjectSelector, HookPolicy, RenderedComponentProps } from './rendered-component-props';
-import { RenderedObject } from './rendered-object';
-import { resolveData } from './resolve-data';
+import { RenderedObject } from './private/rendered-object';
+import { resolveData } from './private/resolve-data';
 import { Stage } from './stage';
 import { unique } from '../core/collections';
 import { DiagnosticError, Fault } from '../core/diagnostic';

@@ -1,8 +1,8 @@
 import { ApiObject, ApiObjectMetadataDefinition, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { ManifestObject } from './manifest-object';
-import { layered, produced } from './layers';
-import { misuse, nameOf, requirePlain } from './props';
+import { ManifestObject } from './private/manifest-object';
+import { layered, produced } from './private/layers';
+import { misuse, nameOf, requirePlain } from './private/props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
 import { Identity, manifest, Manifest, Metadata } from '../core/manifest';

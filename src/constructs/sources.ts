@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
-import { produced } from './layers';
-import { specProps } from './props';
+import { produced } from './private/layers';
+import { specProps } from './private/props';
 import { FluxResource, FluxResourceProps } from './resource';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { fluxSourceType, Kinds } from '../core/kinds';

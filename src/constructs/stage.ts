@@ -1,6 +1,6 @@
 import { Construct, IConstruct } from 'constructs';
-import { AppState } from './app-state';
-import { nameOf, requirePlain } from './props';
+import { AppState } from './private/app-state';
+import { nameOf, requirePlain } from './private/props';
 import { unique } from '../core/collections';
 import { Annotations } from '../model/annotations';
 

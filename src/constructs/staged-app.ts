@@ -1,8 +1,8 @@
 import { App, IResolver } from 'cdk8s';
-import { AppState } from './app-state';
-import { errorsAfterWarning } from './inspection';
+import { AppState } from './private/app-state';
+import { errorsAfterWarning } from './private/inspection';
 import { ISource } from './sources';
-import { synthesize } from './synthesis';
+import { synthesize } from './private/synthesis';
 import { DiagnosticError } from '../core/diagnostic';
 import { writeOutputFolder } from '../core/output-folder';
 import { toYamlStream } from '../core/yaml-writer';

@@ -1,10 +1,10 @@
 import { Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { AppState, nearestAnswer } from './app-state';
+import { AppState, nearestAnswer } from './private/app-state';
 import { Application } from './application';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
-import { derivedFrom, snapshot } from './layers';
-import { misuse, requirePlain, specProps } from './props';
+import { derivedFrom, snapshot } from './private/layers';
+import { misuse, requirePlain, specProps } from './private/props';
 import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettings } from './module-settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { isMap, mapValues, valueAt } from '../core/json';

@@ -3,7 +3,7 @@ import { FleetProps, FleetSettings } from './fleet-props';
 import { loadCatalog } from '../catalog/catalog-file';
 import { Catalog } from '../constructs/catalog';
 import { Checks } from '../constructs/checks';
-import { misuse } from '../constructs/props';
+import { misuse } from '../constructs/private/props';
 import { StagedApp } from '../constructs/staged-app';
 
 /** Loaded on first use: most apps have no fleet. */

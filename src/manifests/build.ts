@@ -5,7 +5,7 @@ import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { Checks } from '../constructs/checks';
 import { StagedApp } from '../constructs/staged-app';
-import { Synthesis, synthesize } from '../constructs/synthesis';
+import { Synthesis, synthesize } from '../constructs/private/synthesis';
 import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
 import { Cluster, versionOf } from '../model/cluster';
 import { Waiver } from '../model/waivers';

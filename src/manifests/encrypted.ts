@@ -1,6 +1,6 @@
 import { build, BuildOptions } from './build';
 import { Input, SourcedManifest } from './read';
-import { Synthesis } from '../constructs/synthesis';
+import { Synthesis } from '../constructs/private/synthesis';
 import { Diagnostic, inReportOrder } from '../core/diagnostic';
 import { sameJson, valueAt } from '../core/json';
 import { describe, idOf, Manifest } from '../core/manifest';

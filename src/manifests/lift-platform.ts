@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { SourcedManifest } from './read';
 import { PLATFORM_PACKAGE } from '../catalog/conventions';
 import { CatalogData } from '../catalog/types';
-import { AppState } from '../constructs/app-state';
+import { AppState } from '../constructs/private/app-state';
 import { Catalog } from '../constructs/catalog';
 import { Platform } from '../constructs/platform';
 import { PlatformMode, PlatformVariant } from '../constructs/platform-props';

@@ -1,7 +1,7 @@
 import { IConstruct } from 'constructs';
-import { AppState } from '../constructs/app-state';
-import { diagnosticsOf, inspectApp } from '../constructs/inspection';
-import { synthesize } from '../constructs/synthesis';
+import { AppState } from '../constructs/private/app-state';
+import { diagnosticsOf, inspectApp } from '../constructs/private/inspection';
+import { synthesize } from '../constructs/private/synthesis';
 import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
 import { build } from '../manifests/build';

@@ -16,7 +16,7 @@ import {
   PodSecurityLevel,
   Tenant,
 } from '../../src';
-import { ManifestObject } from '../../src/constructs/manifest-object';
+import { ManifestObject } from '../../src/constructs/private/manifest-object';
 import { objectsIn } from '../support/cli';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { find } from '../support/objects';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { Synthesis } from '../../constructs/synthesis';
+import type { Synthesis } from '../../constructs/private/synthesis';
 import { hasErrors } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import { readInput } from '../../manifests/read';

@@ -1,5 +1,5 @@
 import { loadCatalog } from '../../catalog/catalog-file';
-import type { Synthesis } from '../../constructs/synthesis';
+import type { Synthesis } from '../../constructs/private/synthesis';
 import { CODES } from '../../core/codes';
 import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { ClusterInput } from '../../fleet/cluster-input';

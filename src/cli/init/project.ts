@@ -7,7 +7,7 @@ import { typescriptStarter } from './typescript-starter';
 import { WORKFLOW } from './workflow';
 import { starterInput, yamlStarter } from './yaml-starter';
 import { StagedApp } from '../../constructs/staged-app';
-import { synthesize } from '../../constructs/synthesis';
+import { synthesize } from '../../constructs/private/synthesis';
 import { DiagnosticError } from '../../core/diagnostic';
 import { lift } from '../../manifests/lift';
 import { parseManifests } from '../../manifests/read';

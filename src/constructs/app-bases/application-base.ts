@@ -3,10 +3,10 @@ import { Fault } from '../../core/diagnostic';
 import { isMap, JsonMap, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 import { describeApplication, effectiveValues } from '../../model/applications';
-import { AppState } from '../app-state';
+import { AppState } from '../private/app-state';
 import { Application } from '../application';
-import { misuse } from '../props';
-import { resolveData } from '../resolve-data';
+import { misuse } from '../private/props';
+import { resolveData } from '../private/resolve-data';
 
 /** An answer that an output has given, which later values must not make wrong. */
 interface Reliance {

@@ -1,4 +1,4 @@
-import type { Synthesis } from '../../constructs/synthesis';
+import type { Synthesis } from '../../constructs/private/synthesis';
 import { CODES } from '../../core/codes';
 import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { formatPath, valueAt } from '../../core/json';

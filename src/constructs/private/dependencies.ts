@@ -1,5 +1,5 @@
 import { IConstruct } from 'constructs';
-import { dependenciesFirst } from '../core/graph';
+import { dependenciesFirst } from '../../core/graph';
 
 /** The moment before anything in a construct is applied, or after all of it is. */
 interface Moment {

@@ -1,11 +1,11 @@
 import { Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { builtInCatalog } from '../catalog/built-in';
-import { ApplicationKind, CatalogData } from '../catalog/types';
-import { Finding, Location } from '../core/diagnostic';
-import { Manifest } from '../core/manifest';
-import { PlatformPlan } from '../model/platform/plan';
-import { Waiver } from '../model/waivers';
+import { builtInCatalog } from '../../catalog/built-in';
+import { ApplicationKind, CatalogData } from '../../catalog/types';
+import { Finding, Location } from '../../core/diagnostic';
+import { Manifest } from '../../core/manifest';
+import { PlatformPlan } from '../../model/platform/plan';
+import { Waiver } from '../../model/waivers';
 
 /** What the rest of an app may ask of a platform. */
 export interface PlatformHandle {

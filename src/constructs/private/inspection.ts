@@ -1,17 +1,17 @@
 import { ApiObject, App, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
-import { groupBy, sortedBy } from '../core/collections';
-import { Diagnostic, Finding, formatDiagnostic, inReportOrder, messageOf, severityOf } from '../core/diagnostic';
-import { annotate, Identity, idOf, Manifest } from '../core/manifest';
-import { Annotations } from '../model/annotations';
-import { Cluster, viewCluster } from '../model/cluster';
-import { OPERATOR } from '../model/platform/operator-objects';
-import { PLATFORM } from '../model/platform/settings';
-import { withRetention } from '../model/retention';
-import { checkCluster, checkPlan } from '../model/rules';
-import { misreadValues } from '../model/rules/misread';
-import { waiverFault, waiversOf } from '../model/waivers';
+import { groupBy, sortedBy } from '../../core/collections';
+import { Diagnostic, Finding, formatDiagnostic, inReportOrder, messageOf, severityOf } from '../../core/diagnostic';
+import { annotate, Identity, idOf, Manifest } from '../../core/manifest';
+import { Annotations } from '../../model/annotations';
+import { Cluster, viewCluster } from '../../model/cluster';
+import { OPERATOR } from '../../model/platform/operator-objects';
+import { PLATFORM } from '../../model/platform/settings';
+import { withRetention } from '../../model/retention';
+import { checkCluster, checkPlan } from '../../model/rules';
+import { misreadValues } from '../../model/rules/misread';
+import { waiverFault, waiversOf } from '../../model/waivers';
 
 /** One object of an app. */
 export interface Entry {

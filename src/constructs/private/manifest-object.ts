@@ -3,11 +3,11 @@ import { Construct } from 'constructs';
 import { AppState } from './app-state';
 import { validateWithApp } from './inspection';
 import { resolveData } from './resolve-data';
-import { compact, JsonMap, unlessEmpty } from '../core/json';
-import { isFluxSource, Kinds } from '../core/kinds';
-import { Identity, idOf, isType, Manifest } from '../core/manifest';
-import { withMigrationName } from '../model/platform/operator-objects';
-import { withRetention } from '../model/retention';
+import { compact, JsonMap, unlessEmpty } from '../../core/json';
+import { isFluxSource, Kinds } from '../../core/kinds';
+import { Identity, idOf, isType, Manifest } from '../../core/manifest';
+import { withMigrationName } from '../../model/platform/operator-objects';
+import { withRetention } from '../../model/retention';
 
 /** An `ApiObject` whose manifest is produced when it is synthesized, and whose values survive whole. */
 export class ManifestObject extends ApiObject {

@@ -1,6 +1,6 @@
 import { Lazy } from 'cdk8s';
-import { isMap, JsonMap, setOwn, valueAt } from '../core/json';
-import { overlay } from '../core/merge';
+import { isMap, JsonMap, setOwn, valueAt } from '../../core/json';
+import { overlay } from '../../core/merge';
 
 /** A cdk8s `Lazy`, or a token with a method `resolve`. */
 function isLate(value: unknown): value is Lazy | { resolve(): unknown } {

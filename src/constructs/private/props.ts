@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { holdsLate } from './layers';
-import { DiagnosticError, Fault } from '../core/diagnostic';
-import { JsonMap } from '../core/json';
+import { DiagnosticError, Fault } from '../../core/diagnostic';
+import { JsonMap } from '../../core/json';
 
 interface SourceIdentity {
   readonly kind: string;

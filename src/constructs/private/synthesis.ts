@@ -2,11 +2,11 @@ import { IConstruct } from 'constructs';
 import { AppState } from './app-state';
 import { orderConstructs } from './dependencies';
 import { diagnosticsOf, inspectApp, Inspection } from './inspection';
-import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
-import { formatChain } from '../core/graph';
-import { Manifest } from '../core/manifest';
-import { Cluster } from '../model/cluster';
-import { planStages, Stage, stageOf } from '../model/stages';
+import { Diagnostic, Finding, inReportOrder } from '../../core/diagnostic';
+import { formatChain } from '../../core/graph';
+import { Manifest } from '../../core/manifest';
+import { Cluster } from '../../model/cluster';
+import { planStages, Stage, stageOf } from '../../model/stages';
 
 /** A staged app, checked and sorted, with nothing written yet. */
 export interface Synthesis {

@@ -1,11 +1,11 @@
 import { Construct } from 'constructs';
-import { Package, PackageOptions } from './package';
+import { Package, PackageOptions } from '../package';
 import { layered } from './layers';
-import { Kinds } from '../core/kinds';
-import { manifest, Manifest, Metadata } from '../core/manifest';
-import { overlay } from '../core/merge';
-import { packageManifest } from '../model/platform/chart-objects';
-import { PlatformPlan } from '../model/platform/plan';
+import { Kinds } from '../../core/kinds';
+import { manifest, Manifest, Metadata } from '../../core/manifest';
+import { overlay } from '../../core/merge';
+import { packageManifest } from '../../model/platform/chart-objects';
+import { PlatformPlan } from '../../model/platform/plan';
 
 /** A Package that a platform installs: the platform's settings, with the user's laid over them. */
 export class PlatformPackage extends Package {

@@ -6,9 +6,9 @@ import {
   NumberStringUnionResolver,
   ResolutionContext,
 } from 'cdk8s';
-import { HelmValue } from './helm-value';
-import { memoize } from '../core/collections';
-import { formatPath, isMap, JsonMap, setOwn, sortedKeys } from '../core/json';
+import { HelmValue } from '../helm-value';
+import { memoize } from '../../core/collections';
+import { formatPath, isMap, JsonMap, setOwn, sortedKeys } from '../../core/json';
 
 /**
  * Runs the app's resolvers over a value and returns plain data with sorted keys.
