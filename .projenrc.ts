@@ -42,6 +42,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'diff@^8',
   ],
   devDeps: [
+    '@swc/jest@^0.2',
+    '@swc/core@^1',
     '@types/js-yaml@^4',
     '@types/node@^20',
     '@types/jest@^30',
