@@ -56,7 +56,7 @@ export default ts.config(
   },
   // A command loads its implementation when it runs, so that none pays for another's start-up.
   {
-    files: ['src/cli/**'],
+    files: ['src/cli/**', 'src/workflows/**'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   LAYERS.map(layerRules),

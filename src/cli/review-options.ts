@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { repeated } from './input-options';
+import { repeated } from '../workflows/input';
 import { Exit, Invocation } from './io';
 import { printDiagnostics } from './report';
 import { Diagnostic } from '../core/diagnostic';

@@ -1,7 +1,7 @@
 /** `cdk8s-cozystack/testing`: snapshots and assertions for any test runner. An assertion that fails throws. */
 import { AssertionError } from 'node:assert';
 import { DestructiveChangeOptions, SnapshotOptions } from './options';
-import { diagnosticsIn, Subject, synthesized } from './subject';
+import { diagnosticsIn, Subject, synthesized } from '../workflows/subject';
 import { CatalogData } from '../catalog/types';
 import { formatDiagnostic } from '../core/diagnostic';
 import { own, sameJson } from '../core/json';

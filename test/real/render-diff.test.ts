@@ -1,6 +1,6 @@
 import { useEmptyHome } from './support/chart-repository';
 import { ACME, BARE_PLATFORM, chartAt, configMap, helmRelease, suite, suiteChart } from './support/rendering';
-import { renderChange, RenderFlags } from '../../src/cli/render-options';
+import { renderChange, RenderFlags } from '../../src/workflows/render';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { formatReview } from '../../src/review/format';
 import { reviewChange } from '../../src/review/review';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { AddFlags } from '../explore/add';
-import { editablePaths, withEditOptions } from '../explore/edit-options';
-import { repeated } from '../input-options';
+import type { AddFlags } from '../../workflows/explore/add';
+import { editablePaths, withEditOptions } from '../../workflows/explore/edit-options';
+import { repeated } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s add` */
@@ -15,7 +15,7 @@ export function addCommand(program: Command, invocation: Invocation): void {
       const paths = editablePaths(flags, command);
       if (names.length > 1 && flags.variant?.some((each) => !each.includes('=')))
         command.error('error: with several packages, write --variant <package>=<variant>');
-      const { addPackages } = require('../explore/add') as typeof import('../explore/add');
+      const { addPackages } = require('../../workflows/explore/add') as typeof import('../../workflows/explore/add');
       addPackages(names, paths, flags, invocation);
     });
 }

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { withClusterOptions } from '../cluster-options';
-import { repeated } from '../input-options';
+import { repeated } from '../../workflows/input';
 import { Invocation } from '../io';
-import type { AdoptFlags } from '../run-adopt';
+import type { AdoptFlags } from '../../workflows/adopt';
 
 /** `cozy8s adopt` */
 export function adoptCommand(program: Command, invocation: Invocation): void {
@@ -24,6 +24,6 @@ export function adoptCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
     .action(async (flags: AdoptFlags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
-      await (require('../run-adopt') as typeof import('../run-adopt')).runAdopt(flags, invocation);
+      await (require('../../workflows/adopt') as typeof import('../../workflows/adopt')).runAdopt(flags, invocation);
     });
 }

@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../core/duration';
 import { withClusterOptions } from '../cluster-options';
-import { withInputOptions } from '../input-options';
+import { withInputOptions } from '../../workflows/input';
 import { Invocation } from '../io';
-import type { BootstrapFlags } from '../run-bootstrap';
+import type { BootstrapFlags } from '../../workflows/bootstrap/bootstrap';
 
 const DEFAULT_TIMEOUT = '30m';
 
@@ -50,7 +50,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
       '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',
     )
     .action(async (flags: BootstrapFlags, command: Command) => {
-      await (require('../run-bootstrap') as typeof import('../run-bootstrap')).runBootstrap(flags, command, invocation);
+      await (require('../../workflows/bootstrap/bootstrap') as typeof import('../../workflows/bootstrap/bootstrap')).runBootstrap(flags, command, invocation);
     });
 }
 

@@ -12,7 +12,7 @@ import {
   InputFlags,
   inputPaths,
   withInputOptions,
-} from '../input-options';
+} from '../../workflows/input';
 import { Exit, Invocation } from '../io';
 import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
 

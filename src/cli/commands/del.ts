@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import type { DelFlags } from '../explore/del';
-import { editablePaths, withEditOptions } from '../explore/edit-options';
+import type { DelFlags } from '../../workflows/explore/del';
+import { editablePaths, withEditOptions } from '../../workflows/explore/edit-options';
 import { Invocation } from '../io';
 
 /** `cozy8s del` */
@@ -11,7 +11,7 @@ export function delCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s del kafka-operator --yes -f cluster/')
     .action(async (names: string[], flags: DelFlags, command: Command) => {
       const paths = editablePaths(flags, command);
-      const { removePackages } = require('../explore/del') as typeof import('../explore/del');
+      const { removePackages } = require('../../workflows/explore/del') as typeof import('../../workflows/explore/del');
       await removePackages(names, paths, flags, invocation);
     });
 }

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { STDIN } from '../../core/text-file';
-import { withBuildOptions, withClusterOption } from '../input-options';
+import { withBuildOptions, withClusterOption } from '../../workflows/input';
 import { Invocation } from '../io';
-import { withRenderChangeOptions } from '../render-options';
+import { withRenderChangeOptions } from '../../workflows/render';
 import { withReviewOptions } from '../review-options';
-import type { DiffFlags } from '../run-diff';
+import type { DiffFlags } from '../../workflows/diff/diff';
 
 const EXAMPLES = `
 Examples:
@@ -39,7 +39,7 @@ export function diffCommand(program: Command, invocation: Invocation): void {
       ) {
         command.error('error: the flags for rendering go with --render');
       }
-      const { runDiff } = require('../run-diff') as typeof import('../run-diff');
+      const { runDiff } = require('../../workflows/diff/diff') as typeof import('../../workflows/diff/diff');
       await runDiff(first, second ?? first, flags, invocation);
     });
 }

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { toYamlStream } from '../../core/yaml-writer';
 import { expand, expansionGaps } from '../../model/expand';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
+import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s expand` */

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import type { GraphFlags } from '../explore/graph';
-import { inputPaths, withInputOptions } from '../input-options';
+import type { GraphFlags } from '../../workflows/explore/graph';
+import { inputPaths, withInputOptions } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s graph`, or `cozy8s dot` */
@@ -30,7 +30,7 @@ export function graphCommand(program: Command, invocation: Invocation): void {
     .action((names: string[], flags: GraphFlags, command: Command) => {
       if (flags.installed) inputPaths(flags, command);
       if (flags.transitive && names.length === 0) command.error('error: --transitive needs the name of a package');
-      const { drawGraph } = require('../explore/graph') as typeof import('../explore/graph');
+      const { drawGraph } = require('../../workflows/explore/graph') as typeof import('../../workflows/explore/graph');
       drawGraph(names, flags, invocation);
     });
 }

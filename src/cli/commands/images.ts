@@ -4,9 +4,9 @@ import { counted } from '../../core/wording';
 import type { Artifact } from '../../render/charts';
 import type { Inventory } from '../../render/images';
 import { tagOfVersion } from '../../tools/chart-names';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
+import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
 import { Exit, Invocation } from '../io';
-import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
+import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../../workflows/render';
 import { printDiagnostics } from '../report';
 
 interface Flags extends InputFlags, RenderFlags {

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { BUILT_IN_VERSIONS, DEFAULT_VERSION } from '../../catalog/built-in';
 import { SYSTEM_VARIANTS } from '../../model/platform/values';
-import type { InitFlags } from '../init/init';
-import { modeOption } from '../input-options';
+import type { InitFlags } from '../../workflows/init/init';
+import { modeOption } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s init` */
@@ -29,7 +29,7 @@ export function initCommand(program: Command, invocation: Invocation): void {
     .option('--dry-run', 'name the files, and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s init cloud --language yaml --host cloud.example.org')
     .action(async (folder: string, flags: InitFlags) => {
-      const { initProject } = require('../init/init') as typeof import('../init/init');
+      const { initProject } = require('../../workflows/init/init') as typeof import('../../workflows/init/init');
       await initProject(folder, flags, invocation);
     });
 }

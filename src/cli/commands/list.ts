@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import type { ListFlags } from '../explore/list';
-import { inputPaths, withInputOptions } from '../input-options';
+import type { ListFlags } from '../../workflows/explore/list';
+import { inputPaths, withInputOptions } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s list` */
@@ -13,7 +13,7 @@ export function listCommand(program: Command, invocation: Invocation): void {
     .addHelpText('after', '\nExample:\n  cozy8s list --installed -f cluster/')
     .action((flags: ListFlags, command: Command) => {
       if (flags.installed) inputPaths(flags, command);
-      const { listPackages } = require('../explore/list') as typeof import('../explore/list');
+      const { listPackages } = require('../../workflows/explore/list') as typeof import('../../workflows/explore/list');
       listPackages(flags, invocation);
     });
 }

@@ -2,9 +2,9 @@ import { Command, Option } from 'commander';
 import { hasErrors } from '../../core/diagnostic';
 import { writeOutputFolder } from '../../core/output-folder';
 import { counted } from '../../core/wording';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../input-options';
+import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
 import { Exit, Invocation } from '../io';
-import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../render-options';
+import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../../workflows/render';
 import { printDiagnostics } from '../report';
 
 interface Flags extends InputFlags, RenderFlags {

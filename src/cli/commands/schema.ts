@@ -11,7 +11,7 @@ export function schemaCommand(program: Command, invocation: Invocation): void {
     .option('--cozystack <version>', `the Cozystack release, or an imported catalog (default: ${DEFAULT_VERSION})`)
     .addHelpText('after', '\nExample:\n  cozy8s schema > cozy8s.schema.json')
     .action((flags: { cozystack?: string }) => {
-      const { schemaFile } = require('../schema-file') as typeof import('../schema-file');
+      const { schemaFile } = require('../../workflows/schema-file') as typeof import('../../workflows/schema-file');
       invocation.stdout.write(schemaFile(loadCatalog(flags.cozystack)));
     });
 }

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { withFleetOption } from '../fleet-option';
-import { repeated, withClusterOption } from '../input-options';
+import { repeated, withClusterOption } from '../../workflows/input';
 import { Invocation } from '../io';
-import type { SyncFlags } from '../sync-fleet';
+import type { SyncFlags } from '../../workflows/sync';
 
 /** `cozy8s sync` */
 export function syncCommand(program: Command, invocation: Invocation): void {
@@ -12,7 +12,7 @@ export function syncCommand(program: Command, invocation: Invocation): void {
     .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)
     .addHelpText('after', '\nExample:\n  cozy8s sync -f fleet.yaml --cluster staging --dry-run')
     .action(async (flags: SyncFlags) => {
-      const { syncFleet } = require('../sync-fleet') as typeof import('../sync-fleet');
+      const { syncFleet } = require('../../workflows/sync') as typeof import('../../workflows/sync');
       await syncFleet(flags, invocation);
     });
 }

@@ -18,7 +18,7 @@ import {
   inputPaths,
   requireSound,
   withInputOptions,
-} from '../input-options';
+} from '../../workflows/input';
 import { Invocation } from '../io';
 import { printDiagnostics } from '../report';
 

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import type { WhyFlags } from '../explore/why';
-import { withInputOptions } from '../input-options';
+import type { WhyFlags } from '../../workflows/explore/why';
+import { withInputOptions } from '../../workflows/input';
 import { Invocation } from '../io';
 
 /** `cozy8s why` */
@@ -11,7 +11,7 @@ export function whyCommand(program: Command, invocation: Invocation): void {
     .addOption(new Option('--format <format>', 'how the answer is printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s why cert-manager -f cluster/')
     .action((name: string, flags: WhyFlags) => {
-      const { explainPackage } = require('../explore/why') as typeof import('../explore/why');
+      const { explainPackage } = require('../../workflows/explore/why') as typeof import('../../workflows/explore/why');
       explainPackage(name, flags, invocation);
     });
 }

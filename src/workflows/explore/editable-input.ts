@@ -13,9 +13,9 @@ import { EditPlan } from '../../manifests/selection/plan-edit';
 import { BUNDLES_PATH, Selection } from '../../manifests/selection/selection';
 import { versionOf } from '../../model/cluster';
 import { chosenVariant } from '../../model/packages';
-import { fleetIn } from '../input-options';
-import { Invocation } from '../io';
-import { printDiagnostics, printLines } from '../report';
+import { fleetIn } from '../input';
+import { Invocation } from '../../cli/io';
+import { printDiagnostics, printLines } from '../../cli/report';
 
 const BYTE_ORDER_MARK = '\ufeff';
 

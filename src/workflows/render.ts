@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
-import { Output } from './io';
+import { Output } from '../cli/io';
 import type { CatalogData } from '../catalog/types';
 import type { Synthesis } from '../constructs/private/synthesis';
 import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../core/diagnostic';

@@ -5,9 +5,9 @@ import { reasonsFor, Selection } from '../../manifests/selection/selection';
 import { hasPackage, sourceOf } from '../../model/cluster';
 import { activeComponents, chosenVariant, Installation, releaseOf, Variant } from '../../model/packages';
 import { installedNames, knownNames, packageGraph } from '../../review/graph/package-graph';
-import { InputFlags } from '../input-options';
-import { Invocation } from '../io';
-import { printLines } from '../report';
+import { InputFlags } from '../input';
+import { Invocation } from '../../cli/io';
+import { printLines } from '../../cli/report';
 
 /** The flags of `list`. */
 export interface ListFlags extends InputFlags {

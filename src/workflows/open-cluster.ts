@@ -1,4 +1,4 @@
-import { Invocation } from './io';
+import { Invocation } from '../cli/io';
 import { printable } from '../core/diagnostic';
 import { withoutCredentials } from '../review/secrets';
 import { Kubectl, KubeTarget } from '../tools/kubectl';

@@ -4,8 +4,8 @@ import { DEFAULT_VARIANT } from '../../catalog/conventions';
 import { planAddition } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
 import { hasPackage } from '../../model/cluster';
-import { Invocation } from '../io';
-import { printLines } from '../report';
+import { Invocation } from '../../cli/io';
+import { printLines } from '../../cli/report';
 
 /** The flags of `add`. */
 export interface AddFlags extends EditFlags {

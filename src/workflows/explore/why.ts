@@ -5,9 +5,9 @@ import { reasonsFor, resolveNames, Selection } from '../../manifests/selection/s
 import { describeApplication } from '../../model/applications';
 import { hasPackage } from '../../model/cluster';
 import { catalogGraph, neighbours, packageGraph } from '../../review/graph/package-graph';
-import { InputFlags } from '../input-options';
-import { Invocation } from '../io';
-import { printLines } from '../report';
+import { InputFlags } from '../input';
+import { Invocation } from '../../cli/io';
+import { printLines } from '../../cli/report';
 
 /** The flags of `why`. */
 export interface WhyFlags extends InputFlags {

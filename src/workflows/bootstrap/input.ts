@@ -1,17 +1,17 @@
 import { Command } from 'commander';
-import { deliveryOf } from './commands/synth';
+import { deliveryOf } from '../../cli/commands/synth';
 import { buildTarget } from './delivery-target';
-import { InputFlags, inputPaths, requireSound } from './input-options';
-import { Invocation } from './io';
-import { DiagnosticError } from '../core/diagnostic';
-import { compact, mapValues, unlessEmpty } from '../core/json';
-import { fileLabel, readText } from '../core/text-file';
-import { isBranchName } from '../fleet/addresses';
-import { readAgeKey } from '../fleet/bootstrap/age-key';
-import { GitCredentials } from '../fleet/bootstrap/handover';
-import { readOutputDelivery } from '../fleet/bootstrap/output-delivery';
-import { BootstrapInput } from '../fleet/bootstrap/plan';
-import { deliveryOf as fleetDelivery } from '../fleet/synthesis';
+import { InputFlags, inputPaths, requireSound } from '../input';
+import { Invocation } from '../../cli/io';
+import { DiagnosticError } from '../../core/diagnostic';
+import { compact, mapValues, unlessEmpty } from '../../core/json';
+import { fileLabel, readText } from '../../core/text-file';
+import { isBranchName } from '../../fleet/addresses';
+import { readAgeKey } from '../../fleet/bootstrap/age-key';
+import { GitCredentials } from '../../fleet/bootstrap/handover';
+import { readOutputDelivery } from '../../fleet/bootstrap/output-delivery';
+import { BootstrapInput } from '../../fleet/bootstrap/plan';
+import { deliveryOf as fleetDelivery } from '../../fleet/synthesis';
 
 /** The flags that say what a bootstrap applies. */
 export interface BootstrapInputFlags extends InputFlags {

@@ -1,23 +1,23 @@
-import { buildFrom, InputFlags } from './input-options';
-import { findBuiltInCatalog } from '../catalog/built-in';
-import { loadCatalog } from '../catalog/catalog-file';
-import { CatalogData } from '../catalog/types';
-import { Diagnostic, DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
-import { annotate, describe, Identity, idOf, Manifest } from '../core/manifest';
-import { fileLabel } from '../core/text-file';
-import { counted, listed } from '../core/wording';
-import { asWritten, emptySide } from '../manifests/as-written';
-import { Input } from '../manifests/read';
-import { readRevision } from '../manifests/read-revision';
-import { sharingReader } from '../manifests/sharing-reader';
-import { isStagedOutput } from '../manifests/staged-output';
-import { Annotations } from '../model/annotations';
-import { versionOf } from '../model/cluster';
-import { liveSide, releaseOfDump } from '../model/live';
-import { OPERATOR } from '../model/platform/operator-objects';
-import { PLATFORM } from '../model/platform/settings';
-import { isRetained } from '../model/retention';
-import { Side } from '../review/types';
+import { buildFrom, InputFlags } from '../input';
+import { findBuiltInCatalog } from '../../catalog/built-in';
+import { loadCatalog } from '../../catalog/catalog-file';
+import { CatalogData } from '../../catalog/types';
+import { Diagnostic, DiagnosticError, formatLocation, severityOf } from '../../core/diagnostic';
+import { annotate, describe, Identity, idOf, Manifest } from '../../core/manifest';
+import { fileLabel } from '../../core/text-file';
+import { counted, listed } from '../../core/wording';
+import { asWritten, emptySide } from '../../manifests/as-written';
+import { Input } from '../../manifests/read';
+import { readRevision } from '../../manifests/read-revision';
+import { sharingReader } from '../../manifests/sharing-reader';
+import { isStagedOutput } from '../../manifests/staged-output';
+import { Annotations } from '../../model/annotations';
+import { versionOf } from '../../model/cluster';
+import { liveSide, releaseOfDump } from '../../model/live';
+import { OPERATOR } from '../../model/platform/operator-objects';
+import { PLATFORM } from '../../model/platform/settings';
+import { isRetained } from '../../model/retention';
+import { Side } from '../../review/types';
 
 /** The flags that say what the two sides are. */
 export interface SideFlags extends InputFlags {

@@ -7,9 +7,9 @@ import { planRemoval } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
 import { Cluster, hasPackage } from '../../model/cluster';
 import { isRetained } from '../../model/retention';
-import { agrees } from '../confirm';
-import { Exit, Invocation } from '../io';
-import { printLines } from '../report';
+import { agrees } from '../../cli/confirm';
+import { Exit, Invocation } from '../../cli/io';
+import { printLines } from '../../cli/report';
 
 /** The flags of `del`. */
 export interface DelFlags extends EditFlags {

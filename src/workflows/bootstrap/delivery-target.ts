@@ -1,10 +1,10 @@
-import { buildFrom, buildOneCluster, fleetIn, InputFlags } from './input-options';
-import { asLocated, revealed } from '../fleet/cluster-input';
-import { GitDefinition, SopsDefinition } from '../fleet/definition';
-import { Keyring, SealedSynthesis } from '../fleet/secrets/keyring';
-import { SecretSources } from '../fleet/secrets/sources';
-import { readInput } from '../manifests/read';
-import { Stage } from '../model/stages';
+import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input';
+import { asLocated, revealed } from '../../fleet/cluster-input';
+import { GitDefinition, SopsDefinition } from '../../fleet/definition';
+import { Keyring, SealedSynthesis } from '../../fleet/secrets/keyring';
+import { SecretSources } from '../../fleet/secrets/sources';
+import { readInput } from '../../manifests/read';
+import { Stage } from '../../model/stages';
 
 /** One cluster's stages, with what a fleet says about their way there. */
 export interface DeliveryTarget extends SealedSynthesis {

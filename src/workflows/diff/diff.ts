@@ -1,11 +1,11 @@
-import { loadSides, SideFlags, Sides } from './diff-sides';
-import { Exit, Invocation } from './io';
-import { renderChange, RenderFlags } from './render-options';
-import { printReviews, ReviewFlags } from './review-options';
-import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
-import { isFleet } from '../fleet/fleet-file';
-import { reviewChange } from '../review/review';
-import { Review } from '../review/types';
+import { loadSides, SideFlags, Sides } from './sides';
+import { Exit, Invocation } from '../../cli/io';
+import { renderChange, RenderFlags } from '../render';
+import { printReviews, ReviewFlags } from '../../cli/review-options';
+import { Diagnostic, DiagnosticError, hasErrors } from '../../core/diagnostic';
+import { isFleet } from '../../fleet/fleet-file';
+import { reviewChange } from '../../review/review';
+import { Review } from '../../review/types';
 
 /** The flags of `diff`. */
 export interface DiffFlags extends SideFlags, ReviewFlags, RenderFlags {
@@ -36,7 +36,7 @@ function sidesByCluster(
   flags: DiffFlags,
 ): { clusters: ReadonlyMap<string | undefined, Sides>; warnings: readonly Diagnostic[] } {
   if (isFleet(before) || isFleet(after))
-    return (require('./diff-fleet') as typeof import('./diff-fleet')).loadFleetSides(before, after, flags);
+    return (require('./fleet-sides') as typeof import('./fleet-sides')).loadFleetSides(before, after, flags);
   if (!flags.cluster) return { clusters: new Map([[undefined, loadSides(before, after, flags)]]), warnings: [] };
   const message = '--cluster picks from a fleet, and neither side is one';
   throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file, or leave it out.' });

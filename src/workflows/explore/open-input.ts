@@ -6,9 +6,9 @@ import { ClusterInput } from '../../fleet/cluster-input';
 import { Input, readInput } from '../../manifests/read';
 import { Selection, selectionOf } from '../../manifests/selection/selection';
 import { viewCluster } from '../../model/cluster';
-import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input-options';
-import { Invocation, Output } from '../io';
-import { printDiagnostics } from '../report';
+import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input';
+import { Invocation, Output } from '../../cli/io';
+import { printDiagnostics } from '../../cli/report';
 
 /** The version of the JSON that `list` and `why` print. */
 export const EXPLORE_FORMAT_VERSION = 1;

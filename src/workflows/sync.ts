@@ -1,7 +1,7 @@
-import { onlyFleet } from './fleet-option';
-import { Exit, Invocation } from './io';
-import { printDiagnostics } from './report';
-import { printReviews, unusedAcceptanceWarnings } from './review-options';
+import { onlyFleet } from '../cli/fleet-option';
+import { Exit, Invocation } from '../cli/io';
+import { printDiagnostics } from '../cli/report';
+import { printReviews, unusedAcceptanceWarnings } from '../cli/review-options';
 import { printable } from '../core/diagnostic';
 import { counted } from '../core/wording';
 import { loadFleet, selectClusters } from '../fleet/load';

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { Invocation } from './io';
-import { printDiagnostics } from './report';
+import { Invocation } from '../cli/io';
+import { printDiagnostics } from '../cli/report';
 import { DEFAULT_VERSION } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import type { Synthesis } from '../constructs/private/synthesis';

@@ -1,12 +1,12 @@
 import { Command } from 'commander';
-import { BootstrapInputFlags, readBootstrapInput } from './bootstrap-input';
-import { agrees } from './confirm';
-import { Exit, Invocation } from './io';
-import { openCluster } from './open-cluster';
-import { printable } from '../core/diagnostic';
-import { describe, idOf } from '../core/manifest';
-import { counted } from '../core/wording';
-import { refuseOtherFolder } from '../fleet/bootstrap/handover';
+import { BootstrapInputFlags, readBootstrapInput } from './input';
+import { agrees } from '../../cli/confirm';
+import { Exit, Invocation } from '../../cli/io';
+import { openCluster } from '../open-cluster';
+import { printable } from '../../core/diagnostic';
+import { describe, idOf } from '../../core/manifest';
+import { counted } from '../../core/wording';
+import { refuseOtherFolder } from '../../fleet/bootstrap/handover';
 import {
   BootstrapInput,
   bootstrapLookups,
@@ -14,10 +14,10 @@ import {
   readyToApply,
   refuseOtherMode,
   refuseOtherRelease,
-} from '../fleet/bootstrap/plan';
-import { runSteps } from '../fleet/bootstrap/run-steps';
-import { Step } from '../fleet/bootstrap/steps';
-import { completely, KubeTarget } from '../tools/kubectl';
+} from '../../fleet/bootstrap/plan';
+import { runSteps } from '../../fleet/bootstrap/run-steps';
+import { Step } from '../../fleet/bootstrap/steps';
+import { completely, KubeTarget } from '../../tools/kubectl';
 
 /** The flags of `cozy8s bootstrap`. */
 export interface BootstrapFlags extends BootstrapInputFlags, KubeTarget {

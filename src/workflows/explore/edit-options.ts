@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { STDIN } from '../../core/text-file';
-import { InputFlags, inputPaths, repeated, withBuildOptions } from '../input-options';
+import { InputFlags, inputPaths, repeated, withBuildOptions } from '../input';
 
 /** The flags that `add` and `del` share. */
 export interface EditFlags extends InputFlags {

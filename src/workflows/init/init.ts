@@ -6,8 +6,8 @@ import { builtInCatalog } from '../../catalog/built-in';
 import { PlatformMode } from '../../constructs/platform-props';
 import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { replaceFiles } from '../../core/replace-files';
-import { Invocation } from '../io';
-import { printLines } from '../report';
+import { Invocation } from '../../cli/io';
+import { printLines } from '../../cli/report';
 
 /** What a new repository often has already, and the project works without. */
 const OPTIONAL: Readonly<Record<string, string>> = {

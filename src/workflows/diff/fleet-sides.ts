@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { readSide, SideFlags, SideInput, Sides, sidesOf } from './diff-sides';
-import { buildOptionsOf } from './input-options';
-import { sortedBy } from '../core/collections';
-import { Diagnostic, DiagnosticError, severityOf } from '../core/diagnostic';
-import { FleetDefinition } from '../fleet/definition';
-import { isFleet } from '../fleet/fleet-file';
-import { loadFleet, selectClusters } from '../fleet/load';
-import { ClusterSynthesis, deliveryOf, fleetDiagnostics, synthesizeCluster } from '../fleet/synthesis';
-import { emptySide } from '../manifests/as-written';
-import { Side } from '../review/types';
-import { withCheckout } from '../tools/git-checkout';
+import { readSide, SideFlags, SideInput, Sides, sidesOf } from './sides';
+import { buildOptionsOf } from '../input';
+import { sortedBy } from '../../core/collections';
+import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
+import { FleetDefinition } from '../../fleet/definition';
+import { isFleet } from '../../fleet/fleet-file';
+import { loadFleet, selectClusters } from '../../fleet/load';
+import { ClusterSynthesis, deliveryOf, fleetDiagnostics, synthesizeCluster } from '../../fleet/synthesis';
+import { emptySide } from '../../manifests/as-written';
+import { Side } from '../../review/types';
+import { withCheckout } from '../../tools/git-checkout';
 
 /** The sides of each cluster, by its name in the fleet. */
 export interface FleetSides {

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { openCluster } from './open-cluster';
-import { Exit, Invocation } from './io';
-import { printDiagnostics } from './report';
+import { Exit, Invocation } from '../cli/io';
+import { printDiagnostics } from '../cli/report';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';

@@ -15,8 +15,8 @@ import {
 } from '../../review/graph/package-graph';
 import { graphSvg } from '../../review/graph/svg';
 import { graphDot, graphMermaid } from '../../review/graph/text-formats';
-import { InputFlags } from '../input-options';
-import { Invocation } from '../io';
+import { InputFlags } from '../input';
+import { Invocation } from '../../cli/io';
 
 const FORMATS = {
   dot: graphDot,
