@@ -6,6 +6,8 @@ import ts from 'typescript-eslint';
 const LAYERS = [
   'core',
   'catalog',
+  'cozystack',
+  'codegen',
   'model',
   'review',
   'tools',

@@ -10,7 +10,7 @@ import { isType } from '../src/core/manifest';
 import { toYaml, toYamlStream } from '../src/core/yaml-writer';
 import { build } from '../src/manifests/build';
 import { readInput } from '../src/manifests/read';
-import { Cluster } from '../src/model/cluster';
+import { Cluster } from '../src/cozystack/cluster';
 import { expand } from '../src/model/expand';
 import { apiVersionsOf, askedApiVersions, expectedResources } from '../src/render/capabilities';
 import { writeFolder } from '../src/render/chart-files';

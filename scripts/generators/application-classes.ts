@@ -1,15 +1,15 @@
 import { fieldSentence, KIND_SENTENCES } from './application-sentences';
 import { GeneratedFile } from './generated-file';
 import { builtInCatalog } from '../../src/catalog/built-in';
-import { emitClass, emitProps } from '../../src/catalog/codegen/application-class';
-import { literal, typeName } from '../../src/catalog/codegen/identifiers';
-import { InterfaceOptions } from '../../src/catalog/codegen/interfaces';
+import { emitClass, emitProps } from '../../src/codegen/application-class';
+import { literal, typeName } from '../../src/codegen/identifiers';
+import { InterfaceOptions } from '../../src/codegen/interfaces';
 import { ApplicationKind } from '../../src/catalog/types';
 import * as bases from '../../src/constructs/app-bases';
 import { mapValues, own, sameJson, unlessEmpty } from '../../src/core/json';
 import { Schema, schemaAt } from '../../src/core/schema';
-import { MODULE_KINDS, TENANT_KIND } from '../../src/model/applications';
-import { kebabCase } from '../../src/model/kebab-case';
+import { MODULE_KINDS, TENANT_KIND } from '../../src/cozystack/applications';
+import { kebabCase } from '../../src/core/kebab-case';
 
 const { kinds } = builtInCatalog();
 const PRESETS = schemaAt(kinds.Postgres.schema, ['resourcesPreset'])?.enum ?? [];

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { Exit } from '../../src/cli/io';
 import { createProgram } from '../../src/cli/program';
 import { CODES } from '../../src/core/codes';
-import { Annotations } from '../../src/model/annotations';
+import { Annotations } from '../../src/cozystack/annotations';
 import { FIXED_STAGES } from '../../src/model/stages';
 import * as testing from '../../src/testing';
 import { formatLines } from './formats';

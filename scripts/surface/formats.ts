@@ -10,7 +10,7 @@ import { SEALS_FORMAT_VERSION } from '../../src/fleet/secrets/seal';
 import { IMAGES_FORMAT_VERSION } from '../../src/render/images';
 import { INDEX_FORMAT_VERSION } from '../../src/render/output';
 import { REVIEW_FORMAT_VERSION } from '../../src/review/formats/json';
-import { RISK_KINDS } from '../../src/review/types';
+import { RISK_KINDS } from '../../src/cozystack/hazard';
 
 /** The files that users store, and the JSON that scripts read. */
 const FORMATS = {

@@ -14,7 +14,7 @@ import {
   applicationRelease,
   isRootTenant,
   releaseNameOf,
-} from '../model/applications';
+} from '../cozystack/applications';
 
 /** How a tenant or an application is written. */
 export enum ApplicationForm {

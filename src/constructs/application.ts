@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
 import { misuse, requirePlain, specProps } from './private/props';
 import { Tenant } from './tenant';
-import { ApplicationIdentity } from '../model/applications';
+import { ApplicationIdentity } from '../cozystack/applications';
 
 /** What every application takes, whatever its kind. */
 export interface ApplicationOptions extends ApplicationResourceProps {

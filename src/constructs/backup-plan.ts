@@ -7,7 +7,7 @@ import { Tenant } from './tenant';
 import { APPLICATION_GROUP } from '../core/kinds';
 import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
-import { BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../model/backups';
+import { BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../cozystack/backups';
 
 /** An application that is declared elsewhere. */
 export interface ApplicationReference {

@@ -18,9 +18,9 @@ import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { didYouMean } from '../core/suggest';
-import { OPERATOR } from '../model/platform/operator-objects';
-import { PackageRequest, planPlatform, PlatformPlan, PlatformRequest } from '../model/platform/plan';
-import { PLATFORM } from '../model/platform/settings';
+import { OPERATOR } from '../cozystack/platform/operator-objects';
+import { PackageRequest, planPlatform, PlatformPlan, PlatformRequest } from '../cozystack/platform/plan';
+import { PLATFORM } from '../cozystack/platform/settings';
 
 type Settings = Omit<PlatformProps, 'variant' | 'mode' | 'catalog' | 'rootTenant'>;
 type Input = Pick<PlatformRequest, 'values' | 'installer' | 'clusterCa'>;

@@ -6,7 +6,7 @@ import { misuse, nameOf, requirePlain } from './private/props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
 import { Identity, manifest, Manifest, Metadata } from '../core/manifest';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 
 /** What happens on the cluster when an object leaves the manifests. */
 export enum RemovalPolicy {

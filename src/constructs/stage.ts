@@ -2,7 +2,7 @@ import { Construct, IConstruct } from 'constructs';
 import { AppState } from './private/app-state';
 import { nameOf, requirePlain } from './private/props';
 import { unique } from '../core/collections';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 
 /** Properties of a `Stage`. */
 export interface StageProps {

@@ -9,8 +9,8 @@ import type { EtcdSettings, IngressSettings, MonitoringSettings, SeaweedFSSettin
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { isMap, mapValues, valueAt } from '../core/json';
 import { Identity } from '../core/manifest';
-import { ApplicationIdentity, MODULE_KINDS, ROOT_TENANT, TENANT_KIND } from '../model/applications';
-import { canBeTenants, isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../model/tenants';
+import { ApplicationIdentity, MODULE_KINDS, ROOT_TENANT, TENANT_KIND } from '../cozystack/applications';
+import { canBeTenants, isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../cozystack/tenants';
 
 /** The services that a tenant runs for itself and for the tenants below it. */
 export interface TenantModules {

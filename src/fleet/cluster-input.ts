@@ -12,9 +12,9 @@ import { didYouMean } from '../core/suggest';
 import { readYamlMap } from '../core/text-file';
 import { toYaml } from '../core/yaml-writer';
 import { Input, parseManifests, readInput, SourcedManifest } from '../manifests/read';
-import { isEncrypted, withoutComments, withoutSops } from '../model/ciphertext';
-import { OPERATOR } from '../model/platform/operator-objects';
-import { PLATFORM, VALUES_PATH } from '../model/platform/settings';
+import { isEncrypted, withoutComments, withoutSops } from '../core/ciphertext';
+import { OPERATOR } from '../cozystack/platform/operator-objects';
+import { PLATFORM, VALUES_PATH } from '../cozystack/platform/settings';
 
 /** The objects of one cluster of a fleet, read once and assembled with or without a key. */
 export class ClusterInput {

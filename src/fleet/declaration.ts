@@ -18,7 +18,7 @@ import { JsonMap, sameJson } from '../core/json';
 import { APPLICATION_GROUP } from '../core/kinds';
 import { annotate, groupOf, identity, idOf, Manifest } from '../core/manifest';
 import { toYaml } from '../core/yaml-writer';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 import { checkCluster } from '../model/rules';
 import { planStages, Stage } from '../model/stages';
 

@@ -8,7 +8,7 @@ import { parseDuration } from '../core/duration';
 import { isMap } from '../core/json';
 import { isDnsLabel, MAX_RELEASE_NAME_LENGTH } from '../core/names';
 import { didYouMean } from '../core/suggest';
-import { isEncrypted } from '../model/ciphertext';
+import { isEncrypted } from '../core/ciphertext';
 import { withoutEndSlash } from '../tools/chart-names';
 
 const LABEL_RULE = 'Use lowercase letters, digits and inner dashes';

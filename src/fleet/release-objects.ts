@@ -8,7 +8,7 @@ import { overlay } from '../core/merge';
 import { MAX_LABEL_LENGTH, shorten } from '../core/names';
 import { toYaml } from '../core/yaml-writer';
 import { SourcedManifest } from '../manifests/read';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 import { isExactVersion, tagOfVersion } from '../tools/chart-names';
 
 const DEFAULT_INTERVAL = '10m';

@@ -17,8 +17,8 @@ import { readText } from '../core/text-file';
 import { listed } from '../core/wording';
 import { build, BuildOptions } from '../manifests/build';
 import { buildEncrypted } from '../manifests/encrypted';
-import { isEncrypted } from '../model/ciphertext';
-import { versionOf } from '../model/cluster';
+import { isEncrypted } from '../core/ciphertext';
+import { versionOf } from '../model/view-cluster';
 import { Delivery, stageFiles } from '../model/stage-files';
 import { Waiver } from '../model/waivers';
 

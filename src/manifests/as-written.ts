@@ -1,7 +1,7 @@
 import { Input } from './read';
 import { DiagnosticError } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 import { withRetention } from '../model/retention';
 
 /**

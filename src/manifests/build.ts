@@ -7,7 +7,8 @@ import { Checks } from '../constructs/checks';
 import { StagedApp } from '../constructs/staged-app';
 import { Synthesis, synthesize } from '../constructs/private/synthesis';
 import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
-import { Cluster, versionOf } from '../model/cluster';
+import { versionOf } from '../model/view-cluster';
+import { Cluster } from '../cozystack/cluster';
 import { Waiver } from '../model/waivers';
 
 /** How to build an input. */

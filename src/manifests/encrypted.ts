@@ -4,7 +4,7 @@ import { Synthesis } from '../constructs/private/synthesis';
 import { Diagnostic, inReportOrder } from '../core/diagnostic';
 import { sameJson, valueAt } from '../core/json';
 import { describe, idOf, Manifest } from '../core/manifest';
-import { ciphertextsIn, holdsAnyOf, isCiphertext, isEncrypted, withoutSops } from '../model/ciphertext';
+import { ciphertextsIn, holdsAnyOf, isCiphertext, isEncrypted, withoutSops } from '../core/ciphertext';
 
 const IDENTIFYING = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
-import { importedFiles } from '../catalog/codegen/imported-module';
+import { importedFiles } from '../codegen/imported-module';
 import { importCatalog, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
 import { CatalogData, SourceFacts } from '../catalog/types';
 import { Diagnostic, DiagnosticError, Finding, hasErrors, messageOf } from '../core/diagnostic';
@@ -10,7 +10,7 @@ import { Kinds } from '../core/kinds';
 import { describe, isType, Manifest } from '../core/manifest';
 import { Files } from '../core/output-folder';
 import { fileLabel, readText, STDIN } from '../core/text-file';
-import { TENANT_KIND } from '../model/applications';
+import { TENANT_KIND } from '../cozystack/applications';
 import { definitionFindings } from '../model/rules/definitions';
 import { checkShape } from '../model/shape';
 

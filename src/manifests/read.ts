@@ -19,7 +19,7 @@ import { RECORD_FILE } from '../core/output-folder';
 import { show } from '../core/sensitive';
 import { fileLabel, readText, STDIN } from '../core/text-file';
 import { parseYaml } from '../core/yaml-reader';
-import { Annotations, RENDERED_INPUT } from '../model/annotations';
+import { Annotations, RENDERED_INPUT } from '../cozystack/annotations';
 
 /** An object from a file. */
 export interface SourcedManifest {

@@ -1,4 +1,4 @@
-import { platformSchema } from './platform/values';
+import { platformSchema } from '../cozystack/platform/values';
 import { PLATFORM_PACKAGE } from '../catalog/conventions';
 import { ApplicationKind, CatalogData } from '../catalog/types';
 import { unique } from '../core/collections';

@@ -1,5 +1,5 @@
-import { applicationRelease, isModule, isRootTenant } from './applications';
-import { Cluster } from './cluster';
+import { applicationRelease, isModule, isRootTenant } from '../cozystack/applications';
+import { Cluster } from '../cozystack/cluster';
 import {
   activeComponents,
   Component,
@@ -10,9 +10,9 @@ import {
   releaseOf,
   SourceManifest,
   Variant,
-} from './packages';
-import { baseReleaseSpec } from './release-settings';
-import { isTenantNamespace } from './tenants';
+} from '../cozystack/packages';
+import { baseReleaseSpec } from '../cozystack/release-settings';
+import { isTenantNamespace } from '../cozystack/tenants';
 import type { ArtifactGeneratorSpec, HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
 import {
   artifactName,

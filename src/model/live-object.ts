@@ -1,4 +1,4 @@
-import { Annotations, isDeliveryAnnotation } from './annotations';
+import { Annotations, isDeliveryAnnotation } from '../cozystack/annotations';
 import {
   Application,
   applicationObject,
@@ -7,12 +7,12 @@ import {
   isModule,
   isRootTenant,
   METADATA_PREFIX,
-} from './applications';
-import { withoutDeploymentDefaults } from './platform/live-operator';
-import { OPERATOR } from './platform/operator-objects';
+} from '../cozystack/applications';
+import { withoutDeploymentDefaults } from '../cozystack/platform/live-operator';
+import { OPERATOR } from '../cozystack/platform/operator-objects';
 import { withRetention } from './retention';
-import { withoutCrdDefaults } from './server-defaults';
-import { isTenantNamespace } from './tenants';
+import { withoutCrdDefaults } from '../cozystack/server-defaults';
+import { isTenantNamespace } from '../cozystack/tenants';
 import { HELM_KEEP, Labels } from '../catalog/conventions';
 import { CatalogData } from '../catalog/types';
 import { compact, listAt, mapAt, own, unlessEmpty } from '../core/json';

@@ -1,16 +1,22 @@
 /** What of a live cluster is declared state. `adopt` writes that down, and `diff` compares it with manifests. */
-import { Annotations } from './annotations';
-import { applicationObject, applicationOf } from './applications';
-import { Cluster, viewCluster } from './cluster';
+import { Annotations } from '../cozystack/annotations';
+import { applicationObject, applicationOf } from '../cozystack/applications';
+import { viewCluster } from './view-cluster';
+import { Cluster } from '../cozystack/cluster';
 import { asApiObject, asRelease, isChartOwned, isChartsRelease, isDerived, tidied } from './live-object';
-import { chosenVariant, PackageManifest } from './packages';
-import { FoundPlatform, LEGACY_CONFIG_MAPS, platformFromLegacy, withLegacyOverrides } from './platform/legacy-settings';
-import { releaseOfOperator } from './platform/live-operator';
-import { isOperatorObject, OPERATOR } from './platform/operator-objects';
-import { PLATFORM, resolveSettings, VALUES_PATH } from './platform/settings';
+import { chosenVariant, PackageManifest } from '../cozystack/packages';
+import {
+  FoundPlatform,
+  LEGACY_CONFIG_MAPS,
+  platformFromLegacy,
+  withLegacyOverrides,
+} from '../cozystack/platform/legacy-settings';
+import { releaseOfOperator } from '../cozystack/platform/live-operator';
+import { isOperatorObject, OPERATOR } from '../cozystack/platform/operator-objects';
+import { PLATFORM, resolveSettings, VALUES_PATH } from '../cozystack/platform/settings';
 import { withRetention } from './retention';
-import { isTenantNamespace } from './tenants';
-import { withApiDefaults, withoutChartDefaults } from './server-defaults';
+import { isTenantNamespace } from '../cozystack/tenants';
+import { withApiDefaults, withoutChartDefaults } from '../cozystack/server-defaults';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import {
   DEFAULT_VARIANT,

@@ -1,4 +1,4 @@
-import { Annotations } from './annotations';
+import { Annotations } from '../cozystack/annotations';
 import { Labels, VALUES_SECRET } from '../catalog/conventions';
 import { APPLICATION_GROUP, isFluxSource, Kinds } from '../core/kinds';
 import { annotate, groupOf, isType, Manifest } from '../core/manifest';

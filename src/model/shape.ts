@@ -1,4 +1,4 @@
-import { isValuesOnly } from './applications';
+import { isValuesOnly } from '../cozystack/applications';
 import { kindFromDefinition } from '../catalog/application-kind';
 import { CatalogData } from '../catalog/types';
 import { memoize } from '../core/collections';

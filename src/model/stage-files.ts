@@ -1,5 +1,5 @@
-import { Annotations } from './annotations';
-import { isEncrypted } from './ciphertext';
+import { Annotations } from '../cozystack/annotations';
+import { isEncrypted } from '../core/ciphertext';
 import { FLUX_FOLDER, Stage } from './stages';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';

@@ -1,7 +1,7 @@
-import { Annotations } from './annotations';
-import { applicationOf, isRootTenant } from './applications';
-import { isOperatorObject, MIGRATION_JOB_PREFIX } from './platform/operator-objects';
-import { isTenantNamespace, lineage } from './tenants';
+import { Annotations } from '../cozystack/annotations';
+import { applicationOf, isRootTenant } from '../cozystack/applications';
+import { isOperatorObject, MIGRATION_JOB_PREFIX } from '../cozystack/platform/operator-objects';
+import { isTenantNamespace, lineage } from '../cozystack/tenants';
 import { FLUX_NAMESPACE, ROOT_NAMESPACE, SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { append, groupBy, sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';

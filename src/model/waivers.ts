@@ -1,4 +1,4 @@
-import { Annotations } from './annotations';
+import { Annotations } from '../cozystack/annotations';
 import { CodeDefinition, CODES } from '../core/codes';
 import { Fault } from '../core/diagnostic';
 import { own } from '../core/json';

@@ -1,8 +1,8 @@
 import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from './api-resources';
 import { allTemplatesOf, Chart } from './chart-files';
 import { memoize, unique } from '../core/collections';
-import { Cluster } from '../model/cluster';
-import { activeComponents } from '../model/packages';
+import { Cluster } from '../cozystack/cluster';
+import { activeComponents } from '../cozystack/packages';
 
 /**
  * Kinds that components serve, by the component's name. Cilium's operator creates its CRDs at run time, so no chart shows

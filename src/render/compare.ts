@@ -7,7 +7,7 @@ import { Finding } from '../core/diagnostic';
 import { sameJson } from '../core/json';
 import { describe, idOf } from '../core/manifest';
 import { isFluxSource } from '../core/kinds';
-import { Cluster } from '../model/cluster';
+import { Cluster } from '../cozystack/cluster';
 
 /** A cluster, and how to render it. */
 export interface Side {

@@ -6,7 +6,7 @@ import { compact } from '../core/json';
 import { annotate } from '../core/manifest';
 import { Files, ownedFiles } from '../core/output-folder';
 import { toYamlStream } from '../core/yaml-writer';
-import { Annotations } from '../model/annotations';
+import { Annotations } from '../cozystack/annotations';
 import { cacheKey, readCached, writeCached } from '../tools/cache';
 
 /** Lists the releases of a render, with those that are blocked or failed. */

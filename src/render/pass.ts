@@ -17,8 +17,8 @@ import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { compact, sameJson } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, Identity, idOf, Manifest } from '../core/manifest';
-import { isValuesOnly } from '../model/applications';
-import { Cluster } from '../model/cluster';
+import { isValuesOnly } from '../cozystack/applications';
+import { Cluster } from '../cozystack/cluster';
 import { expand } from '../model/expand';
 
 /** What a pass is given. */

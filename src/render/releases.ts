@@ -6,8 +6,8 @@ import { APPLICATION_GROUP, Kinds } from '../core/kinds';
 import { groupOf, Identity, idOf, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { MAX_RELEASE_NAME_LENGTH, shortHash } from '../core/names';
-import { applicationRelease, isValuesOnly } from '../model/applications';
-import { Cluster } from '../model/cluster';
+import { applicationRelease, isValuesOnly } from '../cozystack/applications';
+import { Cluster } from '../cozystack/cluster';
 
 /** A HelmRelease. */
 export type Release = Manifest<HelmReleaseSpec>;

@@ -14,9 +14,10 @@ import { formatPath, mapAt } from '../core/json';
 import { isFluxSource, Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
-import { Cluster, sourceOf, viewCluster } from '../model/cluster';
+import { viewCluster } from '../model/view-cluster';
+import { Cluster, sourceOf } from '../cozystack/cluster';
 import { artifactGenerator } from '../model/expand';
-import { activeComponents, releaseOf, SourceManifest } from '../model/packages';
+import { activeComponents, releaseOf, SourceManifest } from '../cozystack/packages';
 import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/helm';
 
 /** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */

@@ -10,9 +10,9 @@ import { compact, JsonMap, nest, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
 import { Schema } from '../core/schema';
-import { TENANT_KIND } from '../model/applications';
-import { isEncrypted } from '../model/ciphertext';
-import { PLATFORM } from '../model/platform/settings';
+import { TENANT_KIND } from '../cozystack/applications';
+import { isEncrypted } from '../core/ciphertext';
+import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
 
 /** A change, before it is known which of it is destructive. */

@@ -8,10 +8,10 @@ import { identity, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { defaultsOf, Schema } from '../core/schema';
 import { parseYaml } from '../core/yaml-reader';
-import { effectiveValues } from '../model/applications';
-import { isEncrypted } from '../model/ciphertext';
-import { Cluster } from '../model/cluster';
-import { PLATFORM } from '../model/platform/settings';
+import { effectiveValues } from '../cozystack/applications';
+import { isEncrypted } from '../core/ciphertext';
+import { Cluster } from '../cozystack/cluster';
+import { PLATFORM } from '../cozystack/platform/settings';
 
 /** The id of the Secret with the cluster values. */
 export const CLUSTER_VALUES_ID = idOf(identity(Kinds.Secret, VALUES_SECRET, SYSTEM_NAMESPACE));

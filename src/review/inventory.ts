@@ -11,10 +11,10 @@ import {
   isModule,
   isRootTenant,
   isValuesOnly,
-} from '../model/applications';
-import { Cluster } from '../model/cluster';
+} from '../cozystack/applications';
+import { Cluster } from '../cozystack/cluster';
 import { operatorNamespaces, packageReleases } from '../model/expand';
-import { activeComponents, lastSegment } from '../model/packages';
+import { activeComponents, lastSegment } from '../cozystack/packages';
 import { PLATFORM_PACKAGE, PLATFORM_SOURCE } from '../catalog/conventions';
 
 /** One object of the cluster, whoever writes it. A tenant or an application is its HelmRelease, in either form. */

@@ -5,7 +5,7 @@ import { append, unique } from '../core/collections';
 import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
-import { isTenantNamespace } from '../model/tenants';
+import { isTenantNamespace } from '../cozystack/tenants';
 
 const indexes = new WeakMap<Transition, Map<string, string[]>>();
 

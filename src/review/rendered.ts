@@ -1,7 +1,7 @@
 import { naming, PlainChange } from './changes';
 import { comparableObject } from './effective';
 import { changedFields } from './fields';
-import { Hazard } from './risks/hazard';
+import { Hazard } from '../cozystack/hazard';
 import { valueHazards } from './risks/values';
 import { Masker } from './secrets';
 import { isKeptByHelm, Transition } from './transition';

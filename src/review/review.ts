@@ -2,7 +2,8 @@ import { changeOf, naming, PlainChange } from './changes';
 import { joinGraphs, packageGraph } from './graph/package-graph';
 import { Item, subjectOf } from './inventory';
 import { renderedChanges } from './rendered';
-import { asRisks, Hazard } from './risks/hazard';
+import { asRisks } from './risks/hazard';
+import { Hazard } from '../cozystack/hazard';
 import { changeHazards } from './risks/objects';
 import { platformHazards, refusalHazards } from './risks/platform';
 import { removalHazards } from './risks/removals';
@@ -15,7 +16,7 @@ import { builtInCatalog } from '../catalog/built-in';
 import { groupBy, sortedBy, unique } from '../core/collections';
 import { compact } from '../core/json';
 import { listed } from '../core/wording';
-import { versionOf, viewCluster } from '../model/cluster';
+import { versionOf, viewCluster } from '../model/view-cluster';
 
 export * from './format';
 export * from './types';

@@ -5,14 +5,15 @@ import { valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
-import { isModule, isRootTenant, TENANT_KIND } from '../model/applications';
-import { Cluster, viewCluster } from '../model/cluster';
-import { chosenVariant } from '../model/packages';
-import { OPERATOR } from '../model/platform/operator-objects';
-import { PLATFORM } from '../model/platform/settings';
+import { isModule, isRootTenant, TENANT_KIND } from '../cozystack/applications';
+import { viewCluster } from '../model/view-cluster';
+import { Cluster } from '../cozystack/cluster';
+import { chosenVariant } from '../cozystack/packages';
+import { OPERATOR } from '../cozystack/platform/operator-objects';
+import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
 import { stageOf } from '../model/stages';
-import { isTenantNamespace, lineage, tenantNamespace } from '../model/tenants';
+import { isTenantNamespace, lineage, tenantNamespace } from '../cozystack/tenants';
 
 /** Why an object goes, or stays although nothing asks for it any more. */
 export type Cause =

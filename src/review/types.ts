@@ -1,3 +1,4 @@
+import { RiskKind } from '../cozystack/hazard';
 import type { PackageGraph } from './graph/package-graph';
 import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
@@ -71,24 +72,6 @@ export interface Change {
   /** The identifiers of its destructive changes. */
   readonly risks: readonly string[];
 }
-
-/** The kinds of destructive change, worst first. They begin the identifiers, and so are public API. */
-export const RISK_KINDS = [
-  'delete',
-  'drop',
-  'uninstall',
-  'downgrade',
-  'address-range',
-  'mode',
-  'rename',
-  'replace',
-  'migration-target',
-  'shrink',
-  'immutable',
-  'refused',
-] as const;
-
-export type RiskKind = (typeof RISK_KINDS)[number];
 
 /** A destructive change. */
 export interface Risk {

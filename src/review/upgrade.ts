@@ -5,8 +5,8 @@ import { groupBy, unique } from '../core/collections';
 import { compact, listAt, mapAt, valueAt, visit } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
-import { Cluster } from '../model/cluster';
-import { MIGRATION_JOB_PREFIX, OPERATOR } from '../model/platform/operator-objects';
+import { Cluster } from '../cozystack/cluster';
+import { MIGRATION_JOB_PREFIX, OPERATOR } from '../cozystack/platform/operator-objects';
 import { installedNames } from './graph/package-graph';
 
 const CONTAINER = ['spec', 'template', 'spec', 'containers', 0];

@@ -12,7 +12,7 @@ import { isFleet } from '../fleet/fleet-file';
 import type { ClusterSynthesis } from '../fleet/synthesis';
 import type { BuildOptions } from '../manifests/build';
 import { Input, readInput } from '../manifests/read';
-import type { Cluster } from '../model/cluster';
+import type { Cluster } from '../cozystack/cluster';
 import { Waiver, waiverFault } from '../model/waivers';
 
 /** The flags that say what the input is. */

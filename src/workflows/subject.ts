@@ -6,7 +6,7 @@ import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
 import { build } from '../manifests/build';
 import { readInput } from '../manifests/read';
-import { Cluster } from '../model/cluster';
+import { Cluster } from '../cozystack/cluster';
 
 /** An app or any construct in one, or the path of a file or folder that `cozy8s synth` takes. */
 export type Subject = IConstruct | string;

@@ -5,7 +5,7 @@ import { adopted, advisedFlags, outputOfApp, synthesizedAgain } from './support'
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { overlay } from '../../src/core/merge';
 import { toYamlStream } from '../../src/core/yaml-writer';
-import { withApiDefaults } from '../../src/model/server-defaults';
+import { withApiDefaults } from '../../src/cozystack/server-defaults';
 import { cozy8s, inputFile, objectsIn, printed } from '../support/cli';
 import { readTree, ROOT, tempFile, tempFolder } from '../support/files';
 import { asList, chartsRelease, ownedByChart, settled } from '../support/live-cluster';

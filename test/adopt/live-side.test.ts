@@ -3,7 +3,7 @@ import { sortedBy } from '../../src/core/collections';
 import { idOf } from '../../src/core/manifest';
 import { overlay } from '../../src/core/merge';
 import { liveSide } from '../../src/model/live';
-import { withApiDefaults } from '../../src/model/server-defaults';
+import { withApiDefaults } from '../../src/cozystack/server-defaults';
 import { inputFile, printed } from '../support/cli';
 import { settled } from '../support/live-cluster';
 import { application, find, namesOf, pkg, platformPackage, tenant } from '../support/objects';

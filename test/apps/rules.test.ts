@@ -2,7 +2,7 @@ import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART } from './refused';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { cronFault } from '../../src/core/cron';
 import { Manifest } from '../../src/core/manifest';
-import { Application, applicationOf } from '../../src/model/applications';
+import { Application, applicationOf } from '../../src/cozystack/applications';
 import { inlineCredentials } from '../../src/model/rules/inline-credentials';
 import { subnetIdOf } from '../../src/model/networks';
 import { findingsIn } from '../support/cli';

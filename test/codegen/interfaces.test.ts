@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import * as ts from 'typescript';
-import { isMemberName, memberName, typeName } from '../../src/catalog/codegen/identifiers';
-import { emitInterfaces, InterfaceOptions } from '../../src/catalog/codegen/interfaces';
-import { restoreKeys } from '../../src/catalog/codegen/renamed-keys';
+import { isMemberName, memberName, typeName } from '../../src/codegen/identifiers';
+import { emitInterfaces, InterfaceOptions } from '../../src/codegen/interfaces';
+import { restoreKeys } from '../../src/codegen/renamed-keys';
 import { Schema } from '../../src/core/schema';
 import { SEEDED } from '../support/arbitraries';
 

@@ -15,7 +15,7 @@ import {
 } from '../../src';
 import { BUILT_IN_VERSIONS, builtInCatalog } from '../../src/catalog/built-in';
 import { parseYamlValues } from '../../src/core/yaml-reader';
-import { platformSchema } from '../../src/model/platform/values';
+import { platformSchema } from '../../src/cozystack/platform/values';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { find, namesOf } from '../support/objects';
 

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { overlaps, parseAddress, parseRange } from '../../src/core/address-range';
 import { formatDuration, parseDuration } from '../../src/core/duration';
 import { parseQuantity } from '../../src/core/quantity';
-import { parseEndpoint } from '../../src/model/platform/endpoint';
-import { parseSourceRef } from '../../src/model/platform/source-ref';
+import { parseEndpoint } from '../../src/cozystack/platform/endpoint';
+import { parseSourceRef } from '../../src/cozystack/platform/source-ref';
 import { SEEDED } from '../support/arbitraries';
 
 const RUNS = { ...SEEDED, numRuns: 3000 };

@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { SHARED } from './support/programs';
 import { nest } from '../../src/core/json';
 import { overlay } from '../../src/core/merge';
-import { VALUES_PATH } from '../../src/model/platform/settings';
+import { VALUES_PATH } from '../../src/cozystack/platform/settings';
 import { adopted, synthesizedAgain } from '../adopt/support';
 import { objectsIn } from '../support/cli';
 import { find, namesOf } from '../support/objects';

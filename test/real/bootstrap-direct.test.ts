@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { ApiServer, startApiServer } from './support/api-server';
 import { logKubectl } from './support/kubectl-log';
 import { StandIn } from './support/stand-in';
-import { viewCluster } from '../../src/model/cluster';
+import { viewCluster } from '../../src/model/view-cluster';
 import { advisedFlags } from '../adopt/support';
 import { CLI, cozy8s, inputFile, printed } from '../support/cli';
 import { readTree, tempFile, tempFolder } from '../support/files';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { output } from './support/programs';
-import { kebabCase } from '../../src/model/kebab-case';
+import { kebabCase } from '../../src/core/kebab-case';
 import { objectsIn } from '../support/cli';
 import { tempFolder } from '../support/files';
 

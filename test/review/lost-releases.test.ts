@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { idOf, Manifest } from '../../src/core/manifest';
-import { viewCluster } from '../../src/model/cluster';
+import { viewCluster } from '../../src/model/view-cluster';
 import { expand } from '../../src/model/expand';
 import { Review, reviewChange } from '../../src/review/review';
 import { SEEDED } from '../support/arbitraries';

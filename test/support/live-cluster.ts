@@ -1,7 +1,7 @@
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { overlay } from '../../src/core/merge';
 import { idOf } from '../../src/core/manifest';
-import { viewCluster } from '../../src/model/cluster';
+import { viewCluster } from '../../src/model/view-cluster';
 import { expand } from '../../src/model/expand';
 
 /** What Helm and Flux put on the objects of a release. */

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { BUILT_IN_VERSIONS, DEFAULT_VERSION } from '../../catalog/built-in';
-import { SYSTEM_VARIANTS } from '../../model/platform/values';
+import { SYSTEM_VARIANTS } from '../../cozystack/platform/values';
 import type { InitFlags } from '../../workflows/init/init';
 import { modeOption } from '../../workflows/input';
 import { Invocation } from '../io';

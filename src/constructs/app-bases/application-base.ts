@@ -2,7 +2,7 @@ import type { ISecret } from 'cdk8s-plus-28';
 import { Fault } from '../../core/diagnostic';
 import { isMap, JsonMap, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
-import { describeApplication, effectiveValues } from '../../model/applications';
+import { describeApplication, effectiveValues } from '../../cozystack/applications';
 import { AppState } from '../private/app-state';
 import { Application } from '../application';
 import { misuse } from '../private/props';

@@ -1,6 +1,6 @@
 import type { EnvValue, ISecret } from 'cdk8s-plus-28';
 import { ApplicationBase } from './application-base';
-import { kebabCase } from '../../model/kebab-case';
+import { kebabCase } from '../../core/kebab-case';
 
 /** Mirrors packages/apps/kafka. */
 export abstract class KafkaBase extends ApplicationBase {

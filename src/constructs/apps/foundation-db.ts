@@ -5,7 +5,7 @@ import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
 import { Application } from '../application';
-import { restoreKeys } from '../../catalog/codegen/renamed-keys';
+import { restoreKeys } from '../../codegen/renamed-keys';
 
 /** Properties of `FoundationDB`. */
 export interface FoundationDBProps extends ApplicationOptions {

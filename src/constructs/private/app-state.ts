@@ -4,7 +4,7 @@ import { builtInCatalog } from '../../catalog/built-in';
 import { ApplicationKind, CatalogData } from '../../catalog/types';
 import { Finding, Location } from '../../core/diagnostic';
 import { Manifest } from '../../core/manifest';
-import { PlatformPlan } from '../../model/platform/plan';
+import { PlatformPlan } from '../../cozystack/platform/plan';
 import { Waiver } from '../../model/waivers';
 
 /** What the rest of an app may ask of a platform. */

@@ -4,10 +4,11 @@ import { AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state
 import { groupBy, sortedBy } from '../../core/collections';
 import { Diagnostic, Finding, formatDiagnostic, inReportOrder, messageOf, severityOf } from '../../core/diagnostic';
 import { annotate, Identity, idOf, Manifest } from '../../core/manifest';
-import { Annotations } from '../../model/annotations';
-import { Cluster, viewCluster } from '../../model/cluster';
-import { OPERATOR } from '../../model/platform/operator-objects';
-import { PLATFORM } from '../../model/platform/settings';
+import { Annotations } from '../../cozystack/annotations';
+import { viewCluster } from '../../model/view-cluster';
+import { Cluster } from '../../cozystack/cluster';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { PLATFORM } from '../../cozystack/platform/settings';
 import { withRetention } from '../../model/retention';
 import { checkCluster, checkPlan } from '../../model/rules';
 import { misreadValues } from '../../model/rules/misread';

@@ -6,7 +6,7 @@ import { resolveData } from './resolve-data';
 import { compact, JsonMap, unlessEmpty } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
 import { Identity, idOf, isType, Manifest } from '../../core/manifest';
-import { withMigrationName } from '../../model/platform/operator-objects';
+import { withMigrationName } from '../../cozystack/platform/operator-objects';
 import { withRetention } from '../../model/retention';
 
 /** An `ApiObject` whose manifest is produced when it is synthesized, and whose values survive whole. */

@@ -4,8 +4,8 @@ import { layered } from './layers';
 import { Kinds } from '../../core/kinds';
 import { manifest, Manifest, Metadata } from '../../core/manifest';
 import { overlay } from '../../core/merge';
-import { packageManifest } from '../../model/platform/chart-objects';
-import { PlatformPlan } from '../../model/platform/plan';
+import { packageManifest } from '../../cozystack/platform/chart-objects';
+import { PlatformPlan } from '../../cozystack/platform/plan';
 
 /** A Package that a platform installs: the platform's settings, with the user's laid over them. */
 export class PlatformPackage extends Package {

@@ -5,7 +5,7 @@ import { diagnosticsOf, inspectApp, Inspection } from './inspection';
 import { Diagnostic, Finding, inReportOrder } from '../../core/diagnostic';
 import { formatChain } from '../../core/graph';
 import { Manifest } from '../../core/manifest';
-import { Cluster } from '../../model/cluster';
+import { Cluster } from '../../cozystack/cluster';
 import { planStages, Stage, stageOf } from '../../model/stages';
 
 /** A staged app, checked and sorted, with nothing written yet. */

@@ -4,7 +4,7 @@ import { listAt, valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
 import { ownedFiles } from '../../core/output-folder';
 import { readYamlMap } from '../../core/text-file';
-import { Annotations } from '../../model/annotations';
+import { Annotations } from '../../cozystack/annotations';
 import { Delivery } from '../../model/stage-files';
 import { FLUX_FOLDER, Stage } from '../../model/stages';
 

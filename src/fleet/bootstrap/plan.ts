@@ -5,11 +5,11 @@ import { DiagnosticError } from '../../core/diagnostic';
 import { compact, mapAt, mapValues, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
-import { isEncrypted } from '../../model/ciphertext';
-import { Cluster, hasPackagesSource } from '../../model/cluster';
-import { releaseOfOperator } from '../../model/platform/live-operator';
-import { OPERATOR } from '../../model/platform/operator-objects';
-import { PLATFORM } from '../../model/platform/settings';
+import { isEncrypted } from '../../core/ciphertext';
+import { Cluster, hasPackagesSource } from '../../cozystack/cluster';
+import { releaseOfOperator } from '../../cozystack/platform/live-operator';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { PLATFORM } from '../../cozystack/platform/settings';
 import { Stage } from '../../model/stages';
 
 const PACKAGES_SOURCES = [Kinds.OCIRepository, Kinds.GitRepository].map((type) =>

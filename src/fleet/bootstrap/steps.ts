@@ -1,10 +1,10 @@
 import { FLUX_NAMESPACE } from '../../catalog/conventions';
 import { Kinds } from '../../core/kinds';
 import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
-import { Annotations } from '../../model/annotations';
-import { applicationOf, isModule, isValuesOnly } from '../../model/applications';
-import { Cluster } from '../../model/cluster';
-import { OPERATOR } from '../../model/platform/operator-objects';
+import { Annotations } from '../../cozystack/annotations';
+import { applicationOf, isModule, isValuesOnly } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { Stage } from '../../model/stages';
 
 /** Objects to apply, and what must then be ready before the steps that follow can begin. */

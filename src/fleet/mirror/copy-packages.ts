@@ -2,7 +2,7 @@ import type { Copied } from './copy-chart';
 import { PackagesTarget } from './targets';
 import { DiagnosticError } from '../../core/diagnostic';
 import { show } from '../../core/sensitive';
-import { parseSourceRef } from '../../model/platform/source-ref';
+import { parseSourceRef } from '../../cozystack/platform/source-ref';
 import { OciRepository, parseOciReference } from '../../tools/oci';
 
 /**

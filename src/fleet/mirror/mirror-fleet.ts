@@ -1,7 +1,7 @@
 import { mirrorClusters, MirrorOptions } from './mirror';
 import { PlatformInput } from './targets';
 import { Diagnostic, DiagnosticError, hasErrors } from '../../core/diagnostic';
-import { versionOf } from '../../model/cluster';
+import { versionOf } from '../../model/view-cluster';
 import { ClusterInput } from '../cluster-input';
 import { ClusterDefinition } from '../definition';
 import { loadFleet, selectClusters } from '../load';

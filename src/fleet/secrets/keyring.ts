@@ -12,7 +12,7 @@ import {
   mapScalars,
   withoutComments,
   withoutSops,
-} from '../../model/ciphertext';
+} from '../../core/ciphertext';
 import { Stage } from '../../model/stages';
 import { sopsDecrypt } from '../../tools/sops';
 

@@ -5,8 +5,8 @@ import { Kinds } from '../../core/kinds';
 import { describe, isType, Manifest } from '../../core/manifest';
 import { isSensitiveKey } from '../../core/sensitive';
 import { parseYaml } from '../../core/yaml-reader';
-import { holdsAnyOf } from '../../model/ciphertext';
-import { Cluster } from '../../model/cluster';
+import { holdsAnyOf } from '../../core/ciphertext';
+import { Cluster } from '../../cozystack/cluster';
 
 /** Secrets that the platform makes of its settings. They are judged by their content, like a ConfigMap. */
 const SETTINGS_SECRETS = [VALUES_SECRET, 'patch-containerd'];

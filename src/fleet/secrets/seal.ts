@@ -7,7 +7,7 @@ import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { shortHash } from '../../core/names';
 import { parseYaml } from '../../core/yaml-reader';
 import { toYaml } from '../../core/yaml-writer';
-import { isCiphertext, isEncrypted, mapScalars, recipientsOf, withoutSops } from '../../model/ciphertext';
+import { isCiphertext, isEncrypted, mapScalars, recipientsOf, withoutSops } from '../../core/ciphertext';
 import { Stage } from '../../model/stages';
 import { sopsDecrypt, sopsEncrypt } from '../../tools/sops';
 

@@ -1,7 +1,7 @@
 import { SecretFile } from './keyring';
 import { Diagnostic } from '../../core/diagnostic';
 import { formatPath } from '../../core/json';
-import { ciphertextsIn, isEncrypted, recipientsOf, withoutSops } from '../../model/ciphertext';
+import { ciphertextsIn, isEncrypted, recipientsOf, withoutSops } from '../../core/ciphertext';
 import { Located } from '../definition';
 
 /** The encrypted files that one cluster is made from. */

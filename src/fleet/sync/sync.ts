@@ -8,7 +8,7 @@ import { Diagnostic, DiagnosticError, hasErrors } from '../../core/diagnostic';
 import { Manifest } from '../../core/manifest';
 import { Files } from '../../core/output-folder';
 import { Input, isManifestFile, parseManifests } from '../../manifests/read';
-import { versionOf } from '../../model/cluster';
+import { versionOf } from '../../model/view-cluster';
 import { stageFiles } from '../../model/stage-files';
 import { Review, reviewChange, unacceptedRisks } from '../../review/review';
 import { ClusterDefinition, GitDefinition } from '../definition';

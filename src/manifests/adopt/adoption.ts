@@ -16,15 +16,15 @@ import {
 } from '../../core/json';
 import { annotate, describe, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
-import { Annotations } from '../../model/annotations';
-import { applicationOf, describeApplication, METADATA_PREFIX } from '../../model/applications';
+import { Annotations } from '../../cozystack/annotations';
+import { applicationOf, describeApplication, METADATA_PREFIX } from '../../cozystack/applications';
 import { liveSide, LiveState, liveState } from '../../model/live';
 import { asApiObject, asRelease } from '../../model/live-object';
-import { chosenVariant, PackageManifest } from '../../model/packages';
-import { installerFromLegacy } from '../../model/platform/legacy-settings';
-import { installerValuesOf } from '../../model/platform/live-operator';
-import { OPERATOR } from '../../model/platform/operator-objects';
-import { PLATFORM, resolveSettings, VALUES_PATH } from '../../model/platform/settings';
+import { chosenVariant, PackageManifest } from '../../cozystack/packages';
+import { installerFromLegacy } from '../../cozystack/platform/legacy-settings';
+import { installerValuesOf } from '../../cozystack/platform/live-operator';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { PLATFORM, resolveSettings, VALUES_PATH } from '../../cozystack/platform/settings';
 import { waiverFault } from '../../model/waivers';
 import { build } from '../build';
 

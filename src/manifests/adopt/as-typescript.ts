@@ -8,11 +8,11 @@ import { groupBy, sortedBy } from '../../core/collections';
 import { compact, JsonMap, mapAt, sameJson, unlessEmpty, valueAt, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { idOf, isType, Manifest } from '../../core/manifest';
-import { Application, applicationOf, isRootTenant, TENANT_KIND } from '../../model/applications';
-import { chosenVariant, PackageManifest } from '../../model/packages';
-import { planPlatform, PlatformRequest } from '../../model/platform/plan';
-import { PLATFORM, VALUES_PATH } from '../../model/platform/settings';
-import { tenantNamespace } from '../../model/tenants';
+import { Application, applicationOf, isRootTenant, TENANT_KIND } from '../../cozystack/applications';
+import { chosenVariant, PackageManifest } from '../../cozystack/packages';
+import { planPlatform, PlatformRequest } from '../../cozystack/platform/plan';
+import { PLATFORM, VALUES_PATH } from '../../cozystack/platform/settings';
+import { tenantNamespace } from '../../cozystack/tenants';
 import { waiversOf } from '../../model/waivers';
 
 const LONGEST_LINE = 80;

@@ -7,9 +7,9 @@ import { Kinds } from '../../core/kinds';
 import { groupOf, idOf, manifest, Manifest } from '../../core/manifest';
 import { isDnsLabel } from '../../core/names';
 import { toYaml, toYamlStream } from '../../core/yaml-writer';
-import { INSTALLER } from '../../model/platform/installer';
-import { PLATFORM } from '../../model/platform/settings';
-import { isTenantNamespace } from '../../model/tenants';
+import { INSTALLER } from '../../cozystack/platform/installer';
+import { PLATFORM } from '../../cozystack/platform/settings';
+import { isTenantNamespace } from '../../cozystack/tenants';
 
 const MANIFESTS = 'manifests';
 

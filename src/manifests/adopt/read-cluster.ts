@@ -1,6 +1,6 @@
 import { LIVE_KINDS } from '../../model/live';
-import { LEGACY_CONFIG_MAPS } from '../../model/platform/legacy-settings';
-import { OPERATOR } from '../../model/platform/operator-objects';
+import { LEGACY_CONFIG_MAPS } from '../../cozystack/platform/legacy-settings';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { completely, Kubectl } from '../../tools/kubectl';
 import { Input, parseManifests } from '../read';
 

@@ -10,7 +10,7 @@ import { groupOf, Manifest, ObjectType } from '../../core/manifest';
 import { editDocument, lineEndOf, withoutContent, YamlEdit } from '../../core/yaml-edit';
 import { documentTexts, parseYaml } from '../../core/yaml-reader';
 import { toYamlStream } from '../../core/yaml-writer';
-import { isEncrypted } from '../../model/ciphertext';
+import { isEncrypted } from '../../core/ciphertext';
 
 /** A file's new text, and what changed in it, in words. */
 export interface EditedFile {

@@ -7,10 +7,10 @@ import { own } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { manifest, Manifest } from '../../core/manifest';
 import { didYouMean } from '../../core/suggest';
-import { hasPackage, sourceOf } from '../../model/cluster';
-import { chosenVariant, findVariant } from '../../model/packages';
-import { packageSpecs } from '../../model/platform/bundles';
-import { preferredVariant } from '../../model/platform/plan';
+import { hasPackage, sourceOf } from '../../cozystack/cluster';
+import { chosenVariant, findVariant } from '../../cozystack/packages';
+import { packageSpecs } from '../../cozystack/platform/bundles';
+import { preferredVariant } from '../../cozystack/platform/plan';
 import { neighbours, packageGraph } from '../../review/graph/package-graph';
 
 /** What changes in the documents. */

@@ -7,12 +7,12 @@ import { Kinds } from '../../core/kinds';
 import { isType } from '../../core/manifest';
 import { overlay } from '../../core/merge';
 import { didYouMean } from '../../core/suggest';
-import { Cluster, hasPackage } from '../../model/cluster';
-import { chosenVariant, PackageManifest } from '../../model/packages';
-import { isDisabled, isSelected } from '../../model/platform/bundles';
-import { PackageRequest, planPlatform, PlatformPlan } from '../../model/platform/plan';
-import { VALUES_PATH } from '../../model/platform/settings';
-import { whatItNeeds } from '../../model/rules/platform-values';
+import { Cluster, hasPackage } from '../../cozystack/cluster';
+import { chosenVariant, PackageManifest } from '../../cozystack/packages';
+import { isDisabled, isSelected } from '../../cozystack/platform/bundles';
+import { PackageRequest, planPlatform, PlatformPlan } from '../../cozystack/platform/plan';
+import { VALUES_PATH } from '../../cozystack/platform/settings';
+import { whatItNeeds } from '../../cozystack/platform/rules/values';
 import { catalogGraph } from '../../review/graph/package-graph';
 
 /** Where the platform Package holds its choice of packages. */

@@ -2,9 +2,9 @@ import { ENGINE_PACKAGE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { JsonMap, own, valueAt } from '../../core/json';
-import { Application, describeApplication, isModule } from '../applications';
-import { Cluster, hasPackage } from '../cluster';
-import { isTenantNamespace, lineage, tenantName, TenantService } from '../tenants';
+import { Application, describeApplication, isModule } from '../../cozystack/applications';
+import { Cluster, hasPackage } from '../../cozystack/cluster';
+import { isTenantNamespace, lineage, tenantName, TenantService } from '../../cozystack/tenants';
 
 /** Operators that a kind needs although its package does not declare them. */
 const UNDECLARED_PACKAGES: Readonly<Record<string, string>> = {

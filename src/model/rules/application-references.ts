@@ -2,10 +2,10 @@ import { append, groupBy, unique } from '../../core/collections';
 import { Fault, Finding, findingsOf } from '../../core/diagnostic';
 import { formatPath, JsonMap, listAt, mapAt, Path, unlessEmpty, valueAt } from '../../core/json';
 import { didYouMean, nearest } from '../../core/suggest';
-import { Application, describeApplication } from '../applications';
-import { Cluster } from '../cluster';
+import { Application, describeApplication } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
 import { subnetIdOf } from '../networks';
-import { lineage } from '../tenants';
+import { lineage } from '../../cozystack/tenants';
 
 /** An application whose values fit its schema, with those values as its chart sees them. */
 export interface CheckedApplication {

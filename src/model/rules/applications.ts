@@ -17,9 +17,9 @@ import { MAX_RELEASE_NAME_LENGTH } from '../../core/names';
 import { schemaAt } from '../../core/schema';
 import { checkSchema } from '../../core/schema-check';
 import { didYouMean } from '../../core/suggest';
-import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../applications';
-import { Cluster } from '../cluster';
-import { canBeTenants } from '../tenants';
+import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
+import { canBeTenants } from '../../cozystack/tenants';
 
 /** Kinds whose charts refuse every name but one. */
 const FIXED_NAMES: Readonly<Record<string, string>> = {

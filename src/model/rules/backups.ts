@@ -7,10 +7,10 @@ import { APPLICATION_GROUP } from '../../core/kinds';
 import { describe, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { show } from '../../core/sensitive';
 import { nearest } from '../../core/suggest';
-import { Application } from '../applications';
-import { BACKUP_CLASS, BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../backups';
-import { Cluster, hasPackage } from '../cluster';
-import { isTenantNamespace } from '../tenants';
+import { Application } from '../../cozystack/applications';
+import { BACKUP_CLASS, BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../../cozystack/backups';
+import { Cluster, hasPackage } from '../../cozystack/cluster';
+import { isTenantNamespace } from '../../cozystack/tenants';
 
 const CONTROLLER = 'cozystack.backup-controller';
 

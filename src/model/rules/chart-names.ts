@@ -4,8 +4,8 @@ import { groupBy } from '../../core/collections';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, JsonMap, listAt, mapAt, own, Path, valueAt } from '../../core/json';
 import { isDnsSubdomain, isLabelValue, MAX_LABEL_LENGTH } from '../../core/names';
-import { Application, describeApplication, releaseNameOf } from '../applications';
-import { kebabCase } from '../kebab-case';
+import { Application, describeApplication, releaseNameOf } from '../../cozystack/applications';
+import { kebabCase } from '../../core/kebab-case';
 
 // Mirrors the templates of packages/apps and packages/system/monitoring. Helm renders these names without complaint,
 // and the API server then refuses them.

@@ -3,8 +3,8 @@ import { Fault } from '../../core/diagnostic';
 import { formatPath, isMap, JsonMap, listAt, mapAt, own, Path, unlessEmpty, valueAt } from '../../core/json';
 import { schemaAt } from '../../core/schema';
 import { show } from '../../core/sensitive';
-import { Application, describeApplication } from '../applications';
-import { isCiphertext } from '../ciphertext';
+import { Application, describeApplication } from '../../cozystack/applications';
+import { isCiphertext } from '../../core/ciphertext';
 
 // Mirrors `fail` and `required` in the templates of packages/apps, packages/extra and packages/system/monitoring.
 

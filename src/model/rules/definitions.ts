@@ -5,7 +5,7 @@ import { valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { show } from '../../core/sensitive';
-import { Cluster } from '../cluster';
+import { Cluster } from '../../cozystack/cluster';
 
 const TIMEOUT = { pattern: /^(?:\d+(?:\.\d+)?(?:ms|s|m|h))*$/, expected: 'a duration in ms, s, m or h, such as 15m' };
 

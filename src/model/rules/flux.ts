@@ -4,8 +4,8 @@ import { dependenciesFirst, formatChain } from '../../core/graph';
 import { mapAt, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, groupOf, identity, idOf, isType, Manifest } from '../../core/manifest';
-import { applicationOf, isValuesOnly } from '../applications';
-import { Cluster } from '../cluster';
+import { applicationOf, isValuesOnly } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
 
 /** What Flux requires of its objects beyond their schemas. */
 export function* fluxRules(cluster: Cluster): Iterable<Finding> {

@@ -1,16 +1,16 @@
 import { applicationRules } from './applications';
 import { fluxRules } from './flux';
-import { installerRules } from './installer';
+import { installerRules } from '../../cozystack/platform/rules/installer';
 import { objectRules } from './objects';
 import { ownershipRules } from './ownership';
 import { packageSourceRules } from './package-sources';
 import { packageRules } from './packages';
-import { platformRules } from './platform';
-import { overriddenVariants, platformValueRules } from './platform-values';
+import { platformRules } from '../../cozystack/platform/rules/cluster';
+import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
-import { Cluster } from '../cluster';
-import { PlatformPlan } from '../platform/plan';
+import { Cluster } from '../../cozystack/cluster';
+import { PlatformPlan } from '../../cozystack/platform/plan';
 
 const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   objectRules,

@@ -2,8 +2,8 @@ import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, Path, visit } from '../../core/json';
 import { schemaAt } from '../../core/schema';
-import { Application, describeApplication } from '../applications';
-import { isCiphertext } from '../ciphertext';
+import { Application, describeApplication } from '../../cozystack/applications';
+import { isCiphertext } from '../../core/ciphertext';
 
 const CREDENTIAL_KEY = /(?:password|secretKey|secretAccessKey|token)$/i;
 

@@ -6,9 +6,9 @@ import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from '../../core/names';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
-import { Annotations, RENDERED_INPUT } from '../annotations';
-import { applicationOf, METADATA_PREFIX } from '../applications';
-import { Cluster } from '../cluster';
+import { Annotations, RENDERED_INPUT } from '../../cozystack/annotations';
+import { applicationOf, METADATA_PREFIX } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
 import { waiverFault, waiversOf } from '../waivers';
 
 const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers', 'ownerReferences', 'generateName'];

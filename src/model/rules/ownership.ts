@@ -10,13 +10,13 @@ import { Finding } from '../../core/diagnostic';
 import { isFluxSource, Kinds } from '../../core/kinds';
 import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { show } from '../../core/sensitive';
-import { Annotations } from '../annotations';
-import { applicationOf, describeApplication, isModule, isRootTenant, TENANT_KIND } from '../applications';
-import { Cluster } from '../cluster';
+import { Annotations } from '../../cozystack/annotations';
+import { applicationOf, describeApplication, isModule, isRootTenant, TENANT_KIND } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
 import { operatorNamespaces } from '../expand';
 import { isRetained } from '../retention';
 import { predecessorsOf, stageOf } from '../stages';
-import { isTenantNamespace } from '../tenants';
+import { isTenantNamespace } from '../../cozystack/tenants';
 
 /** Nothing is declared that belongs to a controller or a chart, and nothing of theirs can be pruned. */
 export function* ownershipRules(cluster: Cluster): Iterable<Finding> {

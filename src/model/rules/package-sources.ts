@@ -6,8 +6,8 @@ import { fluxSourceType } from '../../core/kinds';
 import { identity, idOf } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, MAX_LABEL_LENGTH, MAX_RELEASE_NAME_LENGTH } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
-import { Cluster } from '../cluster';
-import { Component, lastSegment, librariesOf, releaseOf, SourceManifest, Variant } from '../packages';
+import { Cluster } from '../../cozystack/cluster';
+import { Component, lastSegment, librariesOf, releaseOf, SourceManifest, Variant } from '../../cozystack/packages';
 
 const MAX_ARTIFACTS = 1000;
 

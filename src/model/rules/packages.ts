@@ -10,8 +10,15 @@ import { overlappingPaths } from '../../core/merge';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
 import { listed } from '../../core/wording';
-import { Cluster, hasPackage, sourceOf } from '../cluster';
-import { activeComponents, chosenVariant, dependenciesOf, Installation, PackageManifest, releaseOf } from '../packages';
+import { Cluster, hasPackage, sourceOf } from '../../cozystack/cluster';
+import {
+  activeComponents,
+  chosenVariant,
+  dependenciesOf,
+  Installation,
+  PackageManifest,
+  releaseOf,
+} from '../../cozystack/packages';
 
 /** Every Package resolves, its settings reach something, and nothing waits for ever. */
 export function* packageRules(cluster: Cluster): Iterable<Finding> {

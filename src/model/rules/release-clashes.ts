@@ -11,9 +11,9 @@ import {
   isModule,
   MODULE_KINDS,
   releaseNameOf,
-} from '../applications';
-import { Cluster } from '../cluster';
-import { isTenantNamespace, tenantName } from '../tenants';
+} from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
+import { isTenantNamespace, tenantName } from '../../cozystack/tenants';
 
 /** Kinds whose chart creates a second release, named as their own with `-system`. */
 const NESTING_KINDS = ['Bucket', 'ExternalDNS', 'Harbor', 'Monitoring', 'NATS', 'OpenBAO', 'Qdrant', 'SeaweedFS'];

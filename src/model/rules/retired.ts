@@ -2,7 +2,7 @@ import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, isMap, listAt, mapAt, own, Path, unlessEmpty, visit } from '../../core/json';
 import { schemaAt } from '../../core/schema';
-import { Application, describeApplication } from '../applications';
+import { Application, describeApplication } from '../../cozystack/applications';
 
 // Cozystack's migrations rewrite live objects only, so an earlier spelling comes back from Git.
 

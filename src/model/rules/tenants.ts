@@ -6,9 +6,9 @@ import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../core/names';
 import { parseQuantity } from '../../core/quantity';
 import { show } from '../../core/sensitive';
 import { listed } from '../../core/wording';
-import { Application, isRootTenant, TENANT_KIND } from '../applications';
-import { Cluster } from '../cluster';
-import { lineage, TenantTree } from '../tenants';
+import { Application, isRootTenant, TENANT_KIND } from '../../cozystack/applications';
+import { Cluster } from '../../cozystack/cluster';
+import { lineage, TenantTree } from '../../cozystack/tenants';
 
 // The cleanup Job is named `<namespace>-cleanup`.
 const LONGEST_DELETABLE_NAMESPACE = MAX_LABEL_LENGTH - '-cleanup'.length;

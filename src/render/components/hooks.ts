@@ -5,7 +5,7 @@ import { compact, mapAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { annotate, describe, isType, Manifest } from '../../core/manifest';
 import { MAX_LABEL_LENGTH, shorten, shortHash } from '../../core/names';
-import { Annotations } from '../../model/annotations';
+import { Annotations } from '../../cozystack/annotations';
 
 const HOOK = 'helm.sh/hook';
 const WEIGHT = 'helm.sh/hook-weight';

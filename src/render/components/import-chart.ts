@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import { valuesSchema } from './values-schema';
-import { docComment, literal, typeName } from '../../catalog/codegen/identifiers';
-import { emitInterfaces } from '../../catalog/codegen/interfaces';
+import { docComment, literal, typeName } from '../../codegen/identifiers';
+import { emitInterfaces } from '../../codegen/interfaces';
 import { DiagnosticError } from '../../core/diagnostic';
 import { show } from '../../core/sensitive';
 import { chartMetadata, readChart } from '../../tools/chart-archive';

@@ -6,7 +6,7 @@ import { compact, JsonMap, sameJson } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { annotate, describe, idOf, isType, Manifest } from '../../core/manifest';
 import { didYouMean } from '../../core/suggest';
-import { Annotations } from '../../model/annotations';
+import { Annotations } from '../../cozystack/annotations';
 import { ApiResource, BUILT_IN_RESOURCES, definedResources } from '../api-resources';
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };

@@ -2,8 +2,8 @@ import { PLATFORM_PACKAGE } from '../../catalog/conventions';
 import { append, sortedBy, unique } from '../../core/collections';
 import { compact } from '../../core/json';
 import { dependenciesFirst } from '../../core/graph';
-import { Cluster, hasPackage, sourceOf } from '../../model/cluster';
-import { activeComponents, chosenVariant, Component, dependenciesOf, Variant } from '../../model/packages';
+import { Cluster, hasPackage, sourceOf } from '../../cozystack/cluster';
+import { activeComponents, chosenVariant, Component, dependenciesOf, Variant } from '../../cozystack/packages';
 
 /**
  * `installed`: the cluster has the Package. `available`: it has not, but could have.

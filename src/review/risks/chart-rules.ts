@@ -1,7 +1,7 @@
-import { sameRange } from './ranges';
+import { sameRange } from '../../core/address-range';
 import { backupsKept, daysKept, topicKeepsLess } from './retention-periods';
 import { compact, isMap, JsonMap, mapValues, sameJson, unlessEmpty, valueAt } from '../../core/json';
-import { RiskKind } from '../types';
+import { RiskKind } from '../../cozystack/hazard';
 
 /** A change of values that costs something. */
 export interface Rule {

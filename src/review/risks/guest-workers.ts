@@ -1,8 +1,8 @@
 import { NEW_WORKERS } from './chart-rules';
-import { Hazard } from './hazard';
+import { Hazard } from '../../cozystack/hazard';
 import { sameJson, valueAt } from '../../core/json';
 import { parseYaml } from '../../core/yaml-reader';
-import { Cluster } from '../../model/cluster';
+import { Cluster } from '../../cozystack/cluster';
 import { Transition } from '../transition';
 
 /** A setting of the platform that is printed into the machine template of every guest cluster. */

@@ -1,20 +1,9 @@
+import { Hazard, RISK_KINDS } from '../../cozystack/hazard';
 import { compareText, groupBy } from '../../core/collections';
-import { describe, Identity } from '../../core/manifest';
+import { describe } from '../../core/manifest';
 import { shortHash } from '../../core/names';
 import { Masker } from '../secrets';
-import { ReviewOptions, Risk, RISK_KINDS, RiskKind } from '../types';
-
-/** A destructive change, as a rule finds it. */
-export interface Hazard {
-  readonly kind: RiskKind;
-  /** The object that it befalls. Without one, it is the platform. */
-  readonly subject?: Identity;
-  /** The key under which that object's change is listed. */
-  readonly changeKey?: string;
-  /** What tells it from others of the same kind and object, such as a field's path. Never a value. */
-  readonly detail?: readonly string[];
-  readonly message: string;
-}
+import { ReviewOptions, Risk } from '../types';
 
 /** Gives each hazard its identifier, and sorts them: what is not accepted first, and then the worst. */
 export function asRisks(hazards: readonly Hazard[], masker: Masker, options: ReviewOptions): Map<Hazard, Risk> {

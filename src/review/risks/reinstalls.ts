@@ -1,9 +1,9 @@
-import { Hazard } from './hazard';
+import { Hazard } from '../../cozystack/hazard';
 import { compact, mapAt, valueAt } from '../../core/json';
 import { fluxSourceType } from '../../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../../core/manifest';
-import { Cluster } from '../../model/cluster';
-import { lastSegment } from '../../model/packages';
+import { Cluster } from '../../cozystack/cluster';
+import { lastSegment } from '../../cozystack/packages';
 import { Item } from '../inventory';
 import { Transition } from '../transition';
 

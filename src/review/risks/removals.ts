@@ -1,11 +1,11 @@
-import { Hazard } from './hazard';
+import { Hazard } from '../../cozystack/hazard';
 import { mayHoldData } from './objects';
 import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
-import { TENANT_KIND } from '../../model/applications';
-import { activeComponents, releaseOf } from '../../model/packages';
-import { OPERATOR } from '../../model/platform/operator-objects';
+import { TENANT_KIND } from '../../cozystack/applications';
+import { activeComponents, releaseOf } from '../../cozystack/packages';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { isRetained } from '../../model/retention';
 import { stageOf } from '../../model/stages';
 import { CLUSTER_VALUES_ID } from '../effective';

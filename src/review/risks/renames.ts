@@ -1,4 +1,4 @@
-import { Hazard } from './hazard';
+import { Hazard } from '../../cozystack/hazard';
 import { mayHoldData } from './objects';
 import { groupBy } from '../../core/collections';
 import { formatPath, mapAt, valueAt, visit } from '../../core/json';

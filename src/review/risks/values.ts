@@ -1,5 +1,5 @@
 import { Rule, RULES } from './chart-rules';
-import { Hazard } from './hazard';
+import { Hazard } from '../../cozystack/hazard';
 import { unique } from '../../core/collections';
 import { formatPath, isMap, JsonMap, mapAt, mapValues, sameJson, valueAt } from '../../core/json';
 import { parseQuantity } from '../../core/quantity';

@@ -11,11 +11,11 @@ import { Input } from '../../manifests/read';
 import { readRevision } from '../../manifests/read-revision';
 import { sharingReader } from '../../manifests/sharing-reader';
 import { isStagedOutput } from '../../manifests/staged-output';
-import { Annotations } from '../../model/annotations';
-import { versionOf } from '../../model/cluster';
+import { Annotations } from '../../cozystack/annotations';
+import { versionOf } from '../../model/view-cluster';
 import { liveSide, releaseOfDump } from '../../model/live';
-import { OPERATOR } from '../../model/platform/operator-objects';
-import { PLATFORM } from '../../model/platform/settings';
+import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { PLATFORM } from '../../cozystack/platform/settings';
 import { isRetained } from '../../model/retention';
 import { Side } from '../../review/types';
 

@@ -3,7 +3,7 @@ import { EditableInput } from './editable-input';
 import { DEFAULT_VARIANT } from '../../catalog/conventions';
 import { planAddition } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
-import { hasPackage } from '../../model/cluster';
+import { hasPackage } from '../../cozystack/cluster';
 import { Invocation } from '../../cli/io';
 import { printLines } from '../../cli/report';
 

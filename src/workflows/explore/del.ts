@@ -5,7 +5,7 @@ import { identity, idOf } from '../../core/manifest';
 import { isDnsSubdomain } from '../../core/names';
 import { planRemoval } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
-import { Cluster, hasPackage } from '../../model/cluster';
+import { Cluster, hasPackage } from '../../cozystack/cluster';
 import { isRetained } from '../../model/retention';
 import { agrees } from '../../cli/confirm';
 import { Exit, Invocation } from '../../cli/io';

@@ -11,8 +11,8 @@ import { isKustomizationName, isManifestFile, parseManifests, readInput, Sourced
 import { applyEdit, EditedFile, takesDocuments } from '../../manifests/selection/apply-edit';
 import { EditPlan } from '../../manifests/selection/plan-edit';
 import { BUNDLES_PATH, Selection } from '../../manifests/selection/selection';
-import { versionOf } from '../../model/cluster';
-import { chosenVariant } from '../../model/packages';
+import { versionOf } from '../../model/view-cluster';
+import { chosenVariant } from '../../cozystack/packages';
 import { fleetIn } from '../input';
 import { Invocation } from '../../cli/io';
 import { printDiagnostics, printLines } from '../../cli/report';

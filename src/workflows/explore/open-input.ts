@@ -5,7 +5,7 @@ import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { ClusterInput } from '../../fleet/cluster-input';
 import { Input, readInput } from '../../manifests/read';
 import { Selection, selectionOf } from '../../manifests/selection/selection';
-import { viewCluster } from '../../model/cluster';
+import { viewCluster } from '../../model/view-cluster';
 import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input';
 import { Invocation, Output } from '../../cli/io';
 import { printDiagnostics } from '../../cli/report';

@@ -1,10 +1,10 @@
 import { COMMON_PROPS, emitClass, emitProps } from './application-class';
 import { claim, literal, typeName } from './identifiers';
-import { Files } from '../../core/output-folder';
-import { own } from '../../core/json';
-import { builtInCatalog } from '../built-in';
-import { storedCatalog } from '../catalog-file';
-import { ApplicationKind, CatalogData } from '../types';
+import { Files } from '../core/output-folder';
+import { own } from '../core/json';
+import { builtInCatalog } from '../catalog/built-in';
+import { storedCatalog } from '../catalog/catalog-file';
+import { ApplicationKind, CatalogData } from '../catalog/types';
 
 /** The file of an import that `--cozystack` takes. */
 const CATALOG_FILE = 'catalog.json';

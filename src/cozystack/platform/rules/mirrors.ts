@@ -1,7 +1,7 @@
-import { Fault } from '../../core/diagnostic';
-import { own, unlessEmpty } from '../../core/json';
-import { show } from '../../core/sensitive';
-import { PlatformValues } from '../platform/values';
+import { Fault } from '../../../core/diagnostic';
+import { own, unlessEmpty } from '../../../core/json';
+import { show } from '../../../core/sensitive';
+import { PlatformValues } from '../values';
 
 /** Registry mirrors give the containerd files that the user meant. */
 export function* mirrorFaults({ mirrors = {}, config }: PlatformValues['registries']): Iterable<Fault> {

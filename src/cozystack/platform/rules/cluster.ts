@@ -1,15 +1,15 @@
-import { platformValueRules } from './platform-values';
-import { ENGINE_PACKAGE, PLATFORM_SOURCE, ROOT_NAMESPACE } from '../../catalog/conventions';
-import { Finding } from '../../core/diagnostic';
-import { valueAt } from '../../core/json';
-import { Kinds } from '../../core/kinds';
-import { identity, idOf } from '../../core/manifest';
-import { Cluster, hasPackage, hasPackagesSource } from '../cluster';
-import { bundlePackages } from '../platform/bundles';
-import { GPU_OPERATOR } from '../platform/component-values';
-import { disablesTelemetry, OPERATOR } from '../platform/operator-objects';
-import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
-import { sourceFromArguments } from '../platform/source-ref';
+import { platformValueRules } from './values';
+import { ENGINE_PACKAGE, PLATFORM_SOURCE, ROOT_NAMESPACE } from '../../../catalog/conventions';
+import { Finding } from '../../../core/diagnostic';
+import { valueAt } from '../../../core/json';
+import { Kinds } from '../../../core/kinds';
+import { identity, idOf } from '../../../core/manifest';
+import { Cluster, hasPackage, hasPackagesSource } from '../../cluster';
+import { bundlePackages } from '../bundles';
+import { GPU_OPERATOR } from '../component-values';
+import { disablesTelemetry, OPERATOR } from '../operator-objects';
+import { PLATFORM, PlatformSettings, VALUES_PATH } from '../settings';
+import { sourceFromArguments } from '../source-ref';
 
 const OUROBOROS = 'cozystack.ouroboros';
 const GATEWAY_ISSUERS = ['letsencrypt-prod', 'letsencrypt-stage'];

@@ -1,4 +1,4 @@
-import { isMap, listAt, mapValues, Path, valueAt, visit } from '../core/json';
+import { isMap, listAt, mapValues, Path, valueAt, visit } from './json';
 
 const MARK = 'ENC[AES256_GCM,';
 const CIPHERTEXT = /^ENC\[AES256_GCM,data:[^,]*,iv:[^,]+,tag:[^,]+,type:(\w+)\]$/;

@@ -1,7 +1,7 @@
 import { claim, docComment, isMemberName, literal, memberName, typeName } from './identifiers';
 import { RenamedKey } from './renamed-keys';
-import { isMap, own, unlessEmpty } from '../../core/json';
-import { defaultsOf, Schema } from '../../core/schema';
+import { isMap, own, unlessEmpty } from '../core/json';
+import { defaultsOf, Schema } from '../core/schema';
 
 /** What a caller may say about one field, in place of what its schema implies. */
 export interface FieldOverride {

@@ -1,19 +1,19 @@
-import { addressFaults } from './platform-addresses';
-import { mirrorFaults } from './platform-mirrors';
-import type { PackageSpec } from '../../../imports/cozystack.io';
-import { BundleEntry, BUNDLES } from '../../catalog/types';
-import { Fault, Finding, findingsOf } from '../../core/diagnostic';
-import { mapAt, own, Path, valueAt } from '../../core/json';
-import { Kinds } from '../../core/kinds';
-import { identity } from '../../core/manifest';
-import { show } from '../../core/sensitive';
-import { didYouMean } from '../../core/suggest';
-import { parseYaml } from '../../core/yaml-reader';
-import { bundleVariants, isDisabled, isSelected } from '../platform/bundles';
-import { issuesWildcard } from '../platform/cluster-values';
-import { GPU_OPERATOR } from '../platform/component-values';
-import { PlatformPlan } from '../platform/plan';
-import { PLATFORM, PlatformSettings, VALUES_PATH } from '../platform/settings';
+import { addressFaults } from './addresses';
+import { mirrorFaults } from './mirrors';
+import type { PackageSpec } from '../../../../imports/cozystack.io';
+import { BundleEntry, BUNDLES } from '../../../catalog/types';
+import { Fault, Finding, findingsOf } from '../../../core/diagnostic';
+import { mapAt, own, Path, valueAt } from '../../../core/json';
+import { Kinds } from '../../../core/kinds';
+import { identity } from '../../../core/manifest';
+import { show } from '../../../core/sensitive';
+import { didYouMean } from '../../../core/suggest';
+import { parseYaml } from '../../../core/yaml-reader';
+import { bundleVariants, isDisabled, isSelected } from '../bundles';
+import { issuesWildcard } from '../cluster-values';
+import { GPU_OPERATOR } from '../component-values';
+import { PlatformPlan } from '../plan';
+import { PLATFORM, PlatformSettings, VALUES_PATH } from '../settings';
 
 const EXPOSABLE_SERVICES = ['api', 'dashboard', 'vm-exportproxy', 'cdi-uploadproxy', 'linstor-gui'];
 

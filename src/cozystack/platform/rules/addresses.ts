@@ -1,14 +1,14 @@
 import { isIP } from 'node:net';
-import type { PackageSpec } from '../../../imports/cozystack.io';
-import { AddressRange, overlaps, parseAddress, parseRange } from '../../core/address-range';
-import { Fault } from '../../core/diagnostic';
-import { formatPath, Path, sameJson, valueAt } from '../../core/json';
-import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../core/names';
-import { show } from '../../core/sensitive';
-import { NETWORKING, usesKubeOvn } from '../platform/component-values';
-import { DEFAULT_API_PORT, parseEndpoint } from '../platform/endpoint';
-import { PlatformSettings } from '../platform/settings';
-import { PlatformValues } from '../platform/values';
+import type { PackageSpec } from '../../../../imports/cozystack.io';
+import { AddressRange, overlaps, parseAddress, parseRange } from '../../../core/address-range';
+import { Fault } from '../../../core/diagnostic';
+import { formatPath, Path, sameJson, valueAt } from '../../../core/json';
+import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../../core/names';
+import { show } from '../../../core/sensitive';
+import { NETWORKING, usesKubeOvn } from '../component-values';
+import { DEFAULT_API_PORT, parseEndpoint } from '../endpoint';
+import { PlatformSettings } from '../settings';
+import { PlatformValues } from '../values';
 
 const RANGES = ['podCIDR', 'serviceCIDR', 'joinCIDR'] as const;
 

@@ -1,7 +1,7 @@
 import { docComment } from './identifiers';
 import { emitInterfaces, FieldOverride, InterfaceOptions, Interfaces } from './interfaces';
-import { own } from '../../core/json';
-import { ApplicationKind } from '../types';
+import { own } from '../core/json';
+import { ApplicationKind } from '../catalog/types';
 
 /** The props that every application has. A chart's key of the same name is set through `values`. */
 export const COMMON_PROPS = ['annotations', 'form', 'kind', 'labels', 'name', 'removalPolicy', 'tenant', 'values'];

@@ -1,63 +1,25 @@
-import { Annotations } from './annotations';
-import { Application, applicationOf } from './applications';
-import { chosenVariant, findVariant, Installation, PackageManifest, SourceManifest } from './packages';
-import { bundlePackages } from './platform/bundles';
-import { chartObjects, packageManifest } from './platform/chart-objects';
-import { OPERATOR, operatorArguments, operatorSourceObjects } from './platform/operator-objects';
-import { PlatformSettings, resolveSettings, VALUES_PATH } from './platform/settings';
-import { sourceFromArguments } from './platform/source-ref';
-import { releaseSettingsOf, ReleaseSettings } from './release-settings';
+import { Cluster, hasPackagesSource, sourceOf } from '../cozystack/cluster';
+import { Annotations } from '../cozystack/annotations';
+import { applicationOf } from '../cozystack/applications';
+import { chosenVariant, findVariant, Installation, PackageManifest, SourceManifest } from '../cozystack/packages';
+import { bundlePackages } from '../cozystack/platform/bundles';
+import { chartObjects, packageManifest } from '../cozystack/platform/chart-objects';
+import { OPERATOR, operatorArguments, operatorSourceObjects } from '../cozystack/platform/operator-objects';
+import { PlatformSettings, resolveSettings, VALUES_PATH } from '../cozystack/platform/settings';
+import { sourceFromArguments } from '../cozystack/platform/source-ref';
+import { releaseSettingsOf } from '../cozystack/release-settings';
 import { checkShape } from './shape';
-import { TenantTree } from './tenants';
+import { TenantTree } from '../cozystack/tenants';
 import { kindFromDefinition } from '../catalog/application-kind';
 import { builtInCatalog } from '../catalog/built-in';
-import {
-  artifactName,
-  PACKAGES_SOURCE,
-  PLATFORM_PACKAGE,
-  SYSTEM_NAMESPACE,
-  VALUES_SECRET,
-} from '../catalog/conventions';
-import { ApplicationKind, CatalogData } from '../catalog/types';
+import { artifactName, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
+import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
-import { isMap, JsonMap, mapAt, own, valueAt } from '../core/json';
+import { isMap, JsonMap, mapAt, valueAt } from '../core/json';
 import { fluxSourceType, Kinds } from '../core/kinds';
-import { identity, Identity, idOf, isType, manifest, Manifest, ObjectType } from '../core/manifest';
+import { identity, Identity, idOf, isType, Manifest, ObjectType } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { parseYaml } from '../core/yaml-reader';
-
-/** What a set of manifests says about a cluster. Rules, `expand` and reviews all read this. */
-export interface Cluster {
-  readonly catalog: CatalogData;
-  /** The manifests as they were given. */
-  readonly declared: readonly Manifest[];
-  /** In managed mode, what the operator and the platform chart make of the platform Package, by id. */
-  readonly fromChart: ReadonlyMap<string, Manifest>;
-  /** Both of those by id. Where both have an object, it is merged as server-side apply would. */
-  readonly objects: ReadonlyMap<string, Manifest>;
-  /** Absent where the manifests hold no platform. */
-  readonly mode?: 'expanded' | 'managed';
-  /** The settings in the platform Package, in managed mode. */
-  readonly settings?: PlatformSettings;
-  /** Whether every Package of the cluster is known, so that one which is not here is missing. */
-  readonly complete: boolean;
-  /** What releases read as `_cluster`, where the manifests tell. */
-  readonly clusterValues?: JsonMap;
-  readonly operatorArguments: readonly unknown[];
-  readonly releaseSettings: ReleaseSettings;
-  /** Well-formed Packages and PackageSources, by name. */
-  readonly packages: ReadonlyMap<string, PackageManifest>;
-  readonly sources: ReadonlyMap<string, SourceManifest>;
-  /** The Packages whose source and variant are known, by name. */
-  readonly installations: ReadonlyMap<string, Installation>;
-  /** The catalog's kinds, and those of the ApplicationDefinitions here. */
-  readonly kinds: ReadonlyMap<string, ApplicationKind>;
-  readonly applications: readonly Application[];
-  readonly tenants: TenantTree;
-  /** Where objects do not fit their schemas. The ids in `malformed` are too broken for other rules to read. */
-  readonly shapeFindings: readonly Finding[];
-  readonly malformed: ReadonlySet<string>;
-}
 
 /** The release that manifests were synthesized for, where they hold a platform. */
 export function versionOf(manifests: readonly Manifest[]): string | undefined {
@@ -119,30 +81,6 @@ export function viewCluster(declared: readonly Manifest[], catalog = builtInCata
     shapeFindings,
     malformed,
   };
-}
-
-/** Whether the source that the platform's PackageSources name is among the objects. */
-export function hasPackagesSource(ids: { has(id: string): boolean }): boolean {
-  return ['OCIRepository', 'GitRepository'].some((kind) =>
-    ids.has(idOf(identity(fluxSourceType(kind), PACKAGES_SOURCE, SYSTEM_NAMESPACE))),
-  );
-}
-
-/** Whether the cluster has a Package, well-formed or not. */
-export function hasPackage(cluster: Cluster, name: string): boolean {
-  return cluster.packages.has(name) || cluster.objects.has(idOf(identity(Kinds.Package, name)));
-}
-
-/** A package's source: the declared one, or else the catalog's, since every Cozystack cluster has those. */
-export function sourceOf(
-  name: string,
-  { sources, catalog }: Pick<Cluster, 'sources' | 'catalog'>,
-): SourceManifest | undefined {
-  const facts = own(catalog.sources, name);
-  return (
-    sources.get(name) ??
-    (facts && manifest(Kinds.PackageSource, { name, annotations: facts.annotations }, { spec: facts.spec }))
-  );
 }
 
 function managedObjects(

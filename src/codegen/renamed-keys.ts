@@ -1,4 +1,4 @@
-import { isMap, mapValues } from '../../core/json';
+import { isMap, mapValues } from '../core/json';
 
 /** A key that jsii refuses, and so has another name as a property. */
 export interface RenamedKey {

@@ -1,15 +1,15 @@
-import { Fault, Finding, findingsOf } from '../../core/diagnostic';
-import { parseDuration } from '../../core/duration';
-import { Path, valueAt } from '../../core/json';
-import { isDnsSubdomain } from '../../core/names';
-import { show } from '../../core/sensitive';
-import { NETWORKING } from '../platform/component-values';
-import { isHost, isPort } from '../platform/endpoint';
-import { INSTALLER, INSTALLER_VARIANTS, OperatorValues } from '../platform/installer';
-import { PlatformPlan } from '../platform/plan';
-import { PLATFORM, VALUES_PATH } from '../platform/settings';
-import { parseSourceRef, sourceKindOf } from '../platform/source-ref';
-import { RELEASE_FLAGS } from '../release-settings';
+import { Fault, Finding, findingsOf } from '../../../core/diagnostic';
+import { parseDuration } from '../../../core/duration';
+import { Path, valueAt } from '../../../core/json';
+import { isDnsSubdomain } from '../../../core/names';
+import { show } from '../../../core/sensitive';
+import { NETWORKING } from '../component-values';
+import { isHost, isPort } from '../endpoint';
+import { INSTALLER, INSTALLER_VARIANTS, OperatorValues } from '../installer';
+import { PlatformPlan } from '../plan';
+import { PLATFORM, VALUES_PATH } from '../settings';
+import { parseSourceRef, sourceKindOf } from '../source-ref';
+import { RELEASE_FLAGS } from '../../release-settings';
 
 /** The operator will start, reach the API server, and find its packages. */
 export function* installerRules(plan: PlatformPlan): Iterable<Finding> {
