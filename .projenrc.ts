@@ -1,4 +1,5 @@
 import { cdk8s, javascript, JsonFile, YamlFile } from 'projen';
+import { configureJest } from './projenrc/jest';
 import { defineTasks, RUN_TS } from './projenrc/tasks';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
@@ -137,5 +138,6 @@ new JsonFile(project, 'tsconfig.check.json', {
 new YamlFile(project, 'cdk8s.yaml', {
   obj: { language: 'typescript', app: `npx ${RUN_TS} examples/platform/main.ts`, output: 'dist/manifests' },
 });
+configureJest(project);
 defineTasks(project);
 project.synth();

@@ -50,9 +50,9 @@ export default ts.config(
     files: ['src/constructs/**', 'src/fleet/**', 'src/testing/**', 'test/**'],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
-  // Measured programs are plain CommonJS, so that no compiler is in the measurement.
+  // Plain CommonJS: measured programs, so that no compiler is in the measurement, and what Jest itself loads.
   {
-    files: ['bench/**/*.js'],
+    files: ['bench/**/*.js', 'test/support/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
