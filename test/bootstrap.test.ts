@@ -141,6 +141,8 @@ describe('readiness', () => {
     ['a source that was ready before', object(SOURCES, 'GitRepository', { ...ready, observedGeneration: 1 }), false],
     ['a source without a status', object(SOURCES, 'GitRepository', {}), false],
     ['an OCI Helm repository', object(SOURCES, 'HelmRepository', {}, { type: 'oci' }), true],
+    ['a running Job', object('batch/v1', 'Job', { active: 1 }), false],
+    ['a suspended Job', object('batch/v1', 'Job', {}, { suspend: true }), true],
     ['a pending claim', object('v1', 'PersistentVolumeClaim', { phase: 'Pending' }), false],
     ['a ConfigMap', object('v1', 'ConfigMap', {}), true],
   ])('of %s', (_, live, isReady) => expect(unreadiness(live) === undefined).toBe(isReady));

@@ -25,6 +25,7 @@ export function unreadiness(object: Manifest): Unready | undefined {
   const isStale = observed !== undefined && observed !== valueAt(object, ['metadata', 'generation']);
   if (isType(object, Kinds.CustomResourceDefinition)) return unlessTrue(object, 'Established');
   if (isType(object, Kinds.Job)) {
+    if (valueAt(object, ['spec', 'suspend']) === true) return undefined;
     const failed = conditionOf(object, 'Failed');
     if (failed?.status === 'True') return { reason: `it failed: ${explain(failed)}`, isFinal: true };
     return conditionOf(object, 'Complete')?.status === 'True' ? undefined : { reason: 'it has not finished' };

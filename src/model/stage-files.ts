@@ -1,5 +1,6 @@
 import { Annotations } from '../cozystack/annotations';
 import { isEncrypted } from '../core/ciphertext';
+import { healthCheckSettings } from './health-checks';
 import { FLUX_FOLDER, Stage } from './stages';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
@@ -49,8 +50,7 @@ export function stageKustomization(stage: Stage, delivery: Delivery): Manifest<K
     retryInterval: delivery.retryInterval ?? '30s',
     prune: true,
     deletionPolicy: 'Orphan',
-    wait: stage.wait,
-    timeout: stage.wait ? '30m' : undefined,
+    ...(stage.wait ? healthCheckSettings(stage.objects) : { wait: false }),
     dependsOn: unlessEmpty(stage.after.map((earlier) => ({ name: kustomizationName(earlier, delivery) }))),
     decryption: stage.objects.some(isEncrypted) ? { provider: 'sops', secretRef } : undefined,
   }) as KustomizationSpec;

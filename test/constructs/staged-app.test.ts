@@ -98,7 +98,7 @@ describe('a whole platform', () => {
   test('waits for health in the first two stages only, and orphans the objects of a deleted stage', () => {
     expect(
       Object.keys(specs)
-        .filter((stage) => specs[stage].wait)
+        .filter((stage) => specs[stage].wait || specs[stage].healthChecks)
         .sort(),
     ).toEqual(['migrations', 'operator']);
     for (const [stage, spec] of Object.entries(specs))

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isCreateOnly, Step } from './steps';
+import { Step } from './steps';
 import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { formatDuration } from '../../core/duration';
 import { mapAt, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
+import { isCreateOnly } from '../../model/health-checks';
 import { hasFailed, podTrouble, unreadiness } from '../../model/readiness';
 import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
 

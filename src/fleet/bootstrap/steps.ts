@@ -1,10 +1,10 @@
 import { FLUX_NAMESPACE } from '../../catalog/conventions';
 import { Kinds } from '../../core/kinds';
 import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
-import { Annotations } from '../../cozystack/annotations';
 import { applicationOf, isModule, isValuesOnly } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { isIgnoredByFlux } from '../../model/health-checks';
 import { Stage } from '../../model/stages';
 
 /** Objects to apply, and what must then be ready before the steps that follow can begin. */
@@ -31,7 +31,7 @@ export const FLUX_PARTS: readonly Identity[] = [
 
 /** The step that applies a stage as Flux would. */
 export function stageStep(stage: Stage, cluster: Cluster): Step {
-  const applied = stage.objects.filter((object) => !isLeftAlone(object));
+  const applied = stage.objects.filter((object) => !isIgnoredByFlux(object));
   const comesFirst = (object: Manifest) =>
     isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
   const isAddition = (object: Manifest) => {
@@ -46,21 +46,4 @@ export function stageStep(stage: Stage, cluster: Cluster): Step {
     additions: new Set(applied.filter(isAddition).map(idOf)),
     awaited: [...(stage.wait ? applied : []), ...(bringsFlux ? FLUX_PARTS : [])],
   };
-}
-
-/** Whether an object is created where it is missing, and never changed. */
-export function isCreateOnly(object: Manifest): boolean {
-  return fluxSetting(object, Annotations.fluxApply) === 'ifnotpresent';
-}
-
-function isLeftAlone(object: Manifest): boolean {
-  return (
-    fluxSetting(object, Annotations.fluxApply) === 'ignore' ||
-    fluxSetting(object, 'kustomize.toolkit.fluxcd.io/reconcile') === 'disabled'
-  );
-}
-
-/** Flux reads its settings from labels too, in any case. */
-function fluxSetting({ metadata }: Manifest, key: string): string | undefined {
-  return (metadata.annotations?.[key] ?? metadata.labels?.[key])?.toLowerCase();
 }
