@@ -31,6 +31,9 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.8.1',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: [
+    'socks-proxy-agent@^8',
+    'http-proxy-agent@^7',
+    'https-proxy-agent@^7',
     'commander@^14',
     'fastest-levenshtein@^1.0.16',
     'js-yaml@^4.3.3',
