@@ -15,6 +15,7 @@ const LAYERS = [
   'constructs',
   'manifests',
   'fleet',
+  'workflows',
   'testing',
   'cli',
 ];
@@ -31,6 +32,7 @@ function layerRules(layer, index) {
   if (index < LAYERS.indexOf('constructs')) {
     patterns.push({ regex: '^(cdk8s|constructs)', message: 'Decisions are pure functions: they do not know cdk8s.' });
   }
+  if (layer !== 'cli') patterns.push({ regex: '^commander$', message: 'Only src/cli knows the command line.' });
   if (layer !== 'tools') patterns.push({ regex: 'child_process$', message: 'Only src/tools starts processes.' });
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }

@@ -1,6 +1,5 @@
 import { CATALOG_FORMAT_VERSION } from '../../src/catalog/types';
-import { EXPLORE_FORMAT_VERSION } from '../../src/workflows/explore/open-input';
-import { FINDINGS_FORMAT_VERSION } from '../../src/cli/report';
+import { EXPLORE_FORMAT_VERSION, FINDINGS_FORMAT_VERSION } from '../../src/cli/report';
 import { RECORD_FORMAT_VERSION } from '../../src/core/output-folder';
 import { Schema } from '../../src/core/schema';
 import { FLEET_TYPE } from '../../src/fleet/fleet-file';

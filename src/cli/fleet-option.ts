@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { repeated } from '../workflows/input';
+import { repeated } from './input-options';
 import { DiagnosticError } from '../core/diagnostic';
 
 /** Adds the `-f` of a command that takes nothing but a fleet. */

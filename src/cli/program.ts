@@ -2,6 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { DefineCommand, Exit, Invocation, Io } from './io';
 import { printDiagnostics } from './report';
 import { DiagnosticError, messageOf, printable } from '../core/diagnostic';
+import { UsageError } from '../workflows/usage-error';
+
+const USAGE_HINT = '(add --help for the usage)';
 
 /** The commands, under the headings of the help. `commands/<name>.ts` exports each as `<name>Command`. */
 const COMMANDS: Readonly<Record<string, readonly string[]>> = {
@@ -21,7 +24,7 @@ export function createProgram(invocation: Invocation, wanted?: string): Command 
     .description('Run Cozystack from Git: synthesize, check, review and deliver a platform and its tenants.')
     .version(require('../../package.json').version)
     .exitOverride()
-    .showHelpAfterError('(add --help for the usage)')
+    .showHelpAfterError(USAGE_HINT)
     .configureOutput({
       writeOut: (text) => invocation.stdout.write(text),
       writeErr: (text) => invocation.stderr.write(text),
@@ -54,6 +57,10 @@ export async function run(args: readonly string[], io: Io): Promise<number> {
     return invocation.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.ok : Exit.wrongUsage;
+    if (error instanceof UsageError) {
+      stderr.write(`error: ${printable(error.message)}\n${USAGE_HINT}\n`);
+      return Exit.wrongUsage;
+    }
     if (error instanceof DiagnosticError) printDiagnostics(error.diagnostics, stderr);
     else if (process.env.COZY8S_DEBUG) stderr.write(`${(error as Error).stack}\n`);
     else

@@ -1,10 +1,14 @@
-import { Output } from './io';
+import { Io, Output } from './io';
 import { Diagnostic, formatDiagnostic, printable, severityOf } from '../core/diagnostic';
 import { compact, formatPath, unlessEmpty } from '../core/json';
 import { counted } from '../core/wording';
+import type { Listener } from '../workflows/listener';
 
 /** The version of the JSON that `check --format json` prints. */
 export const FINDINGS_FORMAT_VERSION = 1;
+
+/** The version of the JSON that `list` and `why` print. */
+export const EXPLORE_FORMAT_VERSION = 1;
 
 function totals(diagnostics: readonly Diagnostic[]) {
   const errors = diagnostics.filter((each) => severityOf(each) === 'error').length;
@@ -23,6 +27,15 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], output: Out
   output.write(
     `${diagnostics.map(formatDiagnostic).join('\n')}\n${counted(errors, 'error')}, ${counted(warnings, 'warning')}\n`,
   );
+}
+
+/** A listener that prints to standard error. Only a terminal can show a status line. */
+export function printingListener({ stderr }: Io): Listener {
+  return {
+    onDiagnostics: (diagnostics) => printDiagnostics(diagnostics, stderr),
+    onProgress: (line) => printLines([line], stderr),
+    onStatus: stderr.isTTY ? (text) => stderr.write(`\r\x1b[K${text}`) : undefined,
+  };
 }
 
 /** Diagnostics as one JSON document. */
@@ -62,4 +75,9 @@ export function diagnosticsForGitHub(diagnostics: readonly Diagnostic[]): string
     return `::${severityOf(each)} ${escaped.join(',')}::${escape(`${each.message}\n${each.next}`, /[%\r\n]/g)}\n`;
   };
   return diagnostics.map(command).join('');
+}
+
+/** Prints an answer of `list` or `why` as JSON. */
+export function printExploreJson(answer: object, output: Output): void {
+  output.write(`${JSON.stringify({ formatVersion: EXPLORE_FORMAT_VERSION, ...answer }, undefined, 2)}\n`);
 }

@@ -1,11 +1,8 @@
 import { Command, Option } from 'commander';
-import { repeated } from '../workflows/input';
+import { repeated } from './input-options';
 import { Exit, Invocation } from './io';
-import { printDiagnostics } from './report';
-import { Diagnostic } from '../core/diagnostic';
-import { show } from '../core/sensitive';
 import { Review, REVIEW_FORMATS, ReviewFormat } from '../review/types';
-import { unacceptedRisks, unusedAcceptances } from '../review/verdict';
+import { unacceptedRisks } from '../review/verdict';
 
 /** The flags that say how reviews are reported. */
 export interface ReviewFlags {
@@ -24,24 +21,9 @@ export function withReviewOptions(command: Command): Command {
 }
 
 /** Prints the reviews of one cluster or of several as one document, and sets the exit code. */
-export function printReviews(
-  reviews: readonly Review[],
-  flags: ReviewFlags,
-  invocation: Invocation,
-  warnings: readonly Diagnostic[] = [],
-): void {
+export function printReviews(reviews: readonly Review[], flags: ReviewFlags, invocation: Invocation): void {
   const { formatReview } = require('../review/format') as typeof import('../review/format');
   const color = flags.color ?? (Boolean(invocation.stdout.isTTY) && !process.env.NO_COLOR);
-  printDiagnostics([...warnings, ...unusedAcceptanceWarnings(flags.accept ?? [], reviews)], invocation.stderr);
   invocation.stdout.write(formatReview(reviews, flags.format, { color }));
   if (reviews.some((review) => unacceptedRisks(review).length > 0)) invocation.exitCode = Exit.destructive;
-}
-
-/** A warning for each accepted identifier that no destructive change has. */
-export function unusedAcceptanceWarnings(accept: readonly string[], reviews: readonly Review[]): Diagnostic[] {
-  return unusedAcceptances(accept, reviews).map((id): Diagnostic => ({
-    code: 'unused-acceptance',
-    message: `no destructive change has the identifier ${show(id)}`,
-    next: 'Copy it from the report, or remove it: left in place, it would accept a later change unseen.',
-  }));
 }

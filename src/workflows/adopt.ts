@@ -1,11 +1,10 @@
 import * as path from 'node:path';
+import { Listener } from './listener';
 import { openCluster } from './open-cluster';
-import { Exit, Invocation } from '../cli/io';
-import { printDiagnostics } from '../cli/report';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
-import { Diagnostic, DiagnosticError, hasErrors, inReportOrder, printable } from '../core/diagnostic';
+import { Diagnostic, DiagnosticError, hasErrors, inReportOrder } from '../core/diagnostic';
 import { describe, Manifest } from '../core/manifest';
 import { counted } from '../core/wording';
 import { plaintextCredentials } from '../fleet/secrets/plaintext';
@@ -18,50 +17,61 @@ import { readInput } from '../manifests/read';
 import { releaseOfDump } from '../model/live';
 import { KubeTarget } from '../tools/kubectl';
 
-/** The flags of `cozy8s adopt`. */
-export interface AdoptFlags extends KubeTarget {
+/** Which cluster to adopt, and how to write it down. */
+export interface AdoptOptions extends KubeTarget {
+  /** Dumps to read in place of a cluster. */
   readonly file?: string[];
+  /** The folder to write. Without it, the result is returned as one text. */
   readonly output?: string;
-  readonly stdout?: boolean;
   readonly format: 'yaml' | 'typescript';
   readonly cozystack?: string;
 }
 
-/** The work of `cozy8s adopt`, apart from its definition so that other commands do not load it. */
-export async function runAdopt(flags: AdoptFlags, invocation: Invocation): Promise<void> {
-  const { output, format } = flags;
-  const input = flags.file ? readInput(flags.file) : await readCluster(await openCluster(flags, invocation));
+/** A cluster, written down as input. */
+export interface AdoptOutcome {
+  /** The manifests or the app. Absent where a folder was written. */
+  readonly text?: string;
+  readonly objectCount: number;
+  /** The Cozystack release. */
+  readonly version: string;
+  /** The command that synthesizes the files, run in their folder. */
+  readonly synthCommand: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Writes the input that describes a running cluster. It only reads from the cluster. */
+export async function adoptCluster(options: AdoptOptions, listener: Listener = {}): Promise<AdoptOutcome> {
+  const { output, format } = options;
+  const input = options.file ? readInput(options.file) : await readCluster(await openCluster(options, listener));
   if (hasErrors(input.diagnostics)) throw new DiagnosticError(input.diagnostics);
   const dump = input.objects.filter(({ served }) => served !== 'deleting').map(({ manifest }) => manifest);
   const leaving = input.objects
     .filter(({ served }) => served === 'deleting')
     .map(({ manifest }) => beingDeleted(manifest));
 
-  const adoption = adopt(dump, catalogOf(dump, flags.cozystack));
+  const adoption = adopt(dump, catalogOf(dump, options.cozystack));
   const findings: Diagnostic[] = [...input.diagnostics, ...leaving, ...adoption.findings];
   if (adoption.objects.length === 0) {
     const message = `none of the ${counted(input.objects.length, 'object')} that were read is a platform, a Package, an application or a Flux object of your own`;
     throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the context, or the dump.' });
   }
-  if ((flags.cozystack ?? releaseOfDump(dump)) === undefined) findings.push(assumedRelease(adoption.catalog));
+  if ((options.cozystack ?? releaseOfDump(dump)) === undefined) findings.push(assumedRelease(adoption.catalog));
   // What is written is run from its own folder.
   const release =
-    flags.cozystack && !findBuiltInCatalog(flags.cozystack)
-      ? path.relative(output ?? '.', flags.cozystack)
+    options.cozystack && !findBuiltInCatalog(options.cozystack)
+      ? path.relative(output ?? '.', options.cozystack)
       : adoption.catalog.version;
   const files = (format === 'yaml' ? asYaml : asTypeScript)(adoption, release);
   const placeOf = (file: AdoptedFile) => (output ? path.join(output, file.name) : '<stdout>');
   const credentials = new Map(files.map((file) => [file, credentialsIn(file, placeOf(file))]));
   if (output) writeNewFiles(output, files, (file) => Boolean(credentials.get(file)?.length));
-  else invocation.stdout.write(asOneText(files));
-
-  printDiagnostics(inReportOrder([findings, ...credentials.values()].flat()), invocation.stderr);
-  const next = format === 'yaml' ? synthCommandLine(adoption, release) : 'npx ts-node main.ts';
-  invocation.stderr.write(
-    `Adopted ${counted(adoption.objects.length, 'object')} of Cozystack ${printable(adoption.catalog.version)}\n` +
-      (output ? `To synthesize them, run in ${printable(output)}:\n  ${next}\n` : ''),
-  );
-  if (hasErrors(findings)) invocation.exitCode = Exit.wrongInput;
+  return {
+    text: output ? undefined : asOneText(files),
+    objectCount: adoption.objects.length,
+    version: adoption.catalog.version,
+    synthCommand: format === 'yaml' ? synthCommandLine(adoption, release) : 'npx ts-node main.ts',
+    diagnostics: inReportOrder([findings, ...credentials.values()].flat()),
+  };
 }
 
 function catalogOf(dump: readonly Manifest[], chosen: string | undefined): CatalogData {

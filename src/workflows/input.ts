@@ -1,8 +1,5 @@
 import * as path from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { Invocation } from '../cli/io';
-import { printDiagnostics } from '../cli/report';
-import { DEFAULT_VERSION } from '../catalog/built-in';
+import { Listener } from './listener';
 import { loadCatalog } from '../catalog/catalog-file';
 import type { Synthesis } from '../constructs/private/synthesis';
 import { unique } from '../core/collections';
@@ -13,11 +10,10 @@ import type { ClusterSynthesis } from '../fleet/synthesis';
 import type { BuildOptions } from '../manifests/build';
 import { Input, readInput } from '../manifests/read';
 import type { Cluster } from '../cozystack/cluster';
-import { Waiver, waiverFault } from '../model/waivers';
+import type { Waiver } from '../model/waivers';
 
-/** The flags that say what the input is. */
-export interface InputFlags {
-  readonly file?: string[];
+/** How an input is read. Each option is the command-line flag of the same name. */
+export interface InputOptions {
   readonly cluster?: string[];
   readonly mode?: BuildOptions['mode'];
   readonly installerValues?: string;
@@ -27,97 +23,47 @@ export interface InputFlags {
   readonly waive?: Waiver[];
 }
 
-/** Collects a flag that repeats. */
-export function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
-  const [code, ...reason] = text.split('=');
-  const parsed = { code, reason: reason.join('=') };
-  const fault = waiverFault(parsed);
-  if (fault) throw new InvalidArgumentError(`${fault.message}. ${fault.next}`);
-  return [...earlier, parsed];
-}
-
-/** The flag `--mode`. */
-export function modeOption(): Option {
-  const description = "expanded writes every part of the platform, and managed leaves them to upstream's chart";
-  return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
-}
-
-/** Adds the flags that say how an input is read. */
-export function withBuildOptions(command: Command): Command {
-  return command
-    .addOption(modeOption())
-    .option('--installer-values <file>', "values of upstream's installer chart")
-    .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")
-    .option(
-      '--cozystack <version>',
-      `the Cozystack release, or an imported catalog (default: the input's, or else ${DEFAULT_VERSION})`,
-    )
-    .addOption(
-      new Option(
-        '--application-form <form>',
-        'how tenants and applications are written (default: helm-release)',
-      ).choices(['helm-release', 'api-object']),
-    )
-    .option('--waive <code=reason>', 'accept the findings with this code; repeats', waiver);
-}
-
-/** Adds `-f`, and the flags that say how it is read. */
-export function withInputOptions(command: Command): Command {
-  return withBuildOptions(
-    withClusterOption(
-      command.option('-f, --file <path>', 'a file, a folder, or - for standard input; repeats. Or one fleet', repeated),
-    ),
-  );
-}
-
-/** Adds `--cluster`. */
-export function withClusterOption(command: Command): Command {
-  return command.option(
-    '--cluster <name>',
-    "one of the fleet's clusters; repeats where a command takes several",
-    repeated,
-  );
-}
-
-/** The files of `-f`. Without any, the command line is wrong. */
-export function inputPaths(flags: InputFlags, command: Command): string[] {
-  return flags.file ?? command.error("error: required option '-f, --file <path>' not specified");
-}
-
 /** Reads, lifts and checks an input, or one cluster of a fleet. Every fault of it comes back as a diagnostic. */
 export function buildInput(
   paths: readonly string[],
-  flags: InputFlags,
+  options: InputOptions,
   moreRules?: BuildOptions['moreRules'],
 ): Synthesis {
   return orDiagnostics(() => {
-    const fleet = fleetIn(paths, flags);
+    const fleet = fleetIn(paths, options);
     return fleet === undefined
-      ? buildFrom(readInput(paths), flags, moreRules)
-      : buildOneCluster(fleet, flags, moreRules);
+      ? buildFrom(readInput(paths), options, moreRules)
+      : buildOneCluster(fleet, options, moreRules);
   });
 }
 
 /** The same for an input that has been read. */
-export function buildFrom(input: Input, flags: InputFlags, moreRules?: BuildOptions['moreRules']): Synthesis {
+export function buildFrom(input: Input, options: InputOptions, moreRules?: BuildOptions['moreRules']): Synthesis {
   const diagnostics = withFleetsNamed(input.diagnostics);
   return orDiagnostics(() => {
-    const options = { ...buildOptionsOf(flags), moreRules };
+    const buildOptions = { ...buildOptionsOf(options), moreRules };
     const { buildEncrypted } = require('../manifests/encrypted') as typeof import('../manifests/encrypted');
-    const synthesis = buildEncrypted({ ...input, diagnostics }, options);
+    const synthesis = buildEncrypted({ ...input, diagnostics }, buildOptions);
     return { ...synthesis, diagnostics: withOutputsNamed(synthesis.diagnostics, input.outputs) };
   }, diagnostics);
 }
 
+/** The stages and findings of the input, or of every selected cluster of a fleet together. */
+export function checkInput(paths: readonly string[], options: InputOptions): Synthesis {
+  return orDiagnostics(() => {
+    const fleet = fleetIn(paths, options);
+    if (fleet === undefined) return buildFrom(readInput(paths), options);
+    const clusters = buildClusters(fleet, options);
+    const diagnostics = fleetSynthesis().fleetDiagnostics(clusters);
+    return { stages: clusters.flatMap((cluster) => cluster.stages), diagnostics };
+  });
+}
+
 /** The fleet that the paths name, if they name one. A fleet comes alone, and `--cluster` needs one. */
-export function fleetIn(paths: readonly string[], flags: Pick<InputFlags, 'cluster'> = {}): string | undefined {
+export function fleetIn(paths: readonly string[], options: Pick<InputOptions, 'cluster'> = {}): string | undefined {
   const file = paths.find(isFleet);
   if (file !== undefined && paths.length > 1) throw new DiagnosticError(notAlone(file));
-  if (file !== undefined || !flags.cluster) return file;
+  if (file !== undefined || !options.cluster) return file;
   const unreadable = readInput(paths).diagnostics.filter(({ code }) => code === 'unreadable-file');
   if (unreadable.length > 0) throw new DiagnosticError(unreadable);
   const message = '--cluster picks from a fleet, and the input is not one';
@@ -127,19 +73,19 @@ export function fleetIn(paths: readonly string[], flags: Pick<InputFlags, 'clust
 /** Synthesizes the clusters that `--cluster` names, or else all. The other flags win over the fleet's settings. */
 export function buildClusters(
   fleet: string,
-  flags: InputFlags,
+  options: InputOptions,
   moreRules?: BuildOptions['moreRules'],
 ): ClusterSynthesis[] {
-  return fleetSynthesis().synthesizeFleet(fleet, flags.cluster, { ...buildOptionsOf(flags), moreRules });
+  return fleetSynthesis().synthesizeFleet(fleet, options.cluster, { ...buildOptionsOf(options), moreRules });
 }
 
 /** The same where a command needs exactly one cluster. */
 export function buildOneCluster(
   fleet: string,
-  flags: InputFlags,
+  options: InputOptions,
   moreRules?: BuildOptions['moreRules'],
 ): ClusterSynthesis {
-  return fleetSynthesis().synthesizeOne(fleet, flags.cluster, { ...buildOptionsOf(flags), moreRules });
+  return fleetSynthesis().synthesizeOne(fleet, options.cluster, { ...buildOptionsOf(options), moreRules });
 }
 
 /** Loaded once the input has turned out to be a fleet. */
@@ -158,7 +104,7 @@ export function orDiagnostics(work: () => Synthesis, earlier: readonly Diagnosti
 }
 
 /** Throws where a file cannot be read: a check without it would only add misleading findings. */
-export function buildOptionsOf(flags: InputFlags): BuildOptions {
+export function buildOptionsOf(options: InputOptions): BuildOptions {
   const failures: Diagnostic[] = [];
   const attempt = <T>(file: string | undefined, read: (file: string) => T): T | undefined => {
     try {
@@ -169,16 +115,16 @@ export function buildOptionsOf(flags: InputFlags): BuildOptions {
       return undefined;
     }
   };
-  const options: BuildOptions = {
-    catalog: attempt(flags.cozystack, loadCatalog),
-    installer: attempt(flags.installerValues, readYamlMap),
-    clusterCa: attempt(flags.clusterCa, readText),
-    mode: flags.mode,
-    applicationForm: flags.applicationForm,
-    waivers: flags.waive,
+  const built: BuildOptions = {
+    catalog: attempt(options.cozystack, loadCatalog),
+    installer: attempt(options.installerValues, readYamlMap),
+    clusterCa: attempt(options.clusterCa, readText),
+    mode: options.mode,
+    applicationForm: options.applicationForm,
+    waivers: options.waive,
   };
   if (failures.length > 0) throw new DiagnosticError(failures);
-  return options;
+  return built;
 }
 
 /** A fleet file inside a folder reads as an object without a name, which is not the thing to say about it. */
@@ -204,10 +150,10 @@ function notAlone(file: string): Diagnostic {
   return { code: 'fleet-usage', file, message, next: 'Give it to -f alone.' };
 }
 
-/** Throws where there are errors, and otherwise prints the warnings. */
-export function requireSound<T extends Synthesis>(synthesis: T, { stderr }: Invocation): T & { cluster: Cluster } {
+/** Throws where there are errors, and otherwise gives the warnings to the listener. */
+export function requireSound<T extends Synthesis>(synthesis: T, listener: Listener): T & { cluster: Cluster } {
   const { cluster, diagnostics } = synthesis;
   if (hasErrors(diagnostics) || !cluster) throw new DiagnosticError(diagnostics);
-  printDiagnostics(diagnostics, stderr);
+  listener.onDiagnostics?.(diagnostics);
   return { ...synthesis, cluster };
 }

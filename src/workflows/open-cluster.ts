@@ -1,12 +1,11 @@
-import { Invocation } from '../cli/io';
-import { printable } from '../core/diagnostic';
+import { Listener } from './listener';
 import { withoutCredentials } from '../review/secrets';
 import { Kubectl, KubeTarget } from '../tools/kubectl';
 
 /** Names the context, and makes sure that its cluster answers. */
-export async function openCluster({ kubeconfig, context }: KubeTarget, { stderr }: Invocation): Promise<Kubectl> {
+export async function openCluster({ kubeconfig, context }: KubeTarget, listener: Listener): Promise<Kubectl> {
   const kubectl = await Kubectl.open({ kubeconfig, context });
-  stderr.write(`${printable(`Context ${kubectl.context}, at ${withoutCredentials(kubectl.server)}`)}\n`);
+  listener.onProgress?.(`Context ${kubectl.context}, at ${withoutCredentials(kubectl.server)}`);
   await kubectl.ping();
   return kubectl;
 }

@@ -1,6 +1,6 @@
 import { useEmptyHome } from './support/chart-repository';
 import { ACME, BARE_PLATFORM, chartAt, configMap, helmRelease, suite, suiteChart } from './support/rendering';
-import { renderChange, RenderFlags } from '../../src/workflows/render';
+import { renderChange, HelmOptions } from '../../src/workflows/render/helm';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { formatReview } from '../../src/review/format';
 import { reviewChange } from '../../src/review/review';
@@ -46,8 +46,8 @@ async function side(values: object, acme: object = ACME) {
   return { manifests: await printed('synth', '--stdout', '-f', input) };
 }
 
-async function compare(sides: Awaited<ReturnType<typeof side>>[], flags: RenderFlags = { source }) {
-  const { diagnostics, rendered } = await renderChange(sides[0], sides[1], flags, { write() {} });
+async function compare(sides: Awaited<ReturnType<typeof side>>[], flags: HelmOptions = { source }) {
+  const { diagnostics, rendered } = await renderChange(sides[0], sides[1], flags);
   return { diagnostics, rendered, review: reviewChange(sides[0], sides[1], { rendered }) };
 }
 

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
-import type { AddFlags } from '../../workflows/explore/add';
-import { editablePaths, withEditOptions } from '../../workflows/explore/edit-options';
-import { repeated } from '../../workflows/input';
+import type { AddOptions } from '../../workflows/explore/add';
+import { editablePaths, EditFlags, printEdit, withEditOptions } from '../edit-options';
+import { repeated } from '../input-options';
 import { Invocation } from '../io';
+import { printingListener } from '../report';
 
 /** `cozy8s add` */
 export function addCommand(program: Command, invocation: Invocation): void {
@@ -11,11 +12,12 @@ export function addCommand(program: Command, invocation: Invocation): void {
     .option('--variant <[package=]variant>', 'the variant of the package, or of a dependency; repeats', repeated)
     .option('--into <file>', "the file for new Package documents (default: the PackageSource's, or the platform's)")
     .addHelpText('after', '\nExample:\n  cozy8s add gpu-operator --variant vgpu -f cluster/')
-    .action((names: string[], flags: AddFlags, command: Command) => {
+    .action((names: string[], flags: EditFlags & AddOptions, command: Command) => {
       const paths = editablePaths(flags, command);
       if (names.length > 1 && flags.variant?.some((each) => !each.includes('=')))
         command.error('error: with several packages, write --variant <package>=<variant>');
       const { addPackages } = require('../../workflows/explore/add') as typeof import('../../workflows/explore/add');
-      addPackages(names, paths, flags, invocation);
+      const edit = addPackages(names, paths, flags, printingListener(invocation));
+      if (edit) printEdit(edit, flags, invocation);
     });
 }

@@ -1,8 +1,11 @@
 import { Command, Option } from 'commander';
+import { hasErrors, printable } from '../../core/diagnostic';
+import { counted } from '../../core/wording';
+import type { AdoptOptions } from '../../workflows/adopt';
 import { withClusterOptions } from '../cluster-options';
-import { repeated } from '../../workflows/input';
-import { Invocation } from '../io';
-import type { AdoptFlags } from '../../workflows/adopt';
+import { repeated } from '../input-options';
+import { Exit, Invocation } from '../io';
+import { printDiagnostics, printingListener } from '../report';
 
 /** `cozy8s adopt` */
 export function adoptCommand(program: Command, invocation: Invocation): void {
@@ -22,8 +25,16 @@ export function adoptCommand(program: Command, invocation: Invocation): void {
     )
     .option('--cozystack <version>', "the Cozystack release, or an imported catalog (default: the operator's)")
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
-    .action(async (flags: AdoptFlags, command: Command) => {
+    .action(async (flags: AdoptOptions & { stdout?: boolean }, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
-      await (require('../../workflows/adopt') as typeof import('../../workflows/adopt')).runAdopt(flags, invocation);
+      const { adoptCluster } = require('../../workflows/adopt') as typeof import('../../workflows/adopt');
+      const adopted = await adoptCluster(flags, printingListener(invocation));
+      if (adopted.text !== undefined) invocation.stdout.write(adopted.text);
+      printDiagnostics(adopted.diagnostics, invocation.stderr);
+      invocation.stderr.write(
+        `Adopted ${counted(adopted.objectCount, 'object')} of Cozystack ${printable(adopted.version)}\n` +
+          (flags.output ? `To synthesize them, run in ${printable(flags.output)}:\n  ${adopted.synthCommand}\n` : ''),
+      );
+      if (hasErrors(adopted.diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
 }

@@ -1,9 +1,20 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../core/duration';
+import { describe } from '../../core/manifest';
+import { counted } from '../../core/wording';
+import type { BootstrapInput } from '../../fleet/bootstrap/plan';
+import type { Step } from '../../fleet/bootstrap/steps';
+import type * as Bootstrapping from '../../workflows/bootstrap/bootstrap';
 import { withClusterOptions } from '../cluster-options';
-import { withInputOptions } from '../../workflows/input';
-import { Invocation } from '../io';
-import type { BootstrapFlags } from '../../workflows/bootstrap/bootstrap';
+import { agrees } from '../confirm';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
+import { Exit, Invocation } from '../io';
+import { printingListener, printLines } from '../report';
+
+interface BootstrapFlags extends InputFlags, Bootstrapping.BootstrapOptions {
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
 
 const DEFAULT_TIMEOUT = '30m';
 
@@ -50,8 +61,32 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
       '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',
     )
     .action(async (flags: BootstrapFlags, command: Command) => {
-      await (require('../../workflows/bootstrap/bootstrap') as typeof import('../../workflows/bootstrap/bootstrap')).runBootstrap(flags, command, invocation);
+      const workflow: typeof Bootstrapping = require('../../workflows/bootstrap/bootstrap');
+      const [paths, listener] = [inputPaths(flags, command), printingListener(invocation)];
+      if (flags.dryRun) {
+        printLines(workflow.bootstrapSteps(paths, flags, listener).flatMap(describeStep), invocation.stdout);
+        return;
+      }
+      const asks = () => !flags.yes && flags.context === undefined && invocation.stdin?.isTTY;
+      const confirm = async () => !asks() || agrees(invocation);
+      const applied = await workflow.bootstrap(paths, flags, { ...listener, confirm });
+      printLines([applied ? outcome(applied) : 'Nothing was written'], invocation.stderr);
+      if (!applied) invocation.exitCode = Exit.wrongInput;
     });
+}
+
+function describeStep({ name, objects, awaited }: Step): string[] {
+  return [
+    `${name}:`,
+    ...objects.map((object) => `  apply ${describe(object)}`),
+    ...awaited.map((object) => `  wait for ${describe(object)}`),
+  ];
+}
+
+function outcome({ stages, handover }: BootstrapInput): string {
+  return handover
+    ? `Flux now applies the ${counted(stages.length, 'stage')}. To follow it: kubectl get kustomizations --all-namespaces --watch`
+    : `Applied ${counted(stages.length, 'stage')}. To follow the releases: kubectl get helmreleases --all-namespaces --watch`;
 }
 
 function duration(text: string): number {

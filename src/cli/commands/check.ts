@@ -1,18 +1,8 @@
 import { Command, Option } from 'commander';
-import type { Synthesis } from '../../constructs/private/synthesis';
+import { checkInput } from '../../workflows/input';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { hasErrors } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
-import { readInput } from '../../manifests/read';
-import {
-  buildClusters,
-  buildFrom,
-  fleetIn,
-  fleetSynthesis,
-  orDiagnostics,
-  InputFlags,
-  inputPaths,
-  withInputOptions,
-} from '../../workflows/input';
 import { Exit, Invocation } from '../io';
 import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
 
@@ -31,7 +21,7 @@ export function checkCommand(program: Command, invocation: Invocation): void {
     .option('--strict', 'exit 1 on warnings too')
     .addHelpText('after', '\nExample:\n  cozy8s check -f cluster/ --format github')
     .action((flags: CheckFlags, command: Command) => {
-      const { diagnostics, stages } = checked(inputPaths(flags, command), flags);
+      const { diagnostics, stages } = checkInput(inputPaths(flags, command), flags);
       if (flags.format === 'json') invocation.stdout.write(diagnosticsAsJson(diagnostics));
       else if (flags.format === 'github') invocation.stdout.write(diagnosticsForGitHub(diagnostics));
       else if (diagnostics.length > 0) printDiagnostics(diagnostics, invocation.stderr);
@@ -41,15 +31,4 @@ export function checkCommand(program: Command, invocation: Invocation): void {
         );
       if (flags.strict ? diagnostics.length > 0 : hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
-}
-
-/** The stages and findings of the input, or of every selected cluster together. */
-function checked(paths: readonly string[], flags: InputFlags): Synthesis {
-  return orDiagnostics(() => {
-    const fleet = fleetIn(paths, flags);
-    if (fleet === undefined) return buildFrom(readInput(paths), flags);
-    const clusters = buildClusters(fleet, flags);
-    const diagnostics = fleetSynthesis().fleetDiagnostics(clusters);
-    return { stages: clusters.flatMap((cluster) => cluster.stages), diagnostics };
-  });
 }

@@ -1,10 +1,12 @@
 import { Command } from 'commander';
+import { hasErrors } from '../../core/diagnostic';
 import { STDIN } from '../../core/text-file';
-import { withBuildOptions, withClusterOption } from '../../workflows/input';
-import { Invocation } from '../io';
-import { withRenderChangeOptions } from '../../workflows/render';
-import { withReviewOptions } from '../review-options';
-import type { DiffFlags } from '../../workflows/diff/diff';
+import type { DiffOptions } from '../../workflows/diff/diff';
+import { withBuildOptions, withClusterOption } from '../input-options';
+import { Exit, Invocation } from '../io';
+import { withRenderChangeOptions } from '../render-options';
+import { printDiagnostics, printingListener } from '../report';
+import { printReviews, ReviewFlags, withReviewOptions } from '../review-options';
 
 const EXAMPLES = `
 Examples:
@@ -27,7 +29,7 @@ export function diffCommand(program: Command, invocation: Invocation): void {
     .option('--base-cozystack <version>', 'the Cozystack release of <before>, where it differs and does not say');
   withRenderChangeOptions(withBuildOptions(withClusterOption(withReviewOptions(command))))
     .addHelpText('after', EXAMPLES)
-    .action(async (first: string, second: string | undefined, flags: DiffFlags) => {
+    .action(async (first: string, second: string | undefined, flags: DiffOptions & ReviewFlags) => {
       if (second === undefined && flags.base === undefined)
         command.error('error: give two sides, or one with --base <ref>');
       if (first === STDIN && (second === STDIN || flags.base !== undefined)) {
@@ -39,7 +41,10 @@ export function diffCommand(program: Command, invocation: Invocation): void {
       ) {
         command.error('error: the flags for rendering go with --render');
       }
-      const { runDiff } = require('../../workflows/diff/diff') as typeof import('../../workflows/diff/diff');
-      await runDiff(first, second ?? first, flags, invocation);
+      const { diff } = require('../../workflows/diff/diff') as typeof import('../../workflows/diff/diff');
+      const { reviews, diagnostics } = await diff(first, second ?? first, flags, printingListener(invocation));
+      printDiagnostics(diagnostics, invocation.stderr);
+      printReviews(reviews, flags, invocation);
+      if (hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
 }

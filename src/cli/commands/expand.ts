@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import { toYamlStream } from '../../core/yaml-writer';
-import { expand, expansionGaps } from '../../model/expand';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
+import { expandInput } from '../../workflows/expand';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Invocation } from '../io';
+import { printingListener } from '../report';
 
 /** `cozy8s expand` */
 export function expandCommand(program: Command, invocation: Invocation): void {
@@ -10,8 +11,7 @@ export function expandCommand(program: Command, invocation: Invocation): void {
     .description('print what the controllers will derive; never apply it')
     .addHelpText('after', '\nExample:\n  cozy8s expand -f platform.yaml')
     .action((flags: InputFlags, command: Command) => {
-      const { cluster } = requireSound(buildInput(inputPaths(flags, command), flags, expansionGaps), invocation);
-      const derived = expand(cluster);
+      const derived = expandInput(inputPaths(flags, command), flags, printingListener(invocation));
       if (derived.length > 0) invocation.stdout.write(toYamlStream(derived));
       else
         invocation.stderr.write(

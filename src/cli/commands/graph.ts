@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import type { GraphFlags } from '../../workflows/explore/graph';
-import { inputPaths, withInputOptions } from '../../workflows/input';
+import type { GraphOptions } from '../../workflows/explore/graph';
+import { inputPaths, withInputOptions } from '../input-options';
 import { Invocation } from '../io';
+import { printingListener } from '../report';
 
 /** `cozy8s graph`, or `cozy8s dot` */
 export function graphCommand(program: Command, invocation: Invocation): void {
@@ -27,10 +28,11 @@ export function graphCommand(program: Command, invocation: Invocation): void {
     )
     .option('-o, --output <file>', 'the file to write (default: standard output)')
     .addHelpText('after', '\nExample:\n  cozy8s graph --installed -f cluster/ -o packages.svg')
-    .action((names: string[], flags: GraphFlags, command: Command) => {
+    .action((names: string[], flags: GraphOptions, command: Command) => {
       if (flags.installed) inputPaths(flags, command);
       if (flags.transitive && names.length === 0) command.error('error: --transitive needs the name of a package');
       const { drawGraph } = require('../../workflows/explore/graph') as typeof import('../../workflows/explore/graph');
-      drawGraph(names, flags, invocation);
+      const text = drawGraph(names, flags, printingListener(invocation));
+      if (!flags.output) invocation.stdout.write(text);
     });
 }

@@ -4,12 +4,13 @@ import { counted } from '../../core/wording';
 import type { Artifact } from '../../render/charts';
 import type { Inventory } from '../../render/images';
 import { tagOfVersion } from '../../tools/chart-names';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
+import { HelmOptions, summaryOf } from '../../workflows/render/helm';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
-import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../../workflows/render';
-import { printDiagnostics } from '../report';
+import { withRenderOptions } from '../render-options';
+import { printDiagnostics, printingListener } from '../report';
 
-interface Flags extends InputFlags, RenderFlags {
+interface Flags extends InputFlags, HelmOptions {
   readonly format: 'text' | 'json';
 }
 
@@ -20,11 +21,11 @@ export function imagesCommand(program: Command, invocation: Invocation): void {
     .addOption(new Option('--format <format>', 'how they are printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s images -f cluster/ --source cozystack-packages=../cozystack/packages')
     .action(async (flags: Flags, command: Command) => {
-      const input = requireSound(buildInput(inputPaths(flags, command), flags), invocation);
-      const { rendering, diagnostics } = await renderInput(input, flags, invocation.stderr);
-      const images = require('../../render/images') as typeof import('../../render/images');
-      const inventory = images.inventoryOf([...input.cluster.objects.values()], rendering);
-      const json = { formatVersion: images.IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
+      const paths = inputPaths(flags, command);
+      const { findImages } = require('../../workflows/render/images') as typeof import('../../workflows/render/images');
+      const { IMAGES_FORMAT_VERSION } = require('../../render/images') as typeof import('../../render/images');
+      const { inventory, rendering, diagnostics } = await findImages(paths, flags, printingListener(invocation));
+      const json = { formatVersion: IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
       invocation.stdout.write(flags.format === 'json' ? `${JSON.stringify(json, undefined, 2)}\n` : asText(inventory));
       printDiagnostics(diagnostics, invocation.stderr);
       invocation.stderr.write(`${summaryOf(rendering)}\n${caveats(inventory)}`);

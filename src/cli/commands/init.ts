@@ -1,9 +1,11 @@
+import * as path from 'node:path';
 import { Command, Option } from 'commander';
 import { BUILT_IN_VERSIONS, DEFAULT_VERSION } from '../../catalog/built-in';
 import { SYSTEM_VARIANTS } from '../../cozystack/platform/values';
-import type { InitFlags } from '../../workflows/init/init';
-import { modeOption } from '../../workflows/input';
+import type { InitOptions } from '../../workflows/init/init';
+import { modeOption } from '../input-options';
 import { Invocation } from '../io';
+import { printLines } from '../report';
 
 /** `cozy8s init` */
 export function initCommand(program: Command, invocation: Invocation): void {
@@ -28,8 +30,12 @@ export function initCommand(program: Command, invocation: Invocation): void {
     )
     .option('--dry-run', 'name the files, and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s init cloud --language yaml --host cloud.example.org')
-    .action(async (folder: string, flags: InitFlags) => {
+    .action(async (folder: string, flags: InitOptions) => {
       const { initProject } = require('../../workflows/init/init') as typeof import('../../workflows/init/init');
-      await initProject(folder, flags, invocation);
+      const { written, kept } = await initProject(folder, flags);
+      printLines(written, invocation.stdout);
+      const notes = kept.map(({ file, advice }) => `Kept your ${file}. ${advice}`.trimEnd());
+      const steps = `Next, in ${path.resolve(folder)}: npm install && npm run synth && npm test, and commit everything.`;
+      printLines([...notes, flags.dryRun ? 'Nothing was written.' : steps], invocation.stderr);
     });
 }

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { DiagnosticError, hasErrors, printable } from '../../core/diagnostic';
 import type * as Mirroring from '../../fleet/mirror/mirror-fleet';
 import { onlyFleet, withFleetOption } from '../fleet-option';
-import { withClusterOption } from '../../workflows/input';
+import { withClusterOption } from '../input-options';
 import { Invocation } from '../io';
 import { printDiagnostics } from '../report';
 

@@ -1,14 +1,13 @@
 import { Command, Option } from 'commander';
 import { hasErrors } from '../../core/diagnostic';
-import { writeOutputFolder } from '../../core/output-folder';
 import { counted } from '../../core/wording';
-import { buildInput, InputFlags, inputPaths, requireSound, withInputOptions } from '../../workflows/input';
+import type { RenderInputOptions } from '../../workflows/render/render';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
-import { RenderFlags, renderInput, summaryOf, withRenderOptions } from '../../workflows/render';
-import { printDiagnostics } from '../report';
+import { withRenderOptions } from '../render-options';
+import { printingListener } from '../report';
 
-interface Flags extends InputFlags, RenderFlags {
-  readonly output?: string;
+interface Flags extends InputFlags, RenderInputOptions {
   readonly stdout?: boolean;
 }
 
@@ -25,22 +24,14 @@ export function renderCommand(program: Command, invocation: Invocation): void {
     .action(async (flags: Flags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
       const paths = inputPaths(flags, command);
-      const output = require('../../render/output') as typeof import('../../render/output');
-      if (flags.output) output.requireApartFromStages(flags.output, paths);
-      const input = requireSound(buildInput(paths, flags), invocation);
-      const { rendering, diagnostics } = await renderInput(input, flags, invocation.stderr);
-      printDiagnostics(diagnostics, invocation.stderr);
-      invocation.stderr.write(`${summaryOf(rendering)}\n`);
-      const failed = hasErrors(diagnostics);
-      if (failed) invocation.exitCode = Exit.wrongInput;
-      const count = rendering.releases.reduce((sum, { objects }) => sum + objects.length, 0);
-      // Where nothing came of it, as with a registry that is down, the last output is worth more than an empty one.
-      if (failed && count === 0) return;
-      if (flags.output) {
-        writeOutputFolder(flags.output, output.renderedFiles(rendering));
-        invocation.stderr.write(`Wrote ${counted(count, 'object')} to ${flags.output}\n`);
-      } else {
-        for (const release of rendering.releases) invocation.stdout.write(output.releaseYaml(release));
-      }
+      const { renderInput } =
+        require('../../workflows/render/render') as typeof import('../../workflows/render/render');
+      const { rendering, diagnostics, objectsWritten } = await renderInput(paths, flags, printingListener(invocation));
+      if (hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
+      if (objectsWritten !== undefined)
+        invocation.stderr.write(`Wrote ${counted(objectsWritten, 'object')} to ${flags.output}\n`);
+      if (flags.output) return;
+      const { releaseYaml } = require('../../render/output') as typeof import('../../render/output');
+      for (const release of rendering.releases) invocation.stdout.write(releaseYaml(release));
     });
 }

@@ -1,33 +1,16 @@
-import * as path from 'node:path';
 import { Command, Option } from 'commander';
-import { DiagnosticError, hasErrors } from '../../core/diagnostic';
-import { writeOutputFolder } from '../../core/output-folder';
-import { toYamlStream } from '../../core/yaml-writer';
 import { counted } from '../../core/wording';
-import { readInput } from '../../manifests/read';
-import { deliveryFaults } from '../../model/rules/delivery';
-import { Delivery, stageFiles } from '../../model/stage-files';
+import { toYamlStream } from '../../core/yaml-writer';
 import { Stage } from '../../model/stages';
-import {
-  buildClusters,
-  buildFrom,
-  buildOneCluster,
-  fleetIn,
-  fleetSynthesis,
-  InputFlags,
-  inputPaths,
-  requireSound,
-  withInputOptions,
-} from '../../workflows/input';
+import { deliveryOf } from '../../workflows/delivery';
+import { SynthOptions, synthStages, synthToFolder } from '../../workflows/synth';
+import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Invocation } from '../io';
-import { printDiagnostics } from '../report';
+import { printingListener } from '../report';
 
-interface SynthFlags extends InputFlags {
+interface SynthFlags extends InputFlags, SynthOptions {
   readonly output?: string;
   readonly stdout?: boolean;
-  readonly fluxSource?: string;
-  readonly fluxPath?: string;
-  readonly decryptionSecret?: string;
 }
 
 /** `cozy8s synth` */
@@ -48,62 +31,18 @@ export function synthCommand(program: Command, invocation: Invocation): void {
     )
     .action((flags: SynthFlags, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');
-      const delivery = deliveryOf(flags, command);
-      const paths = inputPaths(flags, command);
-      const fleet = fleetIn(paths, flags);
-      if (fleet !== undefined) {
-        if (delivery) command.error("error: a fleet says where Flux finds the output, under each cluster's git");
-        synthFleet(fleet, flags, invocation);
-        return;
-      }
-      const { stages } = requireSound(buildFrom(readInput(paths), flags), invocation);
+      // A faulty --flux-path is an error with --stdout too, which does not use it.
+      deliveryOf(flags);
+      const [paths, listener] = [inputPaths(flags, command), printingListener(invocation)];
       if (!flags.output) {
-        invocation.stdout.write(asStream(stages));
+        invocation.stdout.write(toYamlStream(synthStages(paths, flags, listener).flatMap((stage) => stage.objects)));
         return;
       }
-      writeOutputFolder(flags.output, stageFiles(stages, delivery));
-      invocation.stderr.write(`Wrote ${sizeOf(stages)} to ${flags.output}\n`);
+      for (const { folder, stages } of synthToFolder(paths, flags.output, flags, listener))
+        invocation.stderr.write(`Wrote ${sizeOf(stages)} to ${folder}\n`);
     });
-}
-
-/** Nothing is written unless every selected cluster is sound. */
-function synthFleet(fleet: string, flags: SynthFlags, invocation: Invocation): void {
-  const { fleetDiagnostics, withSyncReminder, writeClusters } = fleetSynthesis();
-  if (!flags.output) {
-    invocation.stdout.write(
-      asStream(requireSound(withSyncReminder(buildOneCluster(fleet, flags), flags.waive), invocation).stages),
-    );
-    return;
-  }
-  const clusters = buildClusters(fleet, flags).map((cluster) => withSyncReminder(cluster, flags.waive));
-  const diagnostics = fleetDiagnostics(clusters);
-  if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
-  printDiagnostics(diagnostics, invocation.stderr);
-  writeClusters(flags.output, clusters);
-  for (const { definition, stages } of clusters)
-    invocation.stderr.write(`Wrote ${sizeOf(stages)} to ${path.join(flags.output, definition.name)}\n`);
-}
-
-function asStream(stages: readonly Stage[]): string {
-  return toYamlStream(stages.flatMap((stage) => stage.objects));
 }
 
 function sizeOf(stages: readonly Stage[]): string {
   return `${counted(stages.flatMap((stage) => stage.objects).length, 'object')} in ${counted(stages.length, 'stage')}`;
-}
-
-/** Reads a source as the Flux command line writes one. */
-export function deliveryOf(
-  { fluxSource, fluxPath, decryptionSecret }: Pick<SynthFlags, 'fluxSource' | 'fluxPath' | 'decryptionSecret'>,
-  command: Command,
-): Delivery | undefined {
-  if (decryptionSecret !== undefined && fluxSource === undefined)
-    command.error('error: --decryption-secret goes with --flux-source');
-  if (fluxSource === undefined && fluxPath === undefined) return undefined;
-  if (fluxSource === undefined || fluxPath === undefined)
-    command.error('error: --flux-source and --flux-path go together');
-  const [, kind = 'GitRepository', name, namespace] = /^(?:([^/]*)\/)?(.*?)(?:\.([^.]*))?$/s.exec(fluxSource) ?? [];
-  const delivery = { source: { kind, name, namespace }, path: fluxPath, decryptionSecret };
-  const [fault] = deliveryFaults(delivery);
-  return fault ? command.error(`error: ${fault.message}. ${fault.next}`) : delivery;
 }

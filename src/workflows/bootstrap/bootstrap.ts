@@ -1,11 +1,7 @@
-import { Command } from 'commander';
-import { BootstrapInputFlags, readBootstrapInput } from './input';
-import { agrees } from '../../cli/confirm';
-import { Exit, Invocation } from '../../cli/io';
+import { BootstrapInputOptions, readBootstrapInput } from './input';
+import { ConfirmingListener, Listener } from '../listener';
 import { openCluster } from '../open-cluster';
-import { printable } from '../../core/diagnostic';
-import { describe, idOf } from '../../core/manifest';
-import { counted } from '../../core/wording';
+import { idOf } from '../../core/manifest';
 import { refuseOtherFolder } from '../../fleet/bootstrap/handover';
 import {
   BootstrapInput,
@@ -19,58 +15,43 @@ import { runSteps } from '../../fleet/bootstrap/run-steps';
 import { Step } from '../../fleet/bootstrap/steps';
 import { completely, KubeTarget } from '../../tools/kubectl';
 
-/** The flags of `cozy8s bootstrap`. */
-export interface BootstrapFlags extends BootstrapInputFlags, KubeTarget {
+/** What to bootstrap, and on which cluster. */
+export interface BootstrapOptions extends BootstrapInputOptions, KubeTarget {
   /** In milliseconds. */
   readonly timeout: number;
   readonly force?: boolean;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
 }
 
-/** The work of `cozy8s bootstrap`. Whatever can be refused is refused before the first write. */
-export async function runBootstrap(flags: BootstrapFlags, command: Command, invocation: Invocation): Promise<void> {
-  const report = (line: string) => invocation.stderr.write(`${printable(line)}\n`);
-  const input = readBootstrapInput(flags, command, invocation);
-  if (flags.dryRun) {
-    invocation.stdout.write(
-      planBootstrap(input, () => undefined)
-        .flatMap(describeStep)
-        .join(''),
-    );
-    return;
-  }
+/** The steps that a bootstrap of a new cluster would take. No cluster is contacted. */
+export function bootstrapSteps(
+  paths: readonly string[],
+  options: BootstrapInputOptions,
+  listener: Listener = {},
+): readonly Step[] {
+  return planBootstrap(readBootstrapInput(paths, options, listener), () => undefined);
+}
 
-  const kubectl = await openCluster(flags, invocation);
+/**
+ * Takes a new cluster's first steps with kubectl. Whatever can be refused is refused before the first write.
+ * @returns what was applied, or nothing where the listener declined
+ */
+export async function bootstrap(
+  paths: readonly string[],
+  options: BootstrapOptions,
+  listener: ConfirmingListener = {},
+): Promise<BootstrapInput | undefined> {
+  const input = readBootstrapInput(paths, options, listener);
+  const kubectl = await openCluster(options, listener);
   const live = new Map(completely(await kubectl.get(bootstrapLookups(input))).map((each) => [idOf(each), each]));
-  if (!flags.force) {
+  if (!options.force) {
     refuseOtherRelease(input, live);
     refuseOtherMode(input, live);
   }
   const planned = planBootstrap(input, (wanted) => live.has(idOf(wanted)));
-  if (!flags.force && input.handover) refuseOtherFolder(input.handover, planned, live);
+  if (!options.force && input.handover) refuseOtherFolder(input.handover, planned, live);
   const steps = await readyToApply(planned, input);
-  const asks = !flags.yes && flags.context === undefined && invocation.stdin?.isTTY;
-  if (asks && !(await agrees(invocation))) {
-    report('Nothing was written');
-    invocation.exitCode = Exit.wrongInput;
-    return;
-  }
-  await runSteps(steps, kubectl, { timeout: flags.timeout, force: Boolean(flags.force), report });
-  report(outcome(input));
-}
-
-function describeStep({ name, objects, awaited }: Step): string[] {
-  const lines = [
-    `${name}:`,
-    ...objects.map((object) => `  apply ${describe(object)}`),
-    ...awaited.map((object) => `  wait for ${describe(object)}`),
-  ];
-  return lines.map((line) => `${printable(line)}\n`);
-}
-
-function outcome({ stages, handover }: BootstrapInput): string {
-  return handover
-    ? `Flux now applies the ${counted(stages.length, 'stage')}. To follow it: kubectl get kustomizations --all-namespaces --watch`
-    : `Applied ${counted(stages.length, 'stage')}. To follow the releases: kubectl get helmreleases --all-namespaces --watch`;
+  if (listener.confirm && !(await listener.confirm())) return undefined;
+  const report = (line: string) => listener.onProgress?.(line);
+  await runSteps(steps, kubectl, { timeout: options.timeout, force: Boolean(options.force), report });
+  return input;
 }

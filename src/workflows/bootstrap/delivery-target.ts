@@ -1,4 +1,4 @@
-import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input';
+import { buildFrom, buildOneCluster, fleetIn, InputOptions } from '../input';
 import { asLocated, revealed } from '../../fleet/cluster-input';
 import { GitDefinition, SopsDefinition } from '../../fleet/definition';
 import { Keyring, SealedSynthesis } from '../../fleet/secrets/keyring';
@@ -23,14 +23,14 @@ export interface DeliveryTarget extends SealedSynthesis {
 }
 
 /** What `-f` and `--cluster` name, ready for `requireSound`. This module loads cdk8s. */
-export function buildTarget(paths: readonly string[], flags: InputFlags): DeliveryTarget {
+export function buildTarget(paths: readonly string[], options: InputOptions): DeliveryTarget {
   const opening = (sealed: SealedSynthesis) => ({
     ...sealed,
     openStages: (ageKey?: string) => new Keyring(ageKey).openStages(sealed),
   });
-  const fleet = fleetIn(paths, flags);
+  const fleet = fleetIn(paths, options);
   if (fleet !== undefined) {
-    const cluster = buildOneCluster(fleet, flags);
+    const cluster = buildOneCluster(fleet, options);
     const { name, git, sops } = cluster.definition;
     return { ...opening(cluster), name, git, sops };
   }
@@ -38,8 +38,8 @@ export function buildTarget(paths: readonly string[], flags: InputFlags): Delive
   const secrets = new SecretSources();
   for (const source of input.objects) secrets.add(asLocated(source));
   return opening({
-    ...buildFrom(input, flags),
+    ...buildFrom(input, options),
     secretFiles: secrets.files,
-    rebuild: (reveal) => buildFrom({ ...input, objects: revealed(input.objects, reveal) }, flags),
+    rebuild: (reveal) => buildFrom({ ...input, objects: revealed(input.objects, reveal) }, options),
   });
 }

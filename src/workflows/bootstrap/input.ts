@@ -1,8 +1,4 @@
-import { Command } from 'commander';
-import { deliveryOf } from '../../cli/commands/synth';
 import { buildTarget } from './delivery-target';
-import { InputFlags, inputPaths, requireSound } from '../input';
-import { Invocation } from '../../cli/io';
 import { DiagnosticError } from '../../core/diagnostic';
 import { compact, mapValues, unlessEmpty } from '../../core/json';
 import { fileLabel, readText } from '../../core/text-file';
@@ -12,14 +8,15 @@ import { GitCredentials } from '../../fleet/bootstrap/handover';
 import { readOutputDelivery } from '../../fleet/bootstrap/output-delivery';
 import { BootstrapInput } from '../../fleet/bootstrap/plan';
 import { deliveryOf as fleetDelivery } from '../../fleet/synthesis';
+import { deliveryOf, DeliveryOptions } from '../delivery';
+import { InputOptions, requireSound } from '../input';
+import { Listener } from '../listener';
+import { UsageError } from '../usage-error';
 
-/** The flags that say what a bootstrap applies. */
-export interface BootstrapInputFlags extends InputFlags {
-  /** False with `--no-repository`. */
-  readonly repository: boolean;
-  readonly fluxSource?: string;
-  readonly fluxPath?: string;
-  readonly decryptionSecret?: string;
+/** The options that say what a bootstrap applies. */
+export interface BootstrapInputOptions extends InputOptions, DeliveryOptions {
+  /** False applies every stage with kubectl, even where a repository is known. */
+  readonly repository?: boolean;
   readonly gitUrl?: string;
   readonly gitBranch?: string;
   readonly gitUsername?: string;
@@ -32,30 +29,29 @@ export interface BootstrapInputFlags extends InputFlags {
 
 /** Reads and checks the input, the repository's settings and the secrets. */
 export function readBootstrapInput(
-  flags: BootstrapInputFlags,
-  command: Command,
-  invocation: Invocation,
+  paths: readonly string[],
+  options: BootstrapInputOptions,
+  listener: Listener,
 ): BootstrapInput {
-  const paths = inputPaths(flags, command);
-  const named = deliveryOf(flags, command);
-  if (flags.gitBranch !== undefined && !isBranchName(flags.gitBranch))
-    command.error('error: --git-branch is not the name of a branch');
-  const credentials = readCredentials(flags, command);
-  const ageKey = flags.ageKeyFile === undefined ? undefined : readAgeKey(flags.ageKeyFile);
-  const target = requireSound(buildTarget(paths, flags), invocation);
+  const named = deliveryOf(options);
+  if (options.gitBranch !== undefined && !isBranchName(options.gitBranch))
+    throw new UsageError('--git-branch is not the name of a branch');
+  const credentials = readCredentials(options);
+  const ageKey = options.ageKeyFile === undefined ? undefined : readAgeKey(options.ageKeyFile);
+  const target = requireSound(buildTarget(paths, options), listener);
   const { git, sops } = target;
   const output = paths.length === 1 ? readOutputDelivery(paths[0], target.stages) : undefined;
 
   // Flux reads what synth or sync wrote, and a flag here could not change that.
   const writer = sops ? "the cluster's git settings" : output ? '--flux-source and --flux-path of synth' : undefined;
-  if (writer && named) command.error(`error: where Flux finds these stages is set by ${writer}`);
-  const delivery = flags.repository ? (fleetDelivery(target) ?? output?.delivery ?? named) : undefined;
-  if (!delivery && (flags.gitUrl ?? flags.gitBranch ?? unlessEmpty(credentials)))
-    command.error(`error: Flux would not know where the stages are: give ${writer ?? '--flux-source and --flux-path'}`);
+  if (writer && named) throw new UsageError(`where Flux finds these stages is set by ${writer}`);
+  const delivery = options.repository === false ? undefined : (fleetDelivery(target) ?? output?.delivery ?? named);
+  if (!delivery && (options.gitUrl ?? options.gitBranch ?? unlessEmpty(credentials)))
+    throw new UsageError(`Flux would not know where the stages are: give ${writer ?? '--flux-source and --flux-path'}`);
   const handover = delivery && {
     delivery,
-    url: flags.gitUrl ?? git?.fluxUrl,
-    branch: flags.gitBranch ?? git?.branch,
+    url: options.gitUrl ?? git?.fluxUrl,
+    branch: options.gitBranch ?? git?.branch,
     secretName: git?.secretName,
     credentials,
     ageKey,
@@ -65,13 +61,13 @@ export function readBootstrapInput(
   return { cluster: target.cluster, stages, handover, openStages: () => target.openStages(ageKey) };
 }
 
-function readCredentials(flags: BootstrapInputFlags, command: Command): GitCredentials {
-  const { gitUsername: username, gitPasswordFile, gitSshKeyFile, gitKnownHostsFile, gitCaFile } = flags;
+function readCredentials(options: BootstrapInputOptions): GitCredentials {
+  const { gitUsername: username, gitPasswordFile, gitSshKeyFile, gitKnownHostsFile, gitCaFile } = options;
   if ((gitSshKeyFile === undefined) !== (gitKnownHostsFile === undefined))
-    command.error('error: --git-ssh-key-file and --git-known-hosts-file go together');
+    throw new UsageError('--git-ssh-key-file and --git-known-hosts-file go together');
   // Beside a key, the password is the key's passphrase.
   if (gitSshKeyFile === undefined && (username === undefined) !== (gitPasswordFile === undefined))
-    command.error('error: --git-username and --git-password-file go together');
+    throw new UsageError('--git-username and --git-password-file go together');
   const files = {
     password: gitPasswordFile,
     identity: gitSshKeyFile,

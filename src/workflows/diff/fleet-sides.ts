@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readSide, SideFlags, SideInput, Sides, sidesOf } from './sides';
+import { readSide, SideOptions, SideInput, Sides, sidesOf } from './sides';
 import { buildOptionsOf } from '../input';
 import { sortedBy } from '../../core/collections';
 import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
@@ -26,12 +26,12 @@ interface FleetSide {
 const NO_CLUSTERS: FleetSide = { chosen: new Map() };
 
 /** Reads two sides of which at least one is a fleet. The other may be one cluster's manifests, or its dump. */
-export function loadFleetSides(pathBefore: string, pathAfter: string, flags: SideFlags): FleetSides {
-  const older = earlierFleet(pathBefore, { ...flags, cozystack: flags.baseCozystack ?? flags.cozystack });
-  const newer = isFleet(pathAfter) ? readFleet(pathAfter, flags) : undefined;
+export function loadFleetSides(pathBefore: string, pathAfter: string, options: SideOptions): FleetSides {
+  const older = earlierFleet(pathBefore, { ...options, cozystack: options.baseCozystack ?? options.cozystack });
+  const newer = isFleet(pathAfter) ? readFleet(pathAfter, options) : undefined;
   refuseUnknownClusters(
     [newer, older].flatMap((side) => side?.fleet ?? []),
-    flags.cluster,
+    options.cluster,
   );
   if (older && newer) return pairedByName(older, newer);
 
@@ -42,10 +42,10 @@ export function loadFleetSides(pathBefore: string, pathAfter: string, flags: Sid
   }
   if (newer) refuseErrors([only]);
   const inputs = [
-    older ? asInput(only) : readSide(pathBefore, flags, flags.base),
-    newer ? asInput(only) : readSide(pathAfter, flags),
+    older ? asInput(only) : readSide(pathBefore, options, options.base),
+    newer ? asInput(only) : readSide(pathAfter, options),
   ];
-  return { clusters: new Map([[name, sidesOf(inputs[0], inputs[1], flags)]]), warnings: [] };
+  return { clusters: new Map([[name, sidesOf(inputs[0], inputs[1], options)]]), warnings: [] };
 }
 
 /** A cluster that either side has is known. */
@@ -54,26 +54,26 @@ function refuseUnknownClusters(fleets: readonly FleetDefinition[], names?: reado
   selectClusters({ ...fleets[0], clusters: [...byName.values()] }, names);
 }
 
-function readFleet(file: string, flags: SideFlags): FleetSide {
+function readFleet(file: string, options: SideOptions): FleetSide {
   const fleet = loadFleet(file);
-  const options = buildOptionsOf(flags);
-  const wanted = fleet.clusters.filter(({ name }) => flags.cluster?.includes(name) ?? true);
+  const buildOptions = buildOptionsOf(options);
+  const wanted = fleet.clusters.filter(({ name }) => options.cluster?.includes(name) ?? true);
   return {
     fleet,
-    chosen: new Map(wanted.map((cluster) => [cluster.name, synthesizeCluster(fleet, cluster, options)])),
+    chosen: new Map(wanted.map((cluster) => [cluster.name, synthesizeCluster(fleet, cluster, buildOptions)])),
   };
 }
 
-function earlierFleet(file: string, flags: SideFlags): FleetSide | undefined {
-  const { base } = flags;
+function earlierFleet(file: string, options: SideOptions): FleetSide | undefined {
+  const { base } = options;
   const read = (location: string) => {
-    const side = isFleet(location) ? readFleet(location, flags) : undefined;
+    const side = isFleet(location) ? readFleet(location, options) : undefined;
     refuseErrors([...(side?.chosen.values() ?? [])]);
     return side;
   };
   if (base === undefined) return read(file);
   return withCheckout(base, file, (copy, root) => {
-    if (!existsSync(copy) && flags.allowEmpty) return NO_CLUSTERS;
+    if (!existsSync(copy) && options.allowEmpty) return NO_CLUSTERS;
     if (!existsSync(copy))
       throw emptySide(`${base}:${file}`, 'Check the path. If the fleet is new, add --allow-empty.');
     try {

@@ -1,4 +1,4 @@
-import { buildFrom, InputFlags } from '../input';
+import { buildFrom, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { CatalogData } from '../../catalog/types';
@@ -19,8 +19,8 @@ import { PLATFORM } from '../../cozystack/platform/settings';
 import { isRetained } from '../../model/retention';
 import { Side } from '../../review/types';
 
-/** The flags that say what the two sides are. */
-export interface SideFlags extends InputFlags {
+/** The options that say what the two sides are. */
+export interface SideOptions extends InputOptions {
   readonly base?: string;
   readonly baseCozystack?: string;
   readonly synth?: boolean;
@@ -41,33 +41,41 @@ export interface SideInput extends Input, Pick<Side, 'isDeliveredInStages'> {}
 const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
-export function loadSides(pathBefore: string, pathAfter: string, flags: SideFlags): Sides {
+export function loadSides(pathBefore: string, pathAfter: string, options: SideOptions): Sides {
   const read = sharingReader();
-  return sidesOf(readSide(pathBefore, flags, flags.base, read), readSide(pathAfter, flags, undefined, read), flags);
+  return sidesOf(
+    readSide(pathBefore, options, options.base, read),
+    readSide(pathAfter, options, undefined, read),
+    options,
+  );
 }
 
 /** The same for sides that have been read. */
-export function sidesOf(older: SideInput, newer: Input, flags: SideFlags): Sides {
+export function sidesOf(older: SideInput, newer: Input, options: SideOptions): Sides {
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
   const [old, now] = [older, newer].map(asWritten);
-  const ownBefore = catalogOf(older, flags.baseCozystack ?? flags.cozystack);
-  const ownAfter = catalogOf(newer, flags.cozystack) ?? (flags.baseCozystack ? loadCatalog() : undefined);
+  const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack);
+  const ownAfter = catalogOf(newer, options.cozystack) ?? (options.baseCozystack ? loadCatalog() : undefined);
   let before = { manifests: old, catalog: ownBefore ?? ownAfter ?? loadCatalog() };
   let after: Side & typeof before = { manifests: now, catalog: ownAfter ?? before.catalog };
 
-  const asksForSynth = [flags.synth, flags.mode, flags.installerValues, flags.clusterCa, flags.applicationForm].some(
-    Boolean,
-  );
+  const asksForSynth = [
+    options.synth,
+    options.mode,
+    options.installerValues,
+    options.clusterCa,
+    options.applicationForm,
+  ].some(Boolean);
   // After a synthesized platform, a platform Package without an operator can only be the input of the next synthesis.
   const followsOutput = !isDump(older) && versionOf(old) !== undefined && has(now, PLATFORM) && !has(now, OPERATOR);
   const canSynthesize = (input: Input, manifests: Manifest[]) =>
     manifests.length > 0 && !isDump(input) && !has(manifests, OPERATOR);
-  if (asksForSynth && canSynthesize(older, old)) before = synthesized(older, flags, before.catalog);
+  if (asksForSynth && canSynthesize(older, old)) before = synthesized(older, options, before.catalog);
   if ((asksForSynth || followsOutput) && canSynthesize(newer, now)) {
-    const mode = flags.mode ?? (followsOutput && has(old, PLATFORM) ? ('managed' as SideFlags['mode']) : undefined);
-    after = synthesized(newer, { ...flags, mode }, after.catalog, before.catalog);
+    const mode = options.mode ?? (followsOutput && has(old, PLATFORM) ? ('managed' as SideOptions['mode']) : undefined);
+    after = synthesized(newer, { ...options, mode }, after.catalog, before.catalog);
   }
 
   const warnings: Diagnostic[] = [];
@@ -78,13 +86,13 @@ export function sidesOf(older: SideInput, newer: Input, flags: SideFlags): Sides
   return {
     before: { ...before, isDeliveredInStages: older.isDeliveredInStages },
     after,
-    warnings: [...warnings, ...overruledFlags(flags, before.catalog, after.catalog)],
+    warnings: [...warnings, ...overruledFlags(options, before.catalog, after.catalog)],
   };
 }
 
 /** A side that says which release it is for is believed, so a flag can be without effect. */
 function overruledFlags(
-  { baseCozystack, cozystack }: SideFlags,
+  { baseCozystack, cozystack }: SideOptions,
   before: CatalogData,
   after: CatalogData,
 ): Diagnostic[] {
@@ -97,7 +105,7 @@ function overruledFlags(
 }
 
 /** One side from the disk, or from a commit. */
-export function readSide(path: string, { allowEmpty }: SideFlags, ref?: string, read = sharingReader()): SideInput {
+export function readSide(path: string, { allowEmpty }: SideOptions, ref?: string, read = sharingReader()): SideInput {
   const input = (ref === undefined ? read(path) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
   if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty)
     return { ...input, isDeliveredInStages: isStagedOutput(path, ref) };
@@ -124,12 +132,12 @@ function catalogOf(input: Input, flag: string | undefined): CatalogData | undefi
 }
 
 /** What only the new release refuses belongs in the report. Any other error is one of the input. */
-function synthesized(input: Input, flags: SideFlags, catalog: CatalogData, earlier = catalog) {
+function synthesized(input: Input, options: SideOptions, catalog: CatalogData, earlier = catalog) {
   const builtWith = (chosen: CatalogData) => {
-    const named = [flags.cozystack, flags.baseCozystack].find(
+    const named = [options.cozystack, options.baseCozystack].find(
       (flag) => flag && loadCatalog(flag).version === chosen.version,
     );
-    const { stages, diagnostics, cluster } = buildFrom(input, { ...flags, cozystack: named ?? chosen.version });
+    const { stages, diagnostics, cluster } = buildFrom(input, { ...options, cozystack: named ?? chosen.version });
     const errors = diagnostics.filter((each) => severityOf(each) === 'error');
     if (!cluster) throw new DiagnosticError(errors);
     return { stages, errors };

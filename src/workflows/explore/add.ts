@@ -1,34 +1,32 @@
-import { EditFlags } from './edit-options';
-import { EditableInput } from './editable-input';
+import { CheckedEdit, EditableInput, EditOptions } from './editable-input';
 import { DEFAULT_VARIANT } from '../../catalog/conventions';
 import { planAddition } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
 import { hasPackage } from '../../cozystack/cluster';
-import { Invocation } from '../../cli/io';
-import { printLines } from '../../cli/report';
+import { Listener } from '../listener';
 
-/** The flags of `add`. */
-export interface AddFlags extends EditFlags {
+/** How to add packages. */
+export interface AddOptions extends EditOptions {
   readonly variant?: readonly string[];
   readonly into?: string;
 }
 
-/** Edits the input so that it installs packages. */
+/** Edits the input so that it installs packages. It returns nothing where they are all installed already. */
 export function addPackages(
   typed: readonly string[],
   paths: readonly string[],
-  flags: AddFlags,
-  invocation: Invocation,
-): void {
-  const input = new EditableInput(paths, flags);
+  options: AddOptions,
+  listener: Listener = {},
+): CheckedEdit | undefined {
+  const input = new EditableInput(paths, options);
   const { cluster } = input.selection;
   const names = resolveNames(typed, cluster);
-  const variants = (flags.variant ?? []).map((choice): [string, string] => {
+  const variants = (options.variant ?? []).map((choice): [string, string] => {
     const at = choice.indexOf('=');
     return [at < 0 ? names[0] : resolveNames([choice.slice(0, at)], cluster)[0], choice.slice(at + 1)];
   });
   const plan = planAddition(names, new Map(variants), input.selection);
-  const checked = plan.packages.length > 0 ? input.check(plan, flags.into) : undefined;
+  const checked = plan.packages.length > 0 ? input.check(plan, options.into) : undefined;
 
   const notes = [
     ...names.filter((name) => hasPackage(cluster, name)).map((name) => `${name} is installed already.`),
@@ -38,6 +36,7 @@ export function addPackages(
     }),
     ...plan.trusted.map((name) => `${name} is needed, and left to the cluster's platform. Name it to add it here.`),
   ];
-  printLines(notes, invocation.stderr);
-  if (checked) input.save(checked, invocation);
+  for (const note of notes) listener.onProgress?.(note);
+  if (checked) input.save(checked);
+  return checked;
 }

@@ -1,5 +1,4 @@
-import { EditFlags } from './edit-options';
-import { EditableInput } from './editable-input';
+import { CheckedEdit, EditableInput, EditOptions } from './editable-input';
 import { Kinds } from '../../core/kinds';
 import { identity, idOf } from '../../core/manifest';
 import { isDnsSubdomain } from '../../core/names';
@@ -7,62 +6,38 @@ import { planRemoval } from '../../manifests/selection/plan-edit';
 import { resolveNames } from '../../manifests/selection/selection';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
 import { isRetained } from '../../model/retention';
-import { agrees } from '../../cli/confirm';
-import { Exit, Invocation } from '../../cli/io';
-import { printLines } from '../../cli/report';
+import { ConfirmingListener } from '../listener';
 
-/** The flags of `del`. */
-export interface DelFlags extends EditFlags {
-  readonly yes?: boolean;
-}
+/** What came of a removal. `retained` names the Packages that keep running until they are deleted by hand. */
+export type RemovalOutcome =
+  | { readonly result: 'not-installed' | 'declined' }
+  | { readonly result: 'removed'; readonly edit: CheckedEdit; readonly retained: readonly string[] };
 
 /** Edits the input so that it no longer installs packages. It asks where more follows than the user named. */
 export async function removePackages(
   typed: readonly string[],
   paths: readonly string[],
-  flags: DelFlags,
-  invocation: Invocation,
-): Promise<void> {
-  const { stderr } = invocation;
-  const input = new EditableInput(paths, flags);
+  options: EditOptions,
+  { onProgress, confirm }: ConfirmingListener = {},
+): Promise<RemovalOutcome> {
+  const input = new EditableInput(paths, options);
   const { cluster } = input.selection;
   const names = resolveNames(typed, cluster);
-  const absent = names.filter((name) => !hasPackage(cluster, name));
-  printLines(
-    absent.map((name) => `${name} is not installed by this input.`),
-    stderr,
-  );
+  for (const name of names) if (!hasPackage(cluster, name)) onProgress?.(`${name} is not installed by this input.`);
   const installed = names.filter((name) => hasPackage(cluster, name));
-  if (installed.length === 0) return;
+  if (installed.length === 0) return { result: 'not-installed' };
 
   const plan = planRemoval(installed, input.selection);
-  const checked = input.check(plan);
+  const edit = input.check(plan);
   const leaving = plan.packages.map(({ name }) => name);
   const pruned = new Set(leaving.filter((name) => isPruned(name, cluster)));
-  printLines(
-    [
-      ...plan.packages.map(({ name, cause }) => `Removing ${name}${cause ? ` (${cause})` : ''}`),
-      ...Array.from(pruned, (name) => `${name} is not retained: Flux will delete it, and uninstall its releases.`),
-    ],
-    stderr,
-  );
+  for (const { name, cause } of plan.packages) onProgress?.(`Removing ${name}${cause ? ` (${cause})` : ''}`);
+  for (const name of pruned) onProgress?.(`${name} is not retained: Flux will delete it, and uninstall its releases.`);
   const goesFurther = pruned.size > 0 || plan.packages.some(({ cause }) => cause);
-  if (goesFurther && !flags.yes && !flags.dryRun && !(await agrees(invocation))) {
-    printLines(['Nothing was changed. Answer yes, or pass --yes.'], stderr);
-    invocation.exitCode = Exit.destructive;
-    return;
-  }
-  input.save(checked, invocation);
-
+  if (goesFurther && !options.dryRun && confirm && !(await confirm())) return { result: 'declined' };
+  input.save(edit);
   // A name that Kubernetes refuses never ran, and every other one is safe in a shell.
-  const retained = leaving.filter((name) => !pruned.has(name) && isDnsSubdomain(name));
-  if (retained.length === 0) return;
-  const advice = [
-    'A removed Package keeps running on a cluster that has it. Once this change is applied, uninstall with:',
-    `  kubectl delete packages.cozystack.io ${retained.join(' ')}`,
-    'That also deletes any CRDs that its charts hold, with their objects.',
-  ];
-  printLines(advice, stderr);
+  return { result: 'removed', edit, retained: leaving.filter((name) => !pruned.has(name) && isDnsSubdomain(name)) };
 }
 
 /** What only the platform chart writes is kept by Helm. */

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { EditFlags } from './edit-options';
 import { errorsOf, OpenInput, openInput } from './open-input';
 import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { Kinds } from '../../core/kinds';
@@ -13,13 +12,17 @@ import { EditPlan } from '../../manifests/selection/plan-edit';
 import { BUNDLES_PATH, Selection } from '../../manifests/selection/selection';
 import { versionOf } from '../../model/view-cluster';
 import { chosenVariant } from '../../cozystack/packages';
-import { fleetIn } from '../input';
-import { Invocation } from '../../cli/io';
-import { printDiagnostics, printLines } from '../../cli/report';
+import { fleetIn, InputOptions } from '../input';
 
 const BYTE_ORDER_MARK = '\ufeff';
 
-/** An edit that has been checked, and is not saved yet. */
+/** The options that `add` and `del` share. */
+export interface EditOptions extends InputOptions {
+  /** Checks the edit, and writes nothing. */
+  readonly dryRun?: boolean;
+}
+
+/** An edit of the input's files that has been checked. */
 export interface CheckedEdit {
   readonly files: ReadonlyMap<string, EditedFile>;
   /** The errors that were there before and still are, and the warnings that are new. */
@@ -37,7 +40,7 @@ export class EditableInput {
 
   constructor(
     private readonly paths: readonly string[],
-    private readonly flags: EditFlags,
+    private readonly options: EditOptions,
   ) {
     if (fleetIn(paths))
       refuse(
@@ -49,7 +52,7 @@ export class EditableInput {
       const message = 'the input is the output of synth, and the next synth would undo the edit';
       throw new DiagnosticError({ code: 'not-editable', message, next: 'Give -f the files that it was made from.' });
     }
-    this.before = openInput(input, flags);
+    this.before = openInput(input, options);
     this.selection = this.before.selection;
     const sources = input.objects.filter(({ manifest }) => isType(manifest, Kinds.PackageSource));
     this.sources = new Map(sources.map((each) => [each.manifest.metadata.name, each]));
@@ -69,7 +72,7 @@ export class EditableInput {
     const input = readInput(this.paths, { textOf });
     for (const [file, { text }] of files) if (!this.texts.has(file)) parseManifests(text, file, input);
     if (input.objects.length === 0) refuse('the edit would leave no object in the input', 'Delete the file instead.');
-    const after = openInput(input, this.flags);
+    const after = openInput(input, this.options);
 
     const keyOf = (each: Diagnostic) => `${each.code} ${each.about ?? each.message}`;
     const known = new Set(this.before.diagnostics.map(keyOf));
@@ -92,16 +95,10 @@ export class EditableInput {
     return { files, diagnostics: [...after.diagnostics.filter(isNew).filter(isNews), ...errors] };
   }
 
-  /** Writes a checked edit, unless this is a dry run, and says what changed. */
-  public save({ files, diagnostics }: CheckedEdit, { stdout, stderr }: Invocation): void {
-    if (!this.flags.dryRun)
+  /** Writes a checked edit, unless this is a dry run. */
+  public save({ files }: CheckedEdit): void {
+    if (!this.options.dryRun)
       replaceFiles(new Map(Array.from(files, ([file, { text }]) => [file, this.asSaved(file, text)])));
-    const report = [...files].flatMap(([file, { changes }]) => [
-      `${this.flags.dryRun ? 'Would change' : 'Changed'} ${file}:`,
-      ...changes.map((change) => `  ${change}`),
-    ]);
-    printLines(report, stdout);
-    printDiagnostics(diagnostics, stderr);
   }
 
   private asSaved(file: string, text: string): string {

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
-import { exploredSelection } from './open-input';
+import { exploredSelection, ExploreOptions } from './open-input';
+import { Listener } from '../listener';
 import { DiagnosticError } from '../../core/diagnostic';
 import { reachable } from '../../core/graph';
 import { own } from '../../core/json';
@@ -15,8 +16,6 @@ import {
 } from '../../review/graph/package-graph';
 import { graphSvg } from '../../review/graph/svg';
 import { graphDot, graphMermaid } from '../../review/graph/text-formats';
-import { InputFlags } from '../input';
-import { Invocation } from '../../cli/io';
 
 const FORMATS = {
   dot: graphDot,
@@ -26,8 +25,8 @@ const FORMATS = {
 
 const FORMAT_OF_ENDING = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid' } as const;
 
-/** The flags of `graph`. */
-export interface GraphFlags extends InputFlags {
+/** What to draw, and how. */
+export interface GraphOptions extends ExploreOptions {
   readonly installed?: boolean;
   readonly components?: boolean;
   readonly transitive?: boolean;
@@ -36,16 +35,16 @@ export interface GraphFlags extends InputFlags {
   readonly output?: string;
 }
 
-/** Prints or writes the graph of the packages. */
-export function drawGraph(typed: readonly string[], flags: GraphFlags, invocation: Invocation): void {
-  const { cluster } = exploredSelection(flags, invocation);
-  const whole = (flags.installed ? packageGraph : catalogGraph)(cluster, flags);
-  const graph = typed.length > 0 ? around(resolveNames(typed, cluster), whole, flags.transitive) : whole;
-  const format = flags.format ?? own(FORMAT_OF_ENDING, extname(flags.output ?? '').toLowerCase()) ?? 'dot';
-  const edges = flags.edges ?? (format === 'svg' && typed.length === 0 ? 'essential' : 'all');
+/** The graph of the packages as text. With `output`, it is also written to that file. */
+export function drawGraph(typed: readonly string[], options: GraphOptions, listener: Listener = {}): string {
+  const { cluster } = exploredSelection(options, listener);
+  const whole = (options.installed ? packageGraph : catalogGraph)(cluster, options);
+  const graph = typed.length > 0 ? around(resolveNames(typed, cluster), whole, options.transitive) : whole;
+  const format = options.format ?? own(FORMAT_OF_ENDING, extname(options.output ?? '').toLowerCase()) ?? 'dot';
+  const edges = options.edges ?? (format === 'svg' && typed.length === 0 ? 'essential' : 'all');
   const text = FORMATS[format](edges === 'all' ? graph : withoutImpliedEdges(graph));
-  if (flags.output) replaceFiles(new Map([[flags.output, text]]));
-  else invocation.stdout.write(text);
+  if (options.output) replaceFiles(new Map([[options.output, text]]));
+  return text;
 }
 
 function around(names: readonly string[], graph: PackageGraph, transitive = false): PackageGraph {

@@ -6,12 +6,14 @@ import { ClusterInput } from '../../fleet/cluster-input';
 import { Input, readInput } from '../../manifests/read';
 import { Selection, selectionOf } from '../../manifests/selection/selection';
 import { viewCluster } from '../../model/view-cluster';
-import { buildFrom, buildOneCluster, fleetIn, InputFlags } from '../input';
-import { Invocation, Output } from '../../cli/io';
-import { printDiagnostics } from '../../cli/report';
+import { buildFrom, buildOneCluster, fleetIn, InputOptions } from '../input';
+import { Listener } from '../listener';
 
-/** The version of the JSON that `list` and `why` print. */
-export const EXPLORE_FORMAT_VERSION = 1;
+/** What to explore. */
+export interface ExploreOptions extends InputOptions {
+  /** The input or a fleet. Without it, the bare catalog is explored. */
+  readonly file?: string[];
+}
 
 /** An input that could be read whole, with what the checks say about it. */
 export interface OpenInput {
@@ -20,12 +22,12 @@ export interface OpenInput {
 }
 
 /** Builds an input. Errors that a waiver could accept do not stop it: these commands are how one mends them. */
-export function openInput(input: Input, flags: InputFlags): OpenInput {
-  return opened(buildFrom(input, flags), () => input);
+export function openInput(input: Input, options: InputOptions): OpenInput {
+  return opened(buildFrom(input, options), () => input);
 }
 
-function openCluster(fleet: string, flags: InputFlags): OpenInput {
-  const synthesis = buildOneCluster(fleet, flags);
+function openCluster(fleet: string, options: InputOptions): OpenInput {
+  const synthesis = buildOneCluster(fleet, options);
   return opened(synthesis, () => new ClusterInput(synthesis.definition).assemble());
 }
 
@@ -40,16 +42,11 @@ export function errorsOf(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return diagnostics.filter((each) => severityOf(each) === 'error' && each.code !== 'cluster-ca-required');
 }
 
-/** What there is to explore: the input or a fleet's cluster, whose errors are printed, or else the bare catalog. */
-export function exploredSelection(flags: InputFlags, { stderr }: Invocation): Selection {
-  const fleet = fleetIn(flags.file ?? [], flags);
-  if (!flags.file) return selectionOf([], viewCluster([], loadCatalog(flags.cozystack)));
-  const { selection, diagnostics } = fleet ? openCluster(fleet, flags) : openInput(readInput(flags.file), flags);
-  printDiagnostics(errorsOf(diagnostics), stderr);
+/** What there is to explore: the input or a fleet's cluster, whose errors go to the listener, or else the bare catalog. */
+export function exploredSelection(options: ExploreOptions, listener: Listener): Selection {
+  const fleet = fleetIn(options.file ?? [], options);
+  if (!options.file) return selectionOf([], viewCluster([], loadCatalog(options.cozystack)));
+  const { selection, diagnostics } = fleet ? openCluster(fleet, options) : openInput(readInput(options.file), options);
+  listener.onDiagnostics?.(errorsOf(diagnostics));
   return selection;
-}
-
-/** Prints an answer for programs. */
-export function printJson(answer: object, output: Output): void {
-  output.write(`${JSON.stringify({ formatVersion: EXPLORE_FORMAT_VERSION, ...answer }, undefined, 2)}\n`);
 }

@@ -1,50 +1,26 @@
-import { exploredSelection, printJson } from './open-input';
-import { formatLocation } from '../../core/diagnostic';
+import { exploredSelection, ExploreOptions } from './open-input';
+import { Listener } from '../listener';
 import { reachable } from '../../core/graph';
 import { reasonsFor, resolveNames, Selection } from '../../manifests/selection/selection';
 import { describeApplication } from '../../cozystack/applications';
 import { hasPackage } from '../../cozystack/cluster';
 import { catalogGraph, neighbours, packageGraph } from '../../review/graph/package-graph';
-import { InputFlags } from '../input';
-import { Invocation } from '../../cli/io';
-import { printLines } from '../../cli/report';
 
-/** The flags of `why`. */
-export interface WhyFlags extends InputFlags {
-  readonly format: 'text' | 'json';
-}
+/** What brings a package in, what it needs, and what needs it. */
+export type Explanation = ReturnType<typeof explanation>;
 
-/** Prints what brings a package in, what it needs, and what needs it. */
-export function explainPackage(typed: string, flags: WhyFlags, invocation: Invocation): void {
-  const selection = exploredSelection(flags, invocation);
+/** Explains a package, and names the Cozystack release that the explanation is for. */
+export function explainPackage(
+  typed: string,
+  options: ExploreOptions,
+  listener: Listener = {},
+): { answer: Explanation; version: string } {
+  const selection = exploredSelection(options, listener);
   const [name] = resolveNames([typed], selection.cluster);
-  const answer = explanation(name, selection, flags.file !== undefined);
-  if (flags.format === 'json') return printJson(answer, invocation.stdout);
-
-  const { installed, variant, reasons, needs, neededBy, applications } = answer;
-  const only = (variants?: readonly string[]) => (variants ? ` (only as ${variants.join(', ')})` : '');
-  const section = (title: string, lines: readonly string[]) =>
-    lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${line}`)] : [];
-  const state = !flags.file
-    ? `is a package of Cozystack ${selection.cluster.catalog.version}`
-    : installed
-      ? `is installed${variant ? `, in the variant ${variant}` : ''}`
-      : 'is not installed by this input';
-  const lines = [
-    `${name} ${state}.`,
-    ...reasons.map((reason) => `  ${reason.text}${reason.file ? ` (${formatLocation(reason)})` : ''}`),
-    ...section(
-      'Needs',
-      needs.map((each) => `${each.name}${only(each.variants)}${each.missing ? ' (missing)' : ''}`),
-    ),
-    ...section(
-      'Needed by',
-      neededBy.map((each) => `${each.name}${each.through ? `, through ${each.through}` : ''}${only(each.variants)}`),
-    ),
-    ...section('Serves', applications),
-    ...(neededBy.length === 0 ? ['', `No ${flags.file ? 'installed ' : ''}package needs it.`] : []),
-  ];
-  printLines(lines, invocation.stdout);
+  return {
+    answer: explanation(name, selection, options.file !== undefined),
+    version: selection.cluster.catalog.version,
+  };
 }
 
 function explanation(name: string, selection: Selection, hasInput: boolean) {

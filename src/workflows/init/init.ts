@@ -6,18 +6,16 @@ import { builtInCatalog } from '../../catalog/built-in';
 import { PlatformMode } from '../../constructs/platform-props';
 import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { replaceFiles } from '../../core/replace-files';
-import { Invocation } from '../../cli/io';
-import { printLines } from '../../cli/report';
 
 /** What a new repository often has already, and the project works without. */
 const OPTIONAL: Readonly<Record<string, string>> = {
   'README.md': '',
-  '.gitignore': ' It should list node_modules/.',
-  '.vscode/settings.json': ' For completion, map cozy8s.schema.json to cluster/ under yaml.schemas.',
+  '.gitignore': 'It should list node_modules/.',
+  '.vscode/settings.json': 'For completion, map cozy8s.schema.json to cluster/ under yaml.schemas.',
 };
 
-/** The flags of `init`. */
-export interface InitFlags extends Omit<ProjectOptions, 'apiServerEndpoint' | 'catalog' | 'dependency' | 'mode'> {
+/** What to make a new project from. */
+export interface InitOptions extends Omit<ProjectOptions, 'apiServerEndpoint' | 'catalog' | 'dependency' | 'mode'> {
   readonly cozystack: string;
   readonly mode?: PlatformMode;
   readonly apiServerEndpoint?: string;
@@ -25,17 +23,25 @@ export interface InitFlags extends Omit<ProjectOptions, 'apiServerEndpoint' | 'c
   readonly dryRun?: boolean;
 }
 
+/** The files of a new project. */
+export interface InitOutcome {
+  /** The files that were written, or that a dry run would write. */
+  readonly written: readonly string[];
+  /** The user's own files that stay in place of ours, each with a sentence on what it should hold, if any. */
+  readonly kept: readonly { readonly file: string; readonly advice: string }[];
+}
+
 /** Writes a new project whole, or nothing. */
-export async function initProject(folder: string, flags: InitFlags, { stdout, stderr }: Invocation): Promise<void> {
-  refusePasswords({ '--git-url': flags.gitUrl, '--library': flags.library });
-  const { dependency, copy } = librarySource(flags.library);
-  const apiServerEndpoint = flags.apiServerEndpoint ?? `https://api.${flags.host}:443`;
-  const { mode = PlatformMode.EXPANDED, cozystack } = flags;
-  const texts = projectFiles({ ...flags, apiServerEndpoint, catalog: builtInCatalog(cozystack), dependency, mode });
+export async function initProject(folder: string, options: InitOptions): Promise<InitOutcome> {
+  refusePasswords({ '--git-url': options.gitUrl, '--library': options.library });
+  const { dependency, copy } = librarySource(options.library);
+  const apiServerEndpoint = options.apiServerEndpoint ?? `https://api.${options.host}:443`;
+  const { mode = PlatformMode.EXPANDED, cozystack } = options;
+  const texts = projectFiles({ ...options, apiServerEndpoint, catalog: builtInCatalog(cozystack), dependency, mode });
   const names = [...Object.keys(texts), ...(copy ? [copy.file] : [])].sort();
 
   const place = (name: string) => path.join(folder, name);
-  const tarball = copy && !flags.dryRun ? await copy.content() : '';
+  const tarball = copy && !options.dryRun ? await copy.content() : '';
   const present = names.filter((name) => exists(place(name)));
   const next = 'Nothing was written. Name a new folder, as in cozy8s init cloud, or move the file away.';
   const conflicts = present
@@ -44,11 +50,8 @@ export async function initProject(folder: string, flags: InitFlags, { stdout, st
   if (conflicts.length > 0) throw new DiagnosticError(conflicts);
 
   const fresh = names.filter((name) => !present.includes(name));
-  if (!flags.dryRun) replaceFiles(new Map(fresh.map((name) => [place(name), texts[name] ?? tarball])));
-  printLines(fresh.map(place), stdout);
-  const notes = present.map((name) => `Kept your ${place(name)}.${OPTIONAL[name]}`);
-  const steps = `Next, in ${path.resolve(folder)}: npm install && npm run synth && npm test, and commit everything.`;
-  printLines([...notes, flags.dryRun ? 'Nothing was written.' : steps], stderr);
+  if (!options.dryRun) replaceFiles(new Map(fresh.map((name) => [place(name), texts[name] ?? tarball])));
+  return { written: fresh.map(place), kept: present.map((name) => ({ file: place(name), advice: OPTIONAL[name] })) };
 }
 
 /** A link that leads nowhere counts too. */

@@ -11,7 +11,7 @@ import { synthesize } from '../../constructs/private/synthesis';
 import { DiagnosticError } from '../../core/diagnostic';
 import { lift } from '../../manifests/lift';
 import { parseManifests } from '../../manifests/read';
-import { snapshot } from '../../testing';
+import { snapshot } from '../snapshot';
 
 /** What a new project is made from. */
 export interface ProjectOptions extends StarterOptions {

@@ -1,21 +1,20 @@
 import { statSync } from 'node:fs';
-import { Command, InvalidArgumentError } from 'commander';
-import { Output } from '../cli/io';
-import type { CatalogData } from '../catalog/types';
-import type { Synthesis } from '../constructs/private/synthesis';
-import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../core/diagnostic';
-import { isFluxSource } from '../core/kinds';
-import type { Manifest } from '../core/manifest';
-import { nearest } from '../core/suggest';
-import { counted } from '../core/wording';
-import { viewCluster } from '../model/view-cluster';
-import { Cluster } from '../cozystack/cluster';
-import type { Rendering, RenderOptions } from '../render/types';
-import type { ReviewOptions } from '../review/types';
-import { sweepCache } from '../tools/cache';
+import { Listener } from '../listener';
+import type { CatalogData } from '../../catalog/types';
+import type { Synthesis } from '../../constructs/private/synthesis';
+import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../../core/diagnostic';
+import { isFluxSource } from '../../core/kinds';
+import type { Manifest } from '../../core/manifest';
+import { nearest } from '../../core/suggest';
+import { counted } from '../../core/wording';
+import { viewCluster } from '../../model/view-cluster';
+import { Cluster } from '../../cozystack/cluster';
+import type { Rendering, RenderOptions } from '../../render/types';
+import type { ReviewOptions } from '../../review/types';
+import { sweepCache } from '../../tools/cache';
 
-/** The flags that say how to render. */
-export interface RenderFlags {
+/** How to run Helm. Each option is the command-line flag of the same name. */
+export interface HelmOptions {
   readonly source?: ReadonlyMap<string, string>;
   readonly sourceBefore?: ReadonlyMap<string, string>;
   readonly kubeVersion?: string;
@@ -38,82 +37,42 @@ export interface RenderedChange {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function sourceFolder(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
-  const [, name, folder] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (!name) throw new InvalidArgumentError('Write it as NAME=DIR.');
-  if (earlier.has(name)) throw new InvalidArgumentError(`${name} is given twice.`);
-  return new Map(earlier).set(name, folder);
-}
-
-function kubeVersion(text: string): string {
-  const [, minor, patch = '.0'] = /^v?(\d+\.\d+)(\.\d+(?:[-+][\w.+-]+)?)?$/.exec(text) ?? [];
-  if (!minor) throw new InvalidArgumentError('Write it as 1.33.12.');
-  return minor + patch;
-}
-
-function apiVersions(text: string, earlier: readonly string[] = []): string[] {
-  const names = text.split(',').map((name) => name.trim());
-  if (names.every((name) => /^[\w.-]+(?:\/\w+){0,2}$/.test(name))) return [...earlier, ...names];
-  throw new InvalidArgumentError('Write each as GROUP/VERSION or GROUP/VERSION/Kind.');
-}
-
-function jobs(text: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 999.');
-  return Number(text);
-}
-
-/** Adds the flags that say how to render. */
-export function withRenderOptions(command: Command): Command {
-  return command
-    .option('--source <name=dir>', 'read a Flux source from a folder, and do not fetch it; repeats', sourceFolder)
-    .option('--kube-version <version>', "the cluster's Kubernetes version (default: 1.33.12)", kubeVersion)
-    .option('--api-versions <list>', 'further API versions that charts are told of; repeats', apiVersions)
-    .option('--jobs <count>', 'how many Helm processes run at once (default: by the cores, at most 8)', jobs);
-}
-
-/** Adds those flags, and the one that only a comparison has. */
-export function withRenderChangeOptions(command: Command): Command {
-  return withRenderOptions(command).option(
-    '--source-before <name=dir>',
-    'the folder of a source for the old side, where it differs from --source; repeats',
-    sourceFolder,
-  );
-}
-
 /** Renders a checked input. The findings come back traced to its files, less those that are waived. */
-export async function renderInput(
+export async function renderSynthesis(
   { cluster, trace }: Synthesis & { cluster: Cluster },
-  flags: RenderFlags,
-  stderr: Output,
+  options: HelmOptions,
+  listener: Listener = {},
 ): Promise<{ rendering: Rendering; diagnostics: Diagnostic[] }> {
-  checkSources(flags.source, [cluster]);
-  const { renderCluster } = require('../render/render') as typeof import('../render/render');
-  const rendering = await withProgress(stderr, (onProgress) => renderCluster(cluster, optionsOf(flags, onProgress)));
+  checkSources(options.source, [cluster]);
+  const { renderCluster } = require('../../render/render') as typeof import('../../render/render');
+  const rendering = await withProgress(listener, (onProgress) =>
+    renderCluster(cluster, renderOptionsOf(options, onProgress)),
+  );
   // Only now, so that what this run needed counts as used.
   sweepCache();
   const diagnostics = trace?.(rendering.findings) ?? rendering.findings;
-  return { rendering, diagnostics: inReportOrder([...diagnostics, ...unusedSources(flags.source, [rendering])]) };
+  return { rendering, diagnostics: inReportOrder([...diagnostics, ...unusedSources(options.source, [rendering])]) };
 }
 
-/** Renders both sides of a change, and tells on `stderr` what was rendered. */
+/** Renders both sides of a change, and tells the listener what was rendered. */
 export async function renderChange(
   before: RenderSide,
   after: RenderSide,
-  flags: RenderFlags,
-  stderr: Output,
+  options: HelmOptions,
+  listener: Listener = {},
 ): Promise<RenderedChange> {
   const [earlier, later] = [before, after].map(({ manifests, catalog }) => viewCluster(manifests, catalog));
-  const sourceBefore = new Map([...(flags.source ?? []), ...(flags.sourceBefore ?? [])]);
-  for (const given of [flags.source, flags.sourceBefore]) checkSources(given, [earlier, later]);
-  const { renderSides } = require('../render/compare') as typeof import('../render/compare');
-  const sides = await withProgress(stderr, (onProgress) =>
+  const sourceBefore = new Map([...(options.source ?? []), ...(options.sourceBefore ?? [])]);
+  for (const given of [options.source, options.sourceBefore]) checkSources(given, [earlier, later]);
+  const { renderSides } = require('../../render/compare') as typeof import('../../render/compare');
+  const sides = await withProgress(listener, (onProgress) =>
     renderSides(
-      { cluster: earlier, options: optionsOf({ ...flags, source: sourceBefore }, onProgress) },
-      { cluster: later, options: optionsOf(flags, onProgress) },
+      { cluster: earlier, options: renderOptionsOf({ ...options, source: sourceBefore }, onProgress) },
+      { cluster: later, options: renderOptionsOf(options, onProgress) },
     ),
   );
   sweepCache();
-  stderr.write(`${summaryOf(sides.after)}\n`);
+  listener.onProgress?.(summaryOf(sides.after));
   const ofAfter = new Set(sides.after.findings.map(({ message }) => message));
   const ofBefore = sides.before.findings
     .filter(({ code, message }) => /^(?:render|source)-/.test(code) && !ofAfter.has(message))
@@ -143,28 +102,27 @@ export function summaryOf({ releases, helmVersion, kubeVersion }: Rendering): st
   return `Rendered ${counted(rendered.length, 'release')} with ${tools}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }
 
-function optionsOf(flags: RenderFlags, onProgress: RenderOptions['onProgress']): RenderOptions {
+function renderOptionsOf(options: HelmOptions, onProgress: RenderOptions['onProgress']): RenderOptions {
   return {
-    sources: flags.source,
-    kubeVersion: flags.kubeVersion,
-    apiVersions: flags.apiVersions,
-    jobs: flags.jobs,
+    sources: options.source,
+    kubeVersion: options.kubeVersion,
+    apiVersions: options.apiVersions,
+    jobs: options.jobs,
     onProgress,
   };
 }
 
 async function withProgress<T>(
-  stderr: Output,
+  { onStatus: show }: Listener,
   work: (onProgress: RenderOptions['onProgress']) => Promise<T>,
 ): Promise<T> {
-  if (!stderr.isTTY) return work(undefined);
-  const show = (text: string) => stderr.write(`\r\x1b[K${text}`);
+  if (!show) return work(undefined);
   show('Getting the charts');
   return work((done, known) => show(`Rendering ${done} of ${counted(known, 'release')}`)).finally(() => show(''));
 }
 
 /** A misspelt name would make the real source be fetched. Any other unknown name may be of a source that a chart creates. */
-function checkSources(given: RenderFlags['source'], clusters: readonly Cluster[]): void {
+function checkSources(given: HelmOptions['source'], clusters: readonly Cluster[]): void {
   const sources = clusters.flatMap((cluster) => [...cluster.objects.values()].filter(isFluxSource));
   const known = sources.map(({ metadata }) => metadata.name);
   const faults = [...(given ?? [])].flatMap(([name, folder]): Finding[] => {
@@ -183,7 +141,7 @@ function checkSources(given: RenderFlags['source'], clusters: readonly Cluster[]
   if (faults.length > 0) throw new DiagnosticError(faults);
 }
 
-function unusedSources(given: RenderFlags['source'], renderings: readonly Rendering[]): Finding[] {
+function unusedSources(given: HelmOptions['source'], renderings: readonly Rendering[]): Finding[] {
   return [...(given?.keys() ?? [])]
     .filter((name) => !renderings.some(({ usedSources }) => usedSources.has(name)))
     .map((name) => ({

@@ -1,0 +1,70 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_VERSION } from '../catalog/built-in';
+import { Waiver, waiverFault } from '../model/waivers';
+import type { InputOptions } from '../workflows/input';
+
+/** The flags that say what the input is, and how it is read. */
+export interface InputFlags extends InputOptions {
+  readonly file?: string[];
+}
+
+/** Collects a flag that repeats. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
+  const [code, ...reason] = text.split('=');
+  const parsed = { code, reason: reason.join('=') };
+  const fault = waiverFault(parsed);
+  if (fault) throw new InvalidArgumentError(`${fault.message}. ${fault.next}`);
+  return [...earlier, parsed];
+}
+
+/** The flag `--mode`. */
+export function modeOption(): Option {
+  const description = "expanded writes every part of the platform, and managed leaves them to upstream's chart";
+  return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
+}
+
+/** Adds the flags that say how an input is read. */
+export function withBuildOptions(command: Command): Command {
+  return command
+    .addOption(modeOption())
+    .option('--installer-values <file>', "values of upstream's installer chart")
+    .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")
+    .option(
+      '--cozystack <version>',
+      `the Cozystack release, or an imported catalog (default: the input's, or else ${DEFAULT_VERSION})`,
+    )
+    .addOption(
+      new Option(
+        '--application-form <form>',
+        'how tenants and applications are written (default: helm-release)',
+      ).choices(['helm-release', 'api-object']),
+    )
+    .option('--waive <code=reason>', 'accept the findings with this code; repeats', waiver);
+}
+
+/** Adds `-f`, and the flags that say how it is read. */
+export function withInputOptions(command: Command): Command {
+  return withBuildOptions(
+    withClusterOption(
+      command.option('-f, --file <path>', 'a file, a folder, or - for standard input; repeats. Or one fleet', repeated),
+    ),
+  );
+}
+
+/** Adds `--cluster`. */
+export function withClusterOption(command: Command): Command {
+  return command.option(
+    '--cluster <name>',
+    "one of the fleet's clusters; repeats where a command takes several",
+    repeated,
+  );
+}
+
+/** The files of `-f`. Without any, the command line is wrong. */
+export function inputPaths(flags: InputFlags, command: Command): string[] {
+  return flags.file ?? command.error("error: required option '-f, --file <path>' not specified");
+}
