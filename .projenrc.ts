@@ -31,6 +31,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.8.1',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: [
+    'proper-lockfile@^4.1.2',
     'socks-proxy-agent@^8',
     'http-proxy-agent@^7',
     'https-proxy-agent@^7',
