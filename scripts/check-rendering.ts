@@ -9,7 +9,7 @@ import * as path from 'node:path';
 import { CLI, ROOT } from '../bench/measure';
 import { packagesFolder, PLATFORM, TENANTS } from '../bench/render-fixtures';
 import { toYamlStream } from '../src/core/yaml-writer';
-import { parseObjects } from '../src/render/documents';
+import { parseObjects } from '../src/tools/chart-yaml';
 import { INDEX_FILE } from '../src/render/output';
 
 interface Listed {

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { AppState } from './private/app-state';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { IPackage } from './package';
 import { HealthCheckExpression } from './package-source';
 import { nameOf, sourceReference, specProps } from './private/props';
@@ -215,7 +215,7 @@ export class ApplicationDefinition extends Resource {
   /** @internal */
   protected _manifest(): Manifest {
     // The schema becomes text here, so its lazy parts cannot be left for later.
-    const props = produced(this.props);
+    const props = resolveLazy(this.props);
     const { application, release, values } = props;
     const { installTimeout, upgradeTimeout, disableWait, chartRef, ...ofRelease } = release ?? {};
     const schema = application?.openAPISchema;

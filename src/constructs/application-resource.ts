@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { AppState } from './private/app-state';
-import { produced, snapshot } from './private/layers';
+import { resolveLazy, snapshot } from './private/layers';
 import { misuse, requirePlain } from './private/props';
 import { Resource, ResourceProps } from './resource';
 import { ApplicationKind } from '../catalog/types';
@@ -89,7 +89,7 @@ export abstract class ApplicationResource extends Resource {
    * @internal
    */
   protected _values(): unknown {
-    const layers = produced(this.layers);
+    const layers = resolveLazy(this.layers);
     return layers.find((layer) => layer !== undefined && !isMap(layer)) ?? overlay(...(layers as object[]));
   }
 

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { Application } from './application';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { misuse, requirePlain, specProps } from './private/props';
 import { RemovalPolicy, Resource, ResourceProps } from './resource';
 import { Tenant } from './tenant';
@@ -89,7 +89,7 @@ export class BackupPlan extends Resource {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const props = produced(this.props);
+    const props = resolveLazy(this.props);
     const { applicationRef, backupClassName = DEFAULT_BACKUP_CLASS, values } = props;
     const derived = {
       applicationRef: { apiGroup: APPLICATION_GROUP, kind: applicationRef?.kind, name: applicationRef?.name },

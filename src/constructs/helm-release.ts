@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './private/props';
-import { layered, produced, snapshot } from './private/layers';
+import { layered, resolveLazy, snapshot } from './private/layers';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
 import { unlessEmpty } from '../core/json';
@@ -124,7 +124,7 @@ export class HelmRelease extends FluxResource {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const props = produced({ ...this.props, values: undefined, dependsOn: undefined });
+    const props = resolveLazy({ ...this.props, values: undefined, dependsOn: undefined });
     this.refuseChartBesideOci(props);
     const { chart, version, targetNamespace, spec } = props;
     const sourceRef = sourceReference(props.sourceRef);
@@ -133,7 +133,7 @@ export class HelmRelease extends FluxResource {
         ? { chartRef: sourceRef }
         : { chart: { spec: { chart, version, sourceRef } } }),
       targetNamespace: nameOf(targetNamespace),
-      dependsOn: unlessEmpty(produced(this.dependencies).flat().map(dependencyReference)),
+      dependsOn: unlessEmpty(resolveLazy(this.dependencies).flat().map(dependencyReference)),
       values: this.layers.some(Boolean) ? layered(...this.layers) : undefined,
     };
     const given = specProps(props, 'sourceRef', 'chart', 'version', 'targetNamespace', 'dependsOn', 'spec');

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { dependencyReference, nameOf, sourceReference, specProps } from './private/props';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
 import { ISource } from './sources';
@@ -79,7 +79,7 @@ export class Kustomization extends FluxResource {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const props = produced(this.props);
+    const props = resolveLazy(this.props);
     const { sourceRef, prune = false, targetNamespace, dependsOn, values } = props;
     const derived = {
       sourceRef: sourceReference(sourceRef),

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { Labels } from '../catalog/conventions';
 import { compact } from '../core/json';
@@ -52,7 +52,7 @@ export class Namespace extends Resource implements INamespace {
     const metadata = this._metadata();
     const implied = compact({
       [Labels.podSecurity]: this.props.podSecurity,
-      [Labels.system]: produced(this.props.system) ? 'true' : undefined,
+      [Labels.system]: resolveLazy(this.props.system) ? 'true' : undefined,
     });
     return manifest(Kinds.Namespace, {
       ...metadata,

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { IPackage } from './package';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { nameOf, sourceReference, specProps } from './private/props';
 import { INamespace, Resource, ResourceProps } from './resource';
 import { ISource } from './sources';
@@ -165,7 +165,7 @@ export class PackageSource extends Resource implements IPackage {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const props = produced(this.props);
+    const props = resolveLazy(this.props);
     const { sourceRef, path, variants, skipClusterValues, values } = props;
     const metadata = this._metadata();
     const annotations = { ...metadata.annotations, ...(skipClusterValues ? { [SKIP_VALUES_ANNOTATION]: 'true' } : {}) };

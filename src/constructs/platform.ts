@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AppState } from './private/app-state';
-import { produced, producedAt, snapshot, withoutLate } from './private/layers';
+import { resolveLazy, resolveLazyAt, snapshot, withoutLate } from './private/layers';
 import { Catalog } from './catalog';
 import { ManifestObject } from './private/manifest-object';
 import { Package, PackageOptions } from './package';
@@ -186,13 +186,13 @@ export class Platform extends Construct {
 
   /** Produces no other lazy setting, since that one may be waiting for a tenant's host. */
   private host(): string {
-    const given = producedAt(this.settings, ['values', ...HOST]) ?? producedAt(this.settings, HOST);
+    const given = resolveLazyAt(this.settings, ['values', ...HOST]) ?? resolveLazyAt(this.settings, HOST);
     const host = valueAt(resolveData({ values: nest(HOST, given) }, this.operator), ['values', ...HOST]);
     return String(host ?? valueAt(this.plan.settings.preset, HOST));
   }
 
   private resolvedInput(): Input {
-    return resolveData(inputOf(produced(this.settings)), this.operator) as Input;
+    return resolveData(inputOf(resolveLazy(this.settings)), this.operator) as Input;
   }
 
   private replan(input: Input): PlatformPlan {

@@ -1,7 +1,7 @@
 import { ApiObject, ApiObjectMetadataDefinition, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ManifestObject } from './private/manifest-object';
-import { layered, produced } from './private/layers';
+import { layered, resolveLazy } from './private/layers';
 import { misuse, nameOf, requirePlain } from './private/props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
@@ -124,8 +124,8 @@ export abstract class Resource extends Construct {
     return compact({
       name: this.name,
       namespace,
-      labels: produced(this.options.labels),
-      annotations: { ...produced(this.options.annotations), ...policy },
+      labels: resolveLazy(this.options.labels),
+      annotations: { ...resolveLazy(this.options.annotations), ...policy },
     });
   }
 

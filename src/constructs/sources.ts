@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { produced } from './private/layers';
+import { resolveLazy } from './private/layers';
 import { specProps } from './private/props';
 import { FluxResource, FluxResourceProps } from './resource';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
@@ -168,7 +168,7 @@ export abstract class Source extends FluxResource implements ISource {
 
   /** @internal */
   protected _manifest(): Manifest {
-    const props = produced(this.props);
+    const props = resolveLazy(this.props);
     const { url, secretRef, certSecretRef, values } = props;
     const derived = {
       secretRef: secretRef && { name: secretRef.name },

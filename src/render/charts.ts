@@ -1,17 +1,33 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
-import { assembleArtifact, CopyOperation, mergeValuesFiles, packed, readFromSource, SourceTree } from './assemble';
-import { Blocked } from './blocked';
-import { Chart, chartOf, chartRoot, FileMap, readFolder, subchartsOf, yamlOf } from './chart-files';
+import {
+  assembleArtifact,
+  CopyOperation,
+  mergeValuesFiles,
+  withoutIgnoredFiles,
+  readFromSource,
+  SourceTree,
+} from './assemble-artifact';
+import { ReleaseBlockedError } from './release-blocked-error';
+import { Chart, chartOf } from './chart-files';
 import { ObjectStore } from './object-store';
 import { SourceRef, Sources, specOf, unavailable } from './sources';
 import type { ArtifactGeneratorSpec, HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
+import { FileMap, readFolder } from '../core/file-tree';
 import { compact, listAt, valueAt } from '../core/json';
 import { fluxSourceType, Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../core/manifest';
 import { withoutCredentials } from '../review/secrets';
-import { CHART_FILE, unpackChart } from '../tools/chart-archive';
+import {
+  CHART_FILE,
+  chartMetadata,
+  chartRoot,
+  readChart,
+  subchartsOf,
+  unpackChart,
+  yamlFileOf,
+} from '../tools/chart-archive';
 import { chartAddress } from '../tools/chart-names';
 import { ChartClient, ChartRequest } from '../tools/helm-charts';
 
@@ -65,7 +81,7 @@ export class Charts {
     if (source.kind === 'HelmChart')
       return this.ofChartSpec(specOf(source) as ChartSpec, source.metadata.namespace, store);
     if (source.kind === 'ExternalArtifact' && !this.sources.givenFor(source)) return this.ofArtifact(source, store);
-    return chartOf(chartRoot(readFolder((await this.treeOf(source)).folder)));
+    return chartOf(chartRoot(readFolder((await this.treeOf(source)).folder, 'skip')));
   }
 
   private async treeOf(source: SourceRef): Promise<SourceTree> {
@@ -89,7 +105,7 @@ export class Charts {
       this.assembled.set(key, chart);
       return chart;
     }
-    throw new Blocked(`no PackageSource or ArtifactGenerator makes ${describe(wanted)}`);
+    throw new ReleaseBlockedError(`no PackageSource or ArtifactGenerator makes ${describe(wanted)}`);
   }
 
   private async ofChartSpec(spec: ChartSpec, namespace: string | undefined, store: ObjectStore): Promise<Chart> {
@@ -100,7 +116,7 @@ export class Charts {
     if (!found) throw new Error(`${describe(source)} has nothing at ${spec.chart}`);
     if (Buffer.isBuffer(found)) return chartOf(withValuesFiles(unpackChart(found, spec.chart), spec));
     // The values files of a chart in a folder are named from the root of its source.
-    const files = this.withDependencies(packed(found), tree, [spec.chart]);
+    const files = this.withDependencies(withoutIgnoredFiles(found), tree, [spec.chart]);
     return chartOf(
       withValuesFiles(files, spec, (name) => readFromSource(tree, name)),
       true,
@@ -132,9 +148,9 @@ export class Charts {
   private withDependencies(files: FileMap, tree: SourceTree, trail: readonly string[]): FileMap {
     const folder = trail.at(-1) as string;
     if (!files.has(CHART_FILE)) throw new Error(`${folder} has no ${CHART_FILE}`);
-    const present = new Set(subchartsOf(files).map((subchart) => yamlOf(subchart, CHART_FILE).name));
+    const present = new Set(subchartsOf(files).map((subchart) => chartMetadata(subchart).name));
     const complete = new Map(files);
-    for (const dependency of listAt(yamlOf(files, files.has('Chart.lock') ? 'Chart.lock' : CHART_FILE), [
+    for (const dependency of listAt(yamlFileOf(files, files.has('Chart.lock') ? 'Chart.lock' : CHART_FILE), [
       'dependencies',
     ])) {
       const { name, version, repository = '' } = dependency as Record<string, string>;
@@ -160,7 +176,7 @@ function sourceAt({ kind, name, namespace }: Reference, fallback: string | undef
 
 /** A folder that stands for a Helm repository holds `NAME/`, or archives as `helm pull` names them. */
 function chartInFolder(folder: string, name: string, range: string): FileMap {
-  if (existsSync(path.join(folder, name, CHART_FILE))) return readFolder(path.join(folder, name));
+  if (existsSync(path.join(folder, name, CHART_FILE))) return readChart(path.join(folder, name));
   const archives = readdirSync(folder).filter((file) => file.startsWith(`${name}-`) && file.endsWith('.tgz'));
   const versions = archives.map((file) => file.slice(name.length + 1, -'.tgz'.length));
   const version = maxSatisfying(versions, range.replaceAll(',', ' '));

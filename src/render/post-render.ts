@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { Blocked } from './blocked';
-import { parseObjects } from './documents';
+import { ReleaseBlockedError } from './release-blocked-error';
+import { parseObjects } from '../tools/chart-yaml';
 import { withLoopbackServer } from './loopback';
 import type { HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
 import { Kinds } from '../core/kinds';
@@ -54,7 +54,7 @@ function build(kustomization: object): Promise<Manifest[]> {
   return withScratch(async (folder) => {
     writeFileSync(path.join(folder, 'kustomization.yaml'), toYaml({ ...Kinds.KustomizeFile, ...kustomization }));
     const result = await runProgram('kubectl', ['kustomize', folder], { env: helmEnvironment() }).catch(() => {
-      throw new Blocked('its postRenderers need kubectl, which is not installed');
+      throw new ReleaseBlockedError('its postRenderers need kubectl, which is not installed');
     });
     if (!result.ok) throw new Error(`its postRenderers fail: ${helmError(result)}`);
     return parseObjects(result.stdout.toString(), "Kustomize's output");

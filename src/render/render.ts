@@ -3,11 +3,11 @@ import { definedResources } from './api-resources';
 import { expectedResources } from './capabilities';
 import { Artifact, artifactOf, Charts } from './charts';
 import { maskGenerated, releaseKey } from './mask';
-import { HOST, Pass, PassSettings } from './pass';
+import { HOST, ClusterRenderer, RendererSettings } from './cluster-renderer';
 import { Sources } from './sources';
-import { Templater } from './template';
+import { HelmRunner } from './helm-runner';
 import { ReleaseOutcome, Rendering, RenderOptions } from './types';
-import { unmentionedValues } from './unmentioned';
+import { unusedValues } from './unused-values';
 import { sortedBy } from '../core/collections';
 import { DiagnosticError, Fault, Finding, findingsOf } from '../core/diagnostic';
 import { formatPath, mapAt } from '../core/json';
@@ -22,19 +22,19 @@ import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/h
 
 /** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */
 const MOST_JOBS = 8;
-/** A pass is repeated only for what the one before learnt, so two nearly always do. */
-const MOST_PASSES = 5;
+/** A cluster is rendered again only for the APIs and packages that the round before found, so two rounds nearly always do. */
+const MOST_ROUNDS = 5;
 /** What upstream's platform gives a component whose chart does not read it. That is not the user's to mend. */
 const INERT_UPSTREAM = ['cozystack-api cozystackAPI.nodeSelector'];
 
 /** Renders every release of a cluster with the user's Helm. A release that fails or is blocked does not stop the others. */
 export async function renderCluster(input: Cluster, options: RenderOptions = {}): Promise<Rendering> {
   const sources = new Sources(options.sources ?? new Map());
-  const settings: PassSettings = {
+  const settings: RendererSettings = {
     ...options,
     cluster: input,
     charts: new Charts(sources, knownGenerators(input)),
-    templater: new Templater(),
+    helm: new HelmRunner(),
     isSecondSample: false,
     helmVersion: await helmVersion(),
     kubeVersion: options.kubeVersion ?? DEFAULT_KUBE_VERSION,
@@ -42,32 +42,33 @@ export async function renderCluster(input: Cluster, options: RenderOptions = {})
     jobs: options.jobs ?? Math.min(availableParallelism() + 1, MOST_JOBS),
     served: new Map([[HOST, [...expectedResources(input), ...definedResources(input.objects.values())]]]),
   };
-  const pass = await settledPass(settings);
-  const first = pass.outcomes();
-  const second = options.masksGenerated && (await settledPass({ ...pass.settings, isSecondSample: true })).outcomes();
+  const renderer = await renderUntilStable(settings);
+  const first = renderer.outcomes();
+  const second =
+    options.masksGenerated && (await renderUntilStable({ ...renderer.settings, isSecondSample: true })).outcomes();
   const releases = sortedBy(second ? maskGenerated(first, second) : first, releaseKey);
   return {
     helmVersion: settings.helmVersion,
     kubeVersion: settings.kubeVersion,
     releases,
-    artifacts: artifactsOf(pass, settings.charts),
+    artifacts: artifactsOf(renderer, settings.charts),
     findings: [
       ...helmVersionFaults(settings.helmVersion),
-      ...releaseFindings(releases, pass),
-      ...valueFindings(input, pass),
+      ...releaseFindings(releases, renderer),
+      ...valueFindings(input, renderer),
     ],
     usedSources: sources.usedNames,
   };
 }
 
-/** Renders again until a pass finds no API that a chart asks for, and no package, beyond those that it began with. */
-async function settledPass(settings: PassSettings, count = 1): Promise<Pass> {
-  const pass = new Pass(settings);
-  await pass.run();
-  const { served, matters } = pass.learnt();
-  const cluster = withRenderedPackages(settings.cluster, pass);
-  const isSettled = (!matters && cluster === settings.cluster) || count === MOST_PASSES;
-  return isSettled ? pass : settledPass({ ...settings, served, cluster }, count + 1);
+/** Renders again until a round finds no API that a chart asks for, and no package, beyond those that it began with. */
+async function renderUntilStable(settings: RendererSettings, count = 1): Promise<ClusterRenderer> {
+  const renderer = new ClusterRenderer(settings);
+  await renderer.run();
+  const { served, affectsCharts } = renderer.discoveredApis();
+  const cluster = withRenderedPackages(settings.cluster, renderer);
+  const isStable = (!affectsCharts && cluster === settings.cluster) || count === MOST_ROUNDS;
+  return isStable ? renderer : renderUntilStable({ ...settings, served, cluster }, count + 1);
 }
 
 /** The generators of the catalog's packages, which every Cozystack cluster has. */
@@ -77,9 +78,9 @@ function knownGenerators(cluster: Cluster): Manifest[] {
 }
 
 /** The cluster with the Packages and PackageSources that only rendering shows, such as those of a fork's platform chart. */
-function withRenderedPackages(cluster: Cluster, pass: Pass): Cluster {
-  const rendered = pass.tasks
-    .flatMap(({ target, templated }) => (target === HOST ? (templated?.objects ?? []) : []))
+function withRenderedPackages(cluster: Cluster, renderer: ClusterRenderer): Cluster {
+  const rendered = renderer.tasks
+    .flatMap(({ target, output }) => (target === HOST ? (output?.objects ?? []) : []))
     .filter((object) => isType(object, Kinds.Package) || isType(object, Kinds.PackageSource))
     .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: undefined } }));
   if (rendered.every((object) => cluster.objects.has(idOf(object)))) return cluster;
@@ -88,8 +89,8 @@ function withRenderedPackages(cluster: Cluster, pass: Pass): Cluster {
   return viewCluster([...objects.values()], cluster.catalog);
 }
 
-function artifactsOf(pass: Pass, charts: Charts): Artifact[] {
-  const ofSources = pass.storeOf(HOST).list().filter(isFluxSource);
+function artifactsOf(renderer: ClusterRenderer, charts: Charts): Artifact[] {
+  const ofSources = renderer.storeOf(HOST).list().filter(isFluxSource);
   const unread = ofSources.flatMap((source) => (charts.artifacts.has(idOf(source)) ? [] : (artifactOf(source) ?? [])));
   const keyOf = ({ url, version, pinned }: Artifact) => [url, version, pinned].join(' ');
   const distinct = new Map([...unread, ...charts.artifacts.values()].map((artifact) => [keyOf(artifact), artifact]));
@@ -101,10 +102,10 @@ function describeRelease({ release, guestCluster }: Pick<ReleaseOutcome, 'releas
   return guestCluster ? `${release} (for the guest cluster ${guestCluster})` : release;
 }
 
-function releaseFindings(releases: readonly ReleaseOutcome[], pass: Pass): Finding[] {
+function releaseFindings(releases: readonly ReleaseOutcome[], renderer: ClusterRenderer): Finding[] {
   // A source that cannot be fetched fails all of its releases, and is reported once.
-  const ofSources = pass.tasks
-    .flatMap(({ error, templated }) => (error instanceof DiagnosticError && !templated ? error.diagnostics : []))
+  const ofSources = renderer.tasks
+    .flatMap(({ error, output }) => (error instanceof DiagnosticError && !output ? error.diagnostics : []))
     .filter(({ code }) => code === 'source-unavailable');
   const bySource = new Map(ofSources.map((finding) => [finding.message, finding]));
   const ofReleases = releases.flatMap((outcome): Finding[] => {
@@ -122,15 +123,17 @@ function releaseFindings(releases: readonly ReleaseOutcome[], pass: Pass): Findi
 }
 
 /** Judges the values of the declared Packages. Those that a chart gives a Package are not the user's to mend. */
-function valueFindings(cluster: Cluster, pass: Pass): Finding[] {
-  const charts = new Map(pass.tasks.map(({ home, release, chart }) => [`${home} ${idOf(release)}`, chart]));
+function valueFindings(cluster: Cluster, renderer: ClusterRenderer): Finding[] {
+  const charts = new Map(
+    renderer.tasks.map(({ ownerCluster, release, chart }) => [`${ownerCluster} ${idOf(release)}`, chart]),
+  );
   const declared = new Map(cluster.declared.map((object) => [idOf(object), object]));
   return [...cluster.installations.values()].flatMap((installation) =>
     activeComponents(installation).flatMap((component) => {
       const chart = charts.get(`${HOST} ${idOf({ ...Kinds.HelmRelease, metadata: releaseOf(component) })}`);
       const path = ['spec', 'components', component.name, 'values'];
       const values = mapAt(declared.get(idOf(installation.package)), path);
-      const faults = chart ? unmentionedValues(values, chart.files, `${component.name} of ${installation.name}`) : [];
+      const faults = chart ? unusedValues(values, chart.files, `${component.name} of ${installation.name}`) : [];
       const isOfPlatform = (fault: Fault) =>
         INERT_UPSTREAM.includes(`${component.name} ${formatPath(fault.path ?? [])}`);
       return findingsOf(

@@ -2,8 +2,8 @@ import { existsSync, rmSync } from 'node:fs';
 import * as path from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
 import { extract, ReadEntry } from 'tar';
-import { SourceTree } from './assemble';
-import { Blocked } from './blocked';
+import { SourceTree } from './assemble-artifact';
+import { ReleaseBlockedError } from './release-blocked-error';
 import { PACKAGES_SOURCE, PLATFORM_SOURCE } from '../catalog/conventions';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
@@ -61,7 +61,9 @@ export class Sources {
     const spec = specOf(source);
     const fetch = { OCIRepository: pullArtifact, GitRepository: cloneRepository }[source.kind];
     if (!fetch || listAt(spec, ['include']).length > 0)
-      throw new Blocked(`${describe(source)} can be read only from a folder: give --source ${flagFor(source)}`);
+      throw new ReleaseBlockedError(
+        `${describe(source)} can be read only from a folder: give --source ${flagFor(source)}`,
+      );
     const key = cacheKey(source.kind, spec);
     const fetching = this.fetches.get(key) ?? fetch(spec).catch((error) => Promise.reject(unavailable(source, error)));
     this.fetches.set(key, fetching);
@@ -72,7 +74,7 @@ export class Sources {
 /** The spec of a source. Without one, a release is blocked. */
 export function specOf(source: SourceRef): JsonMap {
   if (source.manifest) return mapAt(source.manifest, ['spec']);
-  throw new Blocked(`${describe(source)} is not in the input: add it, or give --source ${flagFor(source)}`);
+  throw new ReleaseBlockedError(`${describe(source)} is not in the input: add it, or give --source ${flagFor(source)}`);
 }
 
 /** The error for a source that cannot be fetched. */

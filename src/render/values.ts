@@ -1,5 +1,5 @@
-import { Blocked } from './blocked';
-import { parseYamlMap } from './documents';
+import { ReleaseBlockedError } from './release-blocked-error';
+import { parseYamlMap } from '../tools/chart-yaml';
 import { ObjectStore } from './object-store';
 import type { HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
 import { JsonMap, mapAt, Path, valueAt, withValueAt } from '../core/json';
@@ -23,11 +23,13 @@ export function resolveValues(release: Manifest<HelmReleaseSpec>, store: ObjectS
   for (const { kind, name, valuesKey = 'values.yaml', targetPath, optional } of release.spec?.valuesFrom ?? []) {
     const wanted = identity({ apiVersion: 'v1', kind }, name, release.metadata.namespace);
     const object = store.find(wanted);
-    if (object?.sops !== undefined) throw new Blocked(`its values are in ${describe(wanted)}, which is encrypted`);
+    if (object?.sops !== undefined)
+      throw new ReleaseBlockedError(`its values are in ${describe(wanted)}, which is encrypted`);
     const text = object && entryOf(object, valuesKey);
     if (text === undefined) {
       const missing = object ? `the key ${valuesKey} of ${describe(wanted)}` : describe(wanted);
-      if (!optional) throw new Blocked(`it reads values from ${missing}, which is neither declared nor rendered`);
+      if (!optional)
+        throw new ReleaseBlockedError(`it reads values from ${missing}, which is neither declared nor rendered`);
       skippedOptional = true;
     } else if (targetPath) {
       const [path, value] = [parseTargetPath(targetPath), parseTargetValue(text, targetPath)];

@@ -2,16 +2,21 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, Parser, Pax } from 'tar';
+import { parseYamlMap } from './chart-yaml';
 import { compareText } from '../core/collections';
-import { DiagnosticError } from '../core/diagnostic';
-import { JsonMap, mapAt } from '../core/json';
-import { parseYamlValues } from '../core/yaml-reader';
+import { DiagnosticError, messageOf } from '../core/diagnostic';
+import { FileMap, filesInside, readFolder } from '../core/file-tree';
+import { JsonMap } from '../core/json';
+import { toYaml } from '../core/yaml-writer';
 
 /** A chart's files by their path inside the chart, with `/` between folders. */
-export type ChartFiles = ReadonlyMap<string, Buffer>;
+export type ChartFiles = FileMap;
 
 /** The file that makes a folder a chart. */
 export const CHART_FILE = 'Chart.yaml';
+
+/** The path of a subchart's archive, at any depth. The group is the path without `.tgz`. */
+export const PACKED_SUBCHART = /^((?:charts\/[^/]+\/)*charts\/[^/_.][^/]*)\.tgz$/;
 
 const BLOCK = 512;
 // Helm refuses a chart that unpacks to more.
@@ -61,27 +66,60 @@ export function readChart(location: string): ChartFiles {
   if (!found) throw notAChart(location, 'there is no such file or folder');
   if (!found.isDirectory()) return unpackChart(readFileSync(location), location);
   if (!readdirSync(location).includes(CHART_FILE)) throw notAChart(location, `it has no ${CHART_FILE}`);
-  // Links are followed, as Helm follows them.
-  const below = (folder: string): [string, Buffer][] =>
-    readdirSync(path.join(location, folder)).flatMap((entry) => {
-      const [name, file] = [folder + entry, path.join(location, folder, entry)];
-      const stats = entry === '.git' ? undefined : statSync(file, { throwIfNoEntry: false });
-      return stats?.isDirectory() ? below(`${name}/`) : stats?.isFile() ? [[name, readFileSync(file)]] : [];
-    });
-  return new Map(below(''));
+  return readFolder(location, 'follow');
+}
+
+/** The chart among these files: they are one, or hold it in a folder, as a chart's archive does. */
+export function chartRoot(files: ChartFiles): ChartFiles {
+  if (files.has(CHART_FILE)) return files;
+  const roots = [...files.keys()].filter((name) => /^[^/]+\/Chart\.yaml$/.test(name));
+  if (roots.length !== 1) throw new Error(roots.length === 0 ? 'it has no Chart.yaml' : 'it holds several charts');
+  return filesInside(files, path.posix.dirname(roots[0]));
+}
+
+/** The charts in a chart's `charts/` folder, packed or not. Helm passes over names that begin with `_` or `.`. */
+export function subchartsOf(files: ChartFiles): ChartFiles[] {
+  return [...files].flatMap(([name, content]) => {
+    if (/^charts\/[^/_.][^/]*\.tgz$/.test(name)) return [unpackChart(content, name)];
+    return /^charts\/[^/_.][^/]*\/Chart\.yaml$/.test(name) ? [filesInside(files, path.posix.dirname(name))] : [];
+  });
+}
+
+/** The map in one of a chart's YAML files, which is empty where the file is missing. */
+export function yamlFileOf(files: ChartFiles, name: string): JsonMap {
+  return parseYamlMap(files.get(name)?.toString() ?? '', name);
 }
 
 /** What `Chart.yaml` says. */
 export function chartMetadata(files: ChartFiles): JsonMap & { readonly name: string; readonly version: string } {
-  const metadata = mapAt(parseYamlValues(new TextDecoder().decode(files.get(CHART_FILE)), CHART_FILE), [0]);
-  return { ...metadata, name: String(metadata.name), version: String(metadata.version) };
+  try {
+    const metadata = yamlFileOf(files, CHART_FILE);
+    return { ...metadata, name: String(metadata.name), version: String(metadata.version) };
+  } catch (error) {
+    throw new DiagnosticError({
+      code: 'invalid-chart',
+      message: messageOf(error),
+      next: 'Correct it: Helm refuses it too.',
+    });
+  }
+}
+
+/** The same chart under another version. */
+export function withChartVersion(files: ChartFiles, version: string): ChartFiles {
+  const withMetadata = (text: string) => new Map(files).set(CHART_FILE, Buffer.from(text));
+  // Where it can be, only this line is rewritten, so that the rest stays as its authors wrote it.
+  const text = new TextDecoder().decode(files.get(CHART_FILE));
+  const edited = withMetadata(text.replace(/^version\s*:.*$/m, `version: ${version}`));
+  return chartMetadata(edited).version === version
+    ? edited
+    : withMetadata(toYaml({ ...chartMetadata(files), version }));
 }
 
 /** The same chart with every packaged subchart, at any depth, as a folder. Helm renders both alike. */
 export function withSubchartsUnpacked(files: ChartFiles): ChartFiles {
   return new Map(
     [...files].flatMap(([name, content]): [string, Buffer][] => {
-      const folder = /^((?:charts\/[^/]+\/)*charts\/[^/_.][^/]*)\.tgz$/.exec(name)?.[1];
+      const folder = PACKED_SUBCHART.exec(name)?.[1];
       if (!folder) return [[name, content]];
       const inner = withSubchartsUnpacked(unpackChart(content, name));
       const plain = folder.replace(/[^/]+$/, () => chartMetadata(inner).name);

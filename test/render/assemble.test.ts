@@ -1,8 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import * as path from 'node:path';
-import { assembleArtifact, CopyOperation } from '../../src/render/assemble';
-import { chartOf, chartRoot } from '../../src/render/chart-files';
-import { parseObjects } from '../../src/render/documents';
+import { assembleArtifact, CopyOperation } from '../../src/render/assemble-artifact';
+import { chartOf } from '../../src/render/chart-files';
+import { chartRoot } from '../../src/tools/chart-archive';
+import { parseObjects } from '../../src/tools/chart-yaml';
 import { Sources } from '../../src/render/sources';
 import { tempFolder } from '../support/files';
 

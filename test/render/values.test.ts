@@ -1,4 +1,4 @@
-import { Blocked } from '../../src/render/blocked';
+import { ReleaseBlockedError } from '../../src/render/release-blocked-error';
 import { ObjectStore } from '../../src/render/object-store';
 import { guestClusterOf, helmTarget } from '../../src/render/releases';
 import { resolveValues } from '../../src/render/values';
@@ -68,7 +68,7 @@ test.each([
   [[object('Secret', 's', { stringData: { 'values.yaml': 'ENC[…]' }, sops: {} })], 'is encrypted'],
 ])('values that cannot be read block the release', (objects, reason) => {
   const resolve = () => valuesOf(objects, [{ kind: 'Secret', name: 's' }]);
-  expect(resolve).toThrow(Blocked);
+  expect(resolve).toThrow(ReleaseBlockedError);
   expect(resolve).toThrow(reason);
 });
 
@@ -77,7 +77,7 @@ test('the cluster values are copied into system namespaces only', () => {
   const namespace = (labels: object) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'acme', labels } });
   const reference = [{ kind: 'Secret', name: 'cozystack-values' }];
   expect(valuesOf([original, namespace({ 'cozystack.io/system': 'true' })], reference)).toEqual({ a: 1 });
-  expect(() => valuesOf([original, namespace({})], reference)).toThrow(Blocked);
+  expect(() => valuesOf([original, namespace({})], reference)).toThrow(ReleaseBlockedError);
 });
 
 test('a release is named as Flux names it', () => {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { Checkout } from './checkout';
 import { TEMPLATE_COMMENT } from './stock';
+import { readFolder } from '../../core/file-tree';
 import { compact, unlessEmpty } from '../../core/json';
 import { DEFAULT_VARIANT } from '../conventions';
 import { BundleEntry, BUNDLES } from '../types';
@@ -26,9 +26,8 @@ const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list 
 export function templatesDigest(checkout: Checkout): string {
   const chart = checkout.pathOf(PLATFORM_CHART);
   const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
-  const files = readdirSync(path.join(chart, 'templates'), { recursive: true, encoding: 'utf8' })
-    .map((file) => `templates/${file.replaceAll(path.sep, '/')}`)
-    .filter((file) => statSync(path.join(chart, file)).isFile())
+  const files = [...readFolder(path.join(chart, 'templates'), 'follow').keys()]
+    .map((file) => `templates/${file}`)
     .sort();
   // Git on Windows checks text out with CRLF.
   const content = (file: string) => checkout.text(`${PLATFORM_CHART}/${file}`).replaceAll('\r\n', '\n');

@@ -23,17 +23,17 @@ export function snapshot<T>(value: T): T {
 }
 
 /** A copy with the lazy parts produced. Maps can be merged only then: a lazy one would replace the others whole. */
-export function produced<T>(value: T): T {
-  return copy(value, (late) => produced(settled(late))) as T;
+export function resolveLazy<T>(value: T): T {
+  return copy(value, (late) => resolveLazy(unwrapLazy(late))) as T;
 }
 
 /** What is at a path, with only those lazy parts produced that lie on the way or inside it. */
-export function producedAt(value: unknown, path: readonly string[]): unknown {
-  return produced(path.reduce((outer, key) => valueAt(settled(outer), [key]), value));
+export function resolveLazyAt(value: unknown, path: readonly string[]): unknown {
+  return resolveLazy(path.reduce((outer, key) => valueAt(unwrapLazy(outer), [key]), value));
 }
 
-function settled(value: unknown): unknown {
-  return isLate(value) ? settled(value instanceof Lazy ? value.produce() : value.resolve()) : value;
+function unwrapLazy(value: unknown): unknown {
+  return isLate(value) ? unwrapLazy(value instanceof Lazy ? value.produce() : value.resolve()) : value;
 }
 
 /** A copy without the lazy parts, for what must be decided before they are ready. */
@@ -43,7 +43,7 @@ export function withoutLate<T>(value: T): T {
 
 /** What a function makes of a value. Where any part of the value is lazy, so is the result. */
 export function derivedFrom<T, U>(value: T, derive: (plain: T) => U): U {
-  return holdsLate(value) ? Lazy.any({ produce: () => derive(produced(value)) }) : derive(value);
+  return holdsLate(value) ? Lazy.any({ produce: () => derive(resolveLazy(value)) }) : derive(value);
 }
 
 /** Lays maps over each other, lazily where they have lazy parts. */

@@ -1,7 +1,13 @@
 import { DiagnosticError, Location, messageOf } from '../../core/diagnostic';
 import { show } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
-import { CHART_FILE, ChartFiles, chartMetadata, withSubchartsUnpacked } from '../../tools/chart-archive';
+import {
+  CHART_FILE,
+  ChartFiles,
+  chartMetadata,
+  withChartVersion,
+  withSubchartsUnpacked,
+} from '../../tools/chart-archive';
 import { ChartPatch, ReleaseDefinition } from '../definition';
 
 /** A chart with a release's patches and extra templates, under another version. Throws where one does not apply. */
@@ -32,17 +38,9 @@ export function patchChart(
       throw refusal(template, `${subject} has a ${file} already`, 'Rename yours, or change that one with a patch.');
     files.set(file, Buffer.from(template.content));
   }
-  // Only this line is rewritten: a number such as `appVersion: 1.10` would not survive being parsed and printed.
-  const description = new TextDecoder().decode(files.get(CHART_FILE));
-  files.set(CHART_FILE, Buffer.from(description.replace(/^version\s*:.*$/m, `version: ${version}`)));
-  const result = chartMetadata(files);
-  if (result.name === name && result.version === version) return files;
+  if (chartMetadata(files).name === name) return withChartVersion(files, version);
   const [first] = [...changes.patches, ...changes.extraTemplates];
-  throw refusal(
-    first,
-    `the patched ${CHART_FILE} of ${subject} lacks its name, or a line for its version`,
-    'Leave both as they are.',
-  );
+  throw refusal(first, `the patched ${CHART_FILE} of ${subject} lacks its name`, 'Leave the name as it is.');
 }
 
 function patched(text: string, patch: ChartPatch, subject: string): string {

@@ -2,7 +2,7 @@ import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { compact, formatPath, mapAt, mapValues, unlessEmpty, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, isType, Manifest, Metadata } from '../../core/manifest';
-import { parseObjects } from '../documents';
+import { parseObjects } from '../../tools/chart-yaml';
 
 /** An object that a chart rendered. */
 export interface ChartObject {

@@ -17,7 +17,7 @@ import { ChartRequest, pullChart } from '../../tools/helm-charts';
 import { runProgramSync, RunResult } from '../../tools/process';
 import { ApiResource } from '../api-resources';
 import { apiVersionsOf } from '../capabilities';
-import { ANOTHER_TIME, withFunctionReplaced } from '../probes';
+import { ANOTHER_TIME, withFunctionReplaced } from '../replace-function';
 
 /** A folder or an archive on disk, or a chart to pull. */
 export type ChartLocation = string | ChartRequest;

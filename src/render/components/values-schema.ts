@@ -5,8 +5,7 @@ import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { compact, isMap, JsonMap, listAt, mapAt, mapValues, own, unlessEmpty, valueAt } from '../../core/json';
 import { Schema, schemaFromDefaults, schemaFromOpenApi } from '../../core/schema';
 import { yamlLibrary } from '../../core/yaml-syntax';
-import { ChartFiles, chartMetadata } from '../../tools/chart-archive';
-import { yamlOf } from '../chart-files';
+import { ChartFiles, chartMetadata, yamlFileOf } from '../../tools/chart-archive';
 
 const SCHEMA_FILE = 'values.schema.json';
 const VALUES_FILE = 'values.yaml';
@@ -19,7 +18,7 @@ const COUNT_OR_SHARE = /^(?:minAvailable|maxUnavailable|maxSurge|targetPort|cpu|
 
 /** The shape of a chart's values: by its schema where that speaks, and else by its default values and their comments. */
 export function valuesSchema(files: ChartFiles): { schema: Schema; defaults: JsonMap } {
-  const defaults = parsed(VALUES_FILE, () => yamlOf(files, VALUES_FILE));
+  const defaults = parsed(VALUES_FILE, () => yamlFileOf(files, VALUES_FILE));
   const comments = yamlLibrary().parseDocument(textOf(files, VALUES_FILE), { uniqueKeys: false }).contents;
   const subcharts = listAt(chartMetadata(files), ['dependencies']).map((each) =>
     String(valueAt(each, ['alias']) ?? valueAt(each, ['name'])),

@@ -1,2 +1,2 @@
 /** A release needs something that is not there. Another release may yet render it; otherwise only a cluster has it. */
-export class Blocked extends Error {}
+export class ReleaseBlockedError extends Error {}

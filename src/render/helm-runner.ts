@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { ApiResource, guessedResource } from './api-resources';
-import { Blocked } from './blocked';
-import { callsFunction, Chart, writeFolder } from './chart-files';
+import { ReleaseBlockedError } from './release-blocked-error';
+import { callsFunction, Chart } from './chart-files';
 import { LookupApi, parseApiPath, withLookupServer } from './lookup';
 import { postRender, PostRendering } from './post-render';
 import { unique } from '../core/collections';
+import { writeFolder } from '../core/file-tree';
 import { Manifest } from '../core/manifest';
 import { cacheKey, readCached, withScratch, writeCached } from '../tools/cache';
 import { packChart } from '../tools/chart-archive';
@@ -24,7 +25,7 @@ export interface TemplateJob {
 }
 
 /** What a chart rendered to. */
-export interface Templated {
+export interface HelmOutput {
   readonly objects: readonly Manifest[];
   /** Tells this run of Helm from every other. */
   readonly id: string;
@@ -38,7 +39,7 @@ interface Entry {
   readonly lookups?: { readonly paths: string[]; readonly digest: string; readonly more: ApiResource[] };
 }
 
-type Known = Pick<Entry, 'lookups'> & { readonly templated?: Templated };
+type LoadedEntry = Pick<Entry, 'lookups'> & { readonly output?: HelmOutput };
 
 const SECTION = 'renders';
 /** Raise it when the same job would give other objects. */
@@ -48,14 +49,14 @@ const LOOKUP_FLAGS = ['--take-ownership', '--qps=10000', '--burst-limit=10000'];
 const ONLY_AT_RUN_TIME = ['nodes', 'pods', 'endpoints', 'endpointslices', 'persistentvolumes'];
 
 /** Runs Helm, through the cache. What it has read or made once, it keeps in memory. */
-export class Templater {
-  private readonly known = new Map<string, Known>();
+export class HelmRunner {
+  private readonly known = new Map<string, LoadedEntry>();
 
   /** Renders with no server, so that `lookup` finds nothing. Undefined means that the chart fails and may need one. */
-  public async alone(job: TemplateJob): Promise<Templated | undefined> {
+  public async withoutLookup(job: TemplateJob): Promise<HelmOutput | undefined> {
     const key = keyOf(job, 'alone');
     const cached = this.read(key);
-    if (cached) return cached.templated;
+    if (cached) return cached.output;
     const result = await runHelm(job);
     if (result.ok) return this.write(key, { objects: await objectsOf(result, job) });
     if (result.status === null || !callsFunction(job.chart, /lookup/, job.request.values))
@@ -69,8 +70,8 @@ export class Templater {
    */
   public async withLookup(job: TemplateJob, apiWith: (more: readonly ApiResource[]) => LookupApi) {
     const key = keyOf(job, 'lookup');
-    const { lookups, templated } = this.read(key) ?? {};
-    if (lookups && apiWith(lookups.more).digest(lookups.paths) === lookups.digest) return templated;
+    const { lookups, output } = this.read(key) ?? {};
+    if (lookups && apiWith(lookups.more).digest(lookups.paths) === lookups.digest) return output;
     for (const more: ApiResource[] = []; ;) {
       const api = apiWith(more);
       const [result, paths] = await withLookupServer(api, (server) => runHelm(job, server));
@@ -87,7 +88,7 @@ export class Templater {
     }
   }
 
-  private read(key: string): Known | undefined {
+  private read(key: string): LoadedEntry | undefined {
     if (this.known.has(key)) return this.known.get(key);
     const bytes = readCached(SECTION, key);
     try {
@@ -98,14 +99,14 @@ export class Templater {
     }
   }
 
-  private write(key: string, content: Omit<Entry, 'id'>): Templated | undefined {
+  private write(key: string, content: Omit<Entry, 'id'>): HelmOutput | undefined {
     const entry = { id: randomUUID(), ...content };
     writeCached(SECTION, key, JSON.stringify(entry));
-    return this.keep(key, entry, false).templated;
+    return this.keep(key, entry, false).output;
   }
 
-  private keep(key: string, { id, objects, lookups }: Entry, fromCache: boolean): Known {
-    const known = { lookups, templated: objects && { objects, id, fromCache } };
+  private keep(key: string, { id, objects, lookups }: Entry, fromCache: boolean): LoadedEntry {
+    const known = { lookups, output: objects && { objects, id, fromCache } };
     this.known.set(key, known);
     return known;
   }
@@ -114,7 +115,9 @@ export class Templater {
 function lookupFailure(result: RunResult, paths: readonly string[]): Error {
   const { plural = '' } = parseApiPath(paths.at(-1) ?? '');
   if (!ONLY_AT_RUN_TIME.includes(plural)) return new Error(helmError(result));
-  return new Blocked(`its chart looks up ${plural}, which only a running cluster has: ${helmError(result)}`);
+  return new ReleaseBlockedError(
+    `its chart looks up ${plural}, which only a running cluster has: ${helmError(result)}`,
+  );
 }
 
 function keyOf(job: TemplateJob, way: string): string {

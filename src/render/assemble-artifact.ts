@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import * as path from 'node:path';
-import { FileMap, readFolder } from './chart-files';
-import { parseYamlMap } from './documents';
+import { FileMap, readFolder } from '../core/file-tree';
+import { parseYamlMap } from '../tools/chart-yaml';
 import { overlay } from '../core/merge';
 import { toYaml } from '../core/yaml-writer';
 
@@ -27,7 +27,7 @@ const NOT_PACKED =
   /\.(?:jpe?g|gif|png|wmv|flv|tar\.gz|zip)$|(?:^|\/)(?:\.(?:github|circleci)\/|\.(?:git(?:ignore|modules|attributes)|(?:sops|flux)\.yaml|(?:goreleaser|travis|gitlab-ci|drone)\.yml)$)/;
 
 /** The files without those that Flux leaves out of an artifact. */
-export function packed(files: FileMap): Map<string, Buffer> {
+export function withoutIgnoredFiles(files: FileMap): Map<string, Buffer> {
   return new Map([...files].filter(([name]) => !NOT_PACKED.test(name)));
 }
 
@@ -38,7 +38,7 @@ export function readFromSource({ folder, mountedAt }: SourceTree, wanted: string
   if (inFolder.split(/[/\\]/).includes('..')) return undefined;
   const target = path.resolve(realpathSync(folder), inFolder);
   if (!existsSync(target) || realpathSync(target) !== target) return undefined;
-  return lstatSync(target).isDirectory() ? readFolder(target) : readFileSync(target);
+  return lstatSync(target).isDirectory() ? readFolder(target, 'skip') : readFileSync(target);
 }
 
 /** Runs copy operations into an empty artifact. Mirrors internal/builder of Flux's source-watcher. */
@@ -71,7 +71,7 @@ export function assembleArtifact(
       );
     }
   }
-  return packed(artifact);
+  return withoutIgnoredFiles(artifact);
 }
 
 /** Values files as one: maps merge, and anything else replaces, `null` too. */

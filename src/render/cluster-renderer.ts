@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
 import { ApiResource, namespacer } from './api-resources';
-import { Blocked } from './blocked';
+import { ReleaseBlockedError } from './release-blocked-error';
 import { apiVersionsOf, askedApiVersions, resourceNamed } from './capabilities';
 import { callsFunction, Chart, chartOf } from './chart-files';
 import { chartName, Charts } from './charts';
 import { LookupApi } from './lookup';
 import { ObjectStore } from './object-store';
-import { ANOTHER_TIME, withFunctionReplaced } from './probes';
+import { ANOTHER_TIME, withFunctionReplaced } from './replace-function';
 import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, releasesIn } from './releases';
-import { Templated, TemplateJob, Templater } from './template';
+import { HelmOutput, TemplateJob, HelmRunner } from './helm-runner';
 import { ReleaseOutcome, RenderOptions } from './types';
 import { resolveValues } from './values';
 import { Labels } from '../catalog/conventions';
@@ -21,11 +21,11 @@ import { isValuesOnly } from '../cozystack/applications';
 import { Cluster } from '../cozystack/cluster';
 import { expand } from '../model/expand';
 
-/** What a pass is given. */
-export interface PassSettings extends RenderOptions {
+/** What a `ClusterRenderer` is given. */
+export interface RendererSettings extends RenderOptions {
   readonly cluster: Cluster;
   readonly charts: Charts;
-  readonly templater: Templater;
+  readonly helm: HelmRunner;
   readonly helmVersion: string;
   readonly kubeVersion: string;
   readonly jobs: number;
@@ -35,22 +35,22 @@ export interface PassSettings extends RenderOptions {
   readonly served: ReadonlyMap<string, readonly ApiResource[]>;
 }
 
-/** One release on its way. */
-export interface Task {
+/** One release, and how far its rendering has come. */
+export interface ReleaseTask {
   readonly release: Release;
   /** The cluster that holds the HelmRelease, and the one that it installs into. The host's name is empty. */
-  readonly home: string;
+  readonly ownerCluster: string;
   readonly target: string;
   /** The release that creates this one. */
-  readonly parent?: Task;
+  readonly parent?: ReleaseTask;
   /** The object of the input that it comes from. */
   readonly origin: Identity;
   chart?: Chart;
   job?: TemplateJob;
   needsLookup?: boolean;
   /** How much its cluster held when `lookup` last failed it. */
-  triedWith?: number;
-  templated?: Templated;
+  objectsAtLastLookup?: number;
+  output?: HelmOutput;
   /** Why the last attempt gave nothing. */
   error?: unknown;
 }
@@ -58,7 +58,7 @@ export interface Task {
 /** The host cluster's name. */
 export const HOST = '';
 
-const DEEPEST = 32;
+const MAX_NESTING = 32;
 
 /** Functions whose result differs between two runs. */
 const GENERATORS = /rand[A-Z]\w*|gen[A-Z]\w*|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|now|ago/;
@@ -73,20 +73,22 @@ const atAnotherTime = memoize((chart: Chart): Chart => {
  * Renders a cluster's releases, then those that they create, until nothing moves. It goes in waves, and a wave's objects
  * become known only when it ends, so that no result depends on which process was faster.
  */
-export class Pass {
+export class ClusterRenderer {
   private readonly stores = new Map<string, ObjectStore>();
-  private readonly byKey = new Map<string, Task>();
-  private readonly creators = new Map<string, Task>();
+  private readonly byKey = new Map<string, ReleaseTask>();
+  private readonly creators = new Map<string, ReleaseTask>();
   private readonly limit: pLimit.Limit;
   private done = 0;
 
-  constructor(public readonly settings: PassSettings) {
+  constructor(public readonly settings: RendererSettings) {
     this.limit = pLimit(settings.jobs);
     this.storeOf(HOST).add([...settings.cluster.objects.values(), ...expand(settings.cluster)]);
   }
 
-  public get tasks(): Task[] {
-    return sortedBy(this.byKey.values(), ({ target, home, release }) => [target, home, releaseId(release)].join('\0'));
+  public get tasks(): ReleaseTask[] {
+    return sortedBy(this.byKey.values(), ({ target, ownerCluster, release }) =>
+      [target, ownerCluster, releaseId(release)].join('\0'),
+    );
   }
 
   /** What a cluster is known to hold. */
@@ -99,45 +101,41 @@ export class Pass {
   public async run(): Promise<void> {
     // What needs `lookup`, or lacks optional values, goes only when nothing else can: it should see all there is to see.
     const steps = [
-      (task: Task) => this.renderAlone(task, true),
-      (task: Task) => this.renderWithLookup(task),
-      (task: Task) => this.renderAlone(task, false),
-      (task: Task) => this.renderWithLookup(task),
+      (task: ReleaseTask) => this.renderWithoutLookup(task, true),
+      (task: ReleaseTask) => this.renderWithLookup(task),
+      (task: ReleaseTask) => this.renderWithoutLookup(task, false),
+      (task: ReleaseTask) => this.renderWithLookup(task),
     ];
     for (let step = 0; step < steps.length;) step = (await this.wave(steps[step])) ? 0 : step + 1;
   }
 
   /** What the clusters turned out to serve, and whether a chart would have been told more had that been known. */
-  public learnt(): { served: PassSettings['served']; matters: boolean } {
+  public discoveredApis(): { served: RendererSettings['served']; affectsCharts: boolean } {
     const served = new Map(
       Array.from(this.stores, ([name, { defined }]) => [name, [...(this.settings.served.get(name) ?? []), ...defined]]),
     );
     const names = new Map(Array.from(served, ([name, resources]) => [name, apiVersionsOf(resources)]));
-    const matters = this.tasks.some(
+    const affectsCharts = this.tasks.some(
       ({ job, target }) => job && !sameJson(job.request.apiVersions, this.apiVersionsFor(job.chart, names.get(target))),
     );
-    return { served, matters };
+    return { served, affectsCharts };
   }
 
   public outcomes(): ReleaseOutcome[] {
-    const placers = new Map(Array.from(this.stores, ([name, { defined }]) => [name, namespacer(defined)]));
-    const ofTasks = this.tasks.map(({ release, target, parent, origin, templated, error }): ReleaseOutcome => {
-      const place = placers.get(target) ?? namespacer([]);
+    const namespacers = new Map(Array.from(this.stores, ([name, { defined }]) => [name, namespacer(defined)]));
+    const ofTasks = this.tasks.map(({ release, target, parent, origin, output, error }): ReleaseOutcome => {
+      const place = namespacers.get(target) ?? namespacer([]);
       return compact({
         release: releaseId(release),
         origin,
         guestCluster: target || undefined,
         parent: parent && releaseId(parent.release),
         chart: chartName(release),
-        status: templated ? 'rendered' : error instanceof Blocked ? 'blocked' : 'failed',
-        reason: templated
-          ? undefined
-          : error instanceof DiagnosticError
-            ? error.diagnostics[0].message
-            : messageOf(error),
-        objects: templated?.objects.map((object) => place(object, helmTarget(release).namespace)) ?? [],
-        renderId: templated?.id,
-        fromCache: templated?.fromCache,
+        status: output ? 'rendered' : error instanceof ReleaseBlockedError ? 'blocked' : 'failed',
+        reason: output ? undefined : error instanceof DiagnosticError ? error.diagnostics[0].message : messageOf(error),
+        objects: output?.objects.map((object) => place(object, helmTarget(release).namespace)) ?? [],
+        renderId: output?.id,
+        fromCache: output?.fromCache,
       });
     });
     const { releases, unserved } = releasesIn(this.storeOf(HOST), this.settings.cluster.kinds);
@@ -160,42 +158,42 @@ export class Pass {
   }
 
   /** Tries one step on every release that is still open, and tells whether any was rendered. */
-  private async wave(step: (task: Task) => Promise<void>): Promise<boolean> {
+  private async wave(step: (task: ReleaseTask) => Promise<void>): Promise<boolean> {
     this.discover();
     const open = this.tasks.filter(
-      ({ templated, error, needsLookup }) => !templated && (!error || needsLookup || error instanceof Blocked),
+      ({ output, error, needsLookup }) => !output && (!error || needsLookup || error instanceof ReleaseBlockedError),
     );
-    const attempt = async (task: Task) => {
+    const attempt = async (task: ReleaseTask) => {
       await step(task).catch((error) => {
         if (error instanceof DiagnosticError && error.diagnostics[0].code === 'cache-unusable') throw error;
         task.error = error;
       });
-      if (task.templated) this.settings.onProgress?.(++this.done, this.byKey.size);
+      if (task.output) this.settings.onProgress?.(++this.done, this.byKey.size);
     };
     await Promise.all(open.map((task) => this.limit(attempt, task)));
-    const rendered = open.filter(({ templated }) => templated);
+    const rendered = open.filter(({ output }) => output);
     for (const task of rendered) {
-      const added = this.storeOf(task.target).add(task.templated?.objects ?? [], helmTarget(task.release).namespace);
+      const added = this.storeOf(task.target).add(task.output?.objects ?? [], helmTarget(task.release).namespace);
       for (const object of added) this.creators.set(`${task.target} ${idOf(object)}`, task);
     }
     return rendered.length > 0;
   }
 
   private discover(): void {
-    for (const [home, store] of [...this.stores]) {
+    for (const [ownerCluster, store] of [...this.stores]) {
       for (const { release, origin } of releasesIn(store, this.settings.cluster.kinds).releases) {
-        const key = `${home} ${idOf(release)}`;
+        const key = `${ownerCluster} ${idOf(release)}`;
         if (this.byKey.has(key) || isValuesOnly(release)) continue;
-        const parent = this.creators.get(key) ?? this.creators.get(`${home} ${idOf(origin)}`);
+        const parent = this.creators.get(key) ?? this.creators.get(`${ownerCluster} ${idOf(origin)}`);
         const declared = parent && !this.settings.cluster.objects.has(idOf(origin)) ? parent.origin : packageOf(origin);
         const error =
-          depthOf(parent) > DEEPEST
-            ? new Error(`releases create each other more than ${DEEPEST} levels deep`)
+          depthOf(parent) > MAX_NESTING
+            ? new Error(`releases create each other more than ${MAX_NESTING} levels deep`)
             : undefined;
         this.byKey.set(key, {
           release,
-          home,
-          target: guestClusterOf(release) ?? home,
+          ownerCluster,
+          target: guestClusterOf(release) ?? ownerCluster,
           parent,
           origin: declared,
           error,
@@ -204,13 +202,13 @@ export class Pass {
     }
   }
 
-  private async renderAlone(task: Task, waitForOptional: boolean): Promise<void> {
+  private async renderWithoutLookup(task: ReleaseTask, waitForOptional: boolean): Promise<void> {
     if (task.job) return;
-    const { release, home, target } = task;
+    const { release, ownerCluster, target } = task;
     const { charts, helmVersion, isSecondSample, served } = this.settings;
-    const { values, skippedOptional } = resolveValues(release, this.storeOf(home));
+    const { values, skippedOptional } = resolveValues(release, this.storeOf(ownerCluster));
     if (skippedOptional && waitForOptional) return;
-    const chart = (task.chart ??= await charts.of(release, this.storeOf(home)));
+    const chart = (task.chart ??= await charts.of(release, this.storeOf(ownerCluster)));
     const { install, postRenderers, commonMetadata } = release.spec ?? {};
     const isResampled = isSecondSample && callsFunction(chart, GENERATORS, values);
     task.job = {
@@ -230,22 +228,22 @@ export class Pass {
       helmVersion,
       isSecondSample: isResampled,
     };
-    task.templated = await this.settings.templater.alone(task.job);
-    task.needsLookup = !task.templated;
+    task.output = await this.settings.helm.withoutLookup(task.job);
+    task.needsLookup = !task.output;
   }
 
-  private async renderWithLookup(task: Task): Promise<void> {
+  private async renderWithLookup(task: ReleaseTask): Promise<void> {
     const { job, target } = task;
     const store = this.storeOf(target);
-    if (!job || !task.needsLookup || task.triedWith === store.size) return;
-    task.triedWith = store.size;
+    if (!job || !task.needsLookup || task.objectsAtLastLookup === store.size) return;
+    task.objectsAtLastLookup = store.size;
     // With a server, Helm takes the capabilities from it and not from its flags.
     const served = [
       ...(this.settings.served.get(target) ?? []),
       ...(this.settings.apiVersions ?? []).flatMap(resourceNamed),
     ];
     const kubeVersion = this.kubeVersionOf(target);
-    task.templated = await this.settings.templater.withLookup(
+    task.output = await this.settings.helm.withLookup(
       job,
       (more) => new LookupApi(store, kubeVersion, [...served, ...more]),
     );
@@ -266,6 +264,6 @@ function packageOf(object: Manifest): Identity {
   return name ? identity(Kinds.Package, name) : object;
 }
 
-function depthOf(task: Task | undefined): number {
+function depthOf(task: ReleaseTask | undefined): number {
   return task ? depthOf(task.parent) + 1 : 0;
 }

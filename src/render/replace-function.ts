@@ -1,4 +1,4 @@
-import { ChartFiles, packChart, unpackChart } from '../tools/chart-archive';
+import { ChartFiles, packChart, PACKED_SUBCHART, unpackChart } from '../tools/chart-archive';
 
 /** In place of `now`: more than a year later, and off in every unit, so that any way of printing the time shows it. */
 export const ANOTHER_TIME = '(dateModify "9601h1m1s" now)';
@@ -14,7 +14,7 @@ export function withFunctionReplaced(files: ChartFiles, name: string, replacemen
   const word = new RegExp(`${TEXT}|(?<![.$\\w])(${name})\\b`, 'g');
   const inAction = (action: string) => action.replace(word, (token, call) => (call ? replacement : token));
   const changed = [...files].flatMap(([file, content]): [string, Buffer][] => {
-    if (/^(?:charts\/[^/]+\/)*charts\/[^/_.][^/]*\.tgz$/.test(file)) {
+    if (PACKED_SUBCHART.test(file)) {
       const subchart = withFunctionReplaced(unpackChart(content, file), name, replacement);
       return subchart ? [[file, packChart(subchart)]] : [];
     }

@@ -1,12 +1,13 @@
-import { actionsOf, FileMap, subchartsOf, templatesOf, yamlOf } from './chart-files';
+import { actionsOf, templatesOf } from './chart-files';
 import { Fault } from '../core/diagnostic';
+import { FileMap } from '../core/file-tree';
 import { formatPath, isMap, JsonMap, listAt, mapAt, own, Path, sameJson, valueAt } from '../core/json';
 import { overlay } from '../core/merge';
 import { nearest } from '../core/suggest';
-import { CHART_FILE } from '../tools/chart-archive';
+import { CHART_FILE, chartMetadata, subchartsOf, yamlFileOf } from '../tools/chart-archive';
 
 /** What one chart, apart from its subcharts, says about its values. */
-interface Scope {
+interface ValueUsage {
   readonly defaults: JsonMap;
   /** Every word of its schema, its metadata and its template actions, and the keys that its values file has in comments. */
   readonly words: ReadonlySet<string>;
@@ -23,38 +24,38 @@ const ROOT_KEY = 'Values';
  * goes inside a map that a template takes whole.
  * @param owner what messages call the component
  */
-export function unmentionedValues(values: JsonMap, files: FileMap, owner: string): Fault[] {
+export function unusedValues(values: JsonMap, files: FileMap, owner: string): Fault[] {
   const faults: Fault[] = [];
-  const walk = (given: JsonMap, defaults: JsonMap, scope: Scope, path: Path, isRoot: boolean): void => {
+  const walk = (given: JsonMap, defaults: JsonMap, usage: ValueUsage, path: Path, isRoot: boolean): void => {
     for (const [key, value] of Object.entries(given)) {
-      const subchart = isRoot ? scope.subcharts.get(key) : undefined;
+      const subchart = isRoot ? usage.subcharts.get(key) : undefined;
       if (subchart && isMap(value)) {
         // A parent's templates can read the values of its subchart.
-        const inner = scopeOf(subchart, scope);
+        const inner = valueUsageOf(subchart, usage);
         walk(value, overlay(inner.defaults, mapAt(defaults, [key])), inner, [...path, key], true);
-      } else if (own(defaults, key) !== undefined || scope.words.has(key)) {
-        const isOpen = scope.takenWhole.has(key) || sameJson(own(defaults, key), {}) || (isRoot && key === 'global');
-        if (isMap(value) && !isOpen) walk(value, mapAt(defaults, [key]), scope, [...path, key], false);
-      } else if (!subchart && !(isRoot && (key === 'global' || scope.takenWhole.has(ROOT_KEY)))) {
+      } else if (own(defaults, key) !== undefined || usage.words.has(key)) {
+        const isOpen = usage.takenWhole.has(key) || sameJson(own(defaults, key), {}) || (isRoot && key === 'global');
+        if (isMap(value) && !isOpen) walk(value, mapAt(defaults, [key]), usage, [...path, key], false);
+      } else if (!subchart && !(isRoot && (key === 'global' || usage.takenWhole.has(ROOT_KEY)))) {
         const message = `the chart of the component ${owner} never mentions ${formatPath([...path, key])}`;
         faults.push({
           code: 'unmentioned-value',
           path: [...path, key],
           message,
-          next: advice(key, defaults, scope, path, isRoot),
+          next: advice(key, defaults, usage, path, isRoot),
         });
       }
     }
   };
   if (Object.keys(values).length === 0) return faults;
-  const scope = scopeOf(files);
-  walk(values, scope.defaults, scope, [], true);
+  const usage = valueUsageOf(files);
+  walk(values, usage.defaults, usage, [], true);
   return faults;
 }
 
-function advice(key: string, defaults: JsonMap, { subcharts }: Scope, path: Path, isRoot: boolean): string {
+function advice(key: string, defaults: JsonMap, { subcharts }: ValueUsage, path: Path, isRoot: boolean): string {
   const inner = isRoot ? [...subcharts] : [];
-  const holder = inner.find(([, files]) => own(yamlOf(files, 'values.yaml'), key) !== undefined)?.[0];
+  const holder = inner.find(([, files]) => own(yamlFileOf(files, 'values.yaml'), key) !== undefined)?.[0];
   if (holder) return `Its subchart has such a value: write ${formatPath([...path, holder, key])}.`;
   const guess = nearest(key, [...Object.keys(defaults), ...inner.map(([name]) => name)]);
   return guess
@@ -62,9 +63,9 @@ function advice(key: string, defaults: JsonMap, { subcharts }: Scope, path: Path
     : 'Helm would ignore it. Check its name and its nesting.';
 }
 
-function scopeOf(files: FileMap, parent?: Scope): Scope {
-  const inside = subchartsOf(files).map((chart) => ({ chart, metadata: yamlOf(chart, CHART_FILE) }));
-  const dependencies = listAt(yamlOf(files, CHART_FILE), ['dependencies']);
+function valueUsageOf(files: FileMap, parent?: ValueUsage): ValueUsage {
+  const inside = subchartsOf(files).map((chart) => ({ chart, metadata: chartMetadata(chart) }));
+  const dependencies = listAt(chartMetadata(files), ['dependencies']);
   const keysOf = (name: unknown) => {
     const entries = dependencies.filter((each) => valueAt(each, ['name']) === name);
     return entries.length > 0 ? entries.map((each) => valueAt(each, ['alias']) ?? name) : [name];
@@ -92,7 +93,7 @@ function scopeOf(files: FileMap, parent?: Scope): Scope {
       uses,
     );
   return {
-    defaults: yamlOf(files, 'values.yaml'),
+    defaults: yamlFileOf(files, 'values.yaml'),
     words: new Set([...words, ...(parent?.words ?? [])]),
     takenWhole: new Set([
       ...[...takenWhole, ...(parent?.takenWhole ?? [])].filter((key) => key !== ROOT_KEY),

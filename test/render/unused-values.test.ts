@@ -1,5 +1,5 @@
 import { formatPath, JsonMap } from '../../src/core/json';
-import { unmentionedValues } from '../../src/render/unmentioned';
+import { unusedValues } from '../../src/render/unused-values';
 import { packChart } from '../../src/tools/chart-archive';
 
 const filesOf = (files: Record<string, string | Buffer>) =>
@@ -18,7 +18,7 @@ const CHART = filesOf({
 });
 
 const found = (values: JsonMap, files = CHART) =>
-  unmentionedValues(values, files, 'app').map(({ path, next }) => `${formatPath(path ?? [])}: ${next}`);
+  unusedValues(values, files, 'app').map(({ path, next }) => `${formatPath(path ?? [])}: ${next}`);
 
 test('values that the defaults, the schema, a template, a library or a subchart mention pass', () => {
   const values = { replicas: 2, commented: 1, inSchema: 1, inTemplate: 1, 'odd.key': 1, inLibrary: 1, useCache: true };
