@@ -47,6 +47,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'diff@^8',
   ],
   devDeps: [
+    '@types/proper-lockfile@^4',
     '@swc/jest@^0.2',
     '@swc/core@^1',
     '@types/js-yaml@^4',
