@@ -1,0 +1,49 @@
+/**
+ * `npm run test:controllers -- [expanded|managed] [JEST FLAGS]` runs test/controllers on a throw-away cluster for each
+ * mode, where Cozystack's and Flux's real controllers work.
+ */
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import * as path from 'node:path';
+
+const ROOT = path.join(__dirname, '..');
+const WITH_CONTROLLERS = path.join(ROOT, '../shared/tools/with-controllers');
+const MODES = ['expanded', 'managed'];
+const CONTROLLERS = [
+  ...['cozystack-operator', 'cozystack-api', 'cozystack-controller'],
+  ...['source-controller', 'kustomize-controller', 'helm-controller', 'source-watcher'],
+];
+const ON_THE_PATH = [
+  ...['etcd', 'kube-apiserver', 'kube-controller-manager', 'docker-registry', 'openssl', 'ip', 'unshare', 'python3'],
+  ...['kubectl', 'helm', 'flux', 'git', 'sops', 'age-keygen'],
+];
+
+function missingPrerequisites({ COZYSTACK_BIN, COZYSTACK_CHECKOUT, PATH = '' }: NodeJS.ProcessEnv): string[] {
+  const absentFrom = (folders: string[], names: string[]) =>
+    names.filter((name) => !folders.some((folder) => folder && existsSync(path.join(folder, name)))).join(', ');
+  const controllers = absentFrom([COZYSTACK_BIN ?? ''], CONTROLLERS);
+  const programs = absentFrom(PATH.split(path.delimiter), ON_THE_PATH);
+  return [
+    controllers && `Set COZYSTACK_BIN to a folder that holds these programs: ${controllers}.`,
+    absentFrom([COZYSTACK_CHECKOUT ?? ''], ['packages']) && 'Set COZYSTACK_CHECKOUT to a checkout of Cozystack v1.6.2.',
+    programs && `Put these programs on the PATH: ${programs}.`,
+    existsSync(WITH_CONTROLLERS) ? '' : `${WITH_CONTROLLERS}, which starts the cluster, is missing.`,
+  ].filter(Boolean);
+}
+
+function passesOnNewCluster(mode: string, jestFlags: readonly string[]): boolean {
+  const jest = ['jest', '--ci', '--runInBand', '--verbose', '--config', 'test/real/jest.config.json'];
+  const suite = ['--roots', path.join(ROOT, 'test/controllers'), '--testPathPatterns', `${mode}.test.ts`];
+  return spawnSync(WITH_CONTROLLERS, [...jest, ...suite, ...jestFlags], { cwd: ROOT, stdio: 'inherit' }).status === 0;
+}
+
+const missing = missingPrerequisites(process.env);
+if (missing.length > 0) {
+  console.error(['test:controllers cannot run. docs/architecture.md lists what it needs.', ...missing].join('\n  '));
+  process.exitCode = 1;
+} else {
+  const args = process.argv.slice(2);
+  const [modes, jestFlags] = MODES.includes(args[0]) ? [[args[0]], args.slice(1)] : [MODES, args];
+  const failed = modes.filter((mode) => !passesOnNewCluster(mode, jestFlags));
+  if (failed.length > 0) process.exitCode = 1;
+}

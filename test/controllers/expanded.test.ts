@@ -1,0 +1,15 @@
+import { components } from './scenarios/components';
+import { bootstrapWithFlux, bootstrapWithoutRepository, commitPlatform } from './scenarios/installation';
+import { predictions } from './scenarios/predictions';
+import { verdicts } from './scenarios/verdicts';
+import { TestFleet } from './support/fleet';
+
+const fleet = new TestFleet('expanded');
+beforeAll(() => commitPlatform(fleet));
+
+// Flux installs the new cluster. The managed mode's suite takes the two ways in the other order.
+bootstrapWithFlux(fleet);
+predictions(fleet);
+bootstrapWithoutRepository(fleet);
+verdicts(fleet);
+components(fleet);

@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { eventually, list, reconcile, unready } from './cluster';
+import { toYaml, toYamlStream } from '../../../src/core/yaml-writer';
+import { output } from '../../real/support/programs';
+import { CLI, objectsIn } from '../../support/cli';
+import { tempFolder, writeFiles } from '../../support/files';
+import { runProgram } from '../../../src/tools/process';
+
+export type Mode = 'expanded' | 'managed';
+
+/** Upstream's charts. */
+export const PACKAGES = path.resolve(process.env.COZYSTACK_CHECKOUT ?? '', 'packages');
+
+const AUTHOR = ['-c', 'user.name=cozy8s', '-c', 'user.email=cozy8s@example.com'];
+
+/** A fleet of one cluster, `prod`, and the Git repository through which its changes reach that cluster. */
+export class TestFleet {
+  private readonly folder = tempFolder();
+  private readonly objects = new Map<string, object>();
+  private readonly file = path.join(this.folder, 'fleet.yaml');
+  private readonly remote = path.join(process.env.GIT_ROOT ?? '', 'fleet.git');
+  private readonly ageKey = path.join(this.folder, 'prod.agekey');
+
+  /** A clone of the repository. */
+  public readonly clone = path.join(this.folder, 'clone');
+  /** The stages that `sync` last committed. */
+  public readonly stages = path.join(this.clone, 'clusters/prod');
+
+  constructor(private readonly mode: Mode) {}
+
+  /** Publishes upstream's charts in the registry, and creates the key, the fleet file and the empty repository. */
+  public async create(): Promise<void> {
+    const packages = `oci://${process.env.REGISTRY}/packages`;
+    const origin = ['--source=https://github.com/cozystack/cozystack', '--revision=v1.6.2', '--insecure-registry'];
+    await output('flux', ['push', 'artifact', `${packages}:v1`, `--path=${PACKAGES}`, ...origin]);
+    await output('age-keygen', ['-o', this.ageKey]);
+    await output('git', ['init', '--bare', '--initial-branch=main', this.remote]);
+    await output('git', ['clone', this.remote, this.clone]);
+    const fleet = {
+      apiVersion: 'cozy8s/v1',
+      kind: 'Fleet',
+      mode: this.mode,
+      inputs: ['input'],
+      installerValues: { cozystackOperator: { platformSourceUrl: packages, platformSourceRef: 'tag=v1' } },
+      git: { url: this.remote, fluxUrl: `${process.env.GIT_SERVER}/fleet.git` },
+      clusters: { prod: { sops: { recipients: [await this.recipient()] } } },
+    };
+    writeFiles(this.folder, { 'fleet.yaml': toYaml(fleet) });
+  }
+
+  /** Adds objects to the input, or replaces those of the same kind and name. */
+  public declare(...objects: any[]): void {
+    for (const object of objects) this.objects.set(keyOf(object), object);
+  }
+
+  /** Takes objects out of the input. */
+  public remove(...objects: any[]): void {
+    for (const object of objects) this.objects.delete(keyOf(object));
+  }
+
+  /** Adds an object to the input as a file of its own, with its secrets encrypted by sops. */
+  public async declareEncrypted(object: any): Promise<void> {
+    const flags = ['--age', await this.recipient(), '--encrypted-regex', '^(stringData|password)$'];
+    const name = `input/${object.metadata.name}.yaml`;
+    const text = await output('sops', ['encrypt', ...flags, '--filename-override', name], { input: toYaml(object) });
+    writeFiles(this.folder, { [name]: text });
+  }
+
+  /** Commits the input with `cozy8s sync`, accepting whatever is destructive. */
+  public async sync(): Promise<void> {
+    writeFiles(this.folder, { 'input/objects.yaml': toYamlStream([...this.objects.values()]) });
+    const { stdout } = await this.run(['sync', '-f', this.file, '--dry-run'], [0, 3]);
+    await this.run(['sync', '-f', this.file, ...(stdout.match(/--accept \S+/g) ?? []).flatMap((each) => each.split(' '))]);
+    await this.git('pull', 'origin', 'main');
+  }
+
+  /** Runs `cozy8s bootstrap` on the fleet. */
+  public async bootstrap(...flags: string[]): Promise<void> {
+    await this.run(['bootstrap', '-f', this.file, '--yes', '--age-key-file', this.ageKey, '--timeout=50m', ...flags]);
+  }
+
+  /** What `cozy8s diff` says of the last commit. */
+  public async review(...flags: string[]): Promise<any> {
+    const { stdout } = await this.run(['diff', '--base', 'HEAD~1', this.stages, '--format=json', ...flags], [0, 1, 3]);
+    return JSON.parse(stdout).reviews[0];
+  }
+
+  /** The objects that a command prints for the committed stages. */
+  public async printed(command: string, ...flags: string[]): Promise<any[]> {
+    return objectsIn((await this.run([command, '-f', this.stages, ...flags])).stdout);
+  }
+
+  /** Commits and pushes files that were written to the clone by hand. */
+  public async push(): Promise<void> {
+    await this.git('add', '--all');
+    await this.git(...AUTHOR, 'commit', '--message', 'Add files');
+    await this.git('push', 'origin', 'main');
+  }
+
+  /** Waits until Flux has applied the last commit in every stage of the fleet, and has deleted the stages that went. */
+  public async applied(timeout?: number): Promise<string[]> {
+    const revision = `main@sha1:${(await this.git('rev-parse', 'HEAD')).trim()}`;
+    const index = objectsIn(readFileSync(path.join(this.stages, 'flux/kustomization.yaml'), 'utf8'))[0];
+    await reconcile('gitrepository', 'fleet');
+    return eventually(async () => {
+      const stages = (await list('kustomizations')).filter((each) => each.metadata.name.startsWith('cozystack-'));
+      expect(unready(stages)).toEqual([]);
+      expect(stages.map((each) => each.status.lastAppliedRevision)).toEqual(stages.map(() => revision));
+      // The root Kustomization applies the others.
+      expect(stages).toHaveLength(index.resources.length + 1);
+      return stages.map((each) => each.metadata.name);
+    }, timeout);
+  }
+
+  /** Runs the command line in a process of its own, with the age key. */
+  public async run(args: readonly string[], exitCodes: readonly unknown[] = [0]): Promise<{ stdout: string }> {
+    const env = { SOPS_AGE_KEY_FILE: this.ageKey, COZY8S_CACHE_DIR: path.join(this.folder, 'cache') };
+    const { status, stdout, stderr } = await runProgram(process.execPath, [CLI, ...args], { env, cwd: this.clone });
+    if (!exitCodes.includes(status)) throw new Error(`cozy8s ${args.join(' ')} exited with ${status}:\n${stderr}`);
+    return { stdout: stdout.toString() };
+  }
+
+  private async recipient(): Promise<string> {
+    return (await output('age-keygen', ['-y', this.ageKey])).trim();
+  }
+
+  private git(...args: string[]): Promise<string> {
+    return output('git', args, { cwd: this.clone });
+  }
+}
+
+function keyOf({ kind, metadata }: any): string {
+  return `${kind} ${metadata.namespace}/${metadata.name}`;
+}
