@@ -78,7 +78,12 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/real/', '<rootDir>/test/upstream/'],
+      testPathIgnorePatterns: [
+        '/node_modules/',
+        '<rootDir>/test/real/',
+        '<rootDir>/test/upstream/',
+        '<rootDir>/test/controllers/',
+      ],
       modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/.tools/'],
       testTimeout: 120_000,
     },

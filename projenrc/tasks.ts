@@ -25,6 +25,11 @@ export function defineTasks(project: cdk8s.ConstructLibraryCdk8s): void {
     'Compare outputs and checks with the charts of the checkout in COZYSTACK_CHECKOUT',
     'jest --ci --config test/real/jest.config.json --roots test/upstream',
   );
+  task(
+    'test:controllers',
+    "Install the output on a cluster with Cozystack's and Flux's real controllers, once for each mode",
+    `${RUN_TS} scripts/test-controllers.ts`,
+  );
 
   // Tests run the command line as users do, from the compiled files.
   project.testTask.reset('tsc');

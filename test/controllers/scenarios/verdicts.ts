@@ -126,7 +126,8 @@ export function verdicts(fleet: TestFleet): void {
       expect(changeOf(review, moved())).toMatchObject({ action: 'changed', risks: [] });
       const { labels } = (await get('helmrelease', 'redis-moved', 'tenant-shop')).metadata;
       expect(labels['kustomize.toolkit.fluxcd.io/name']).toBe('cozystack-caches');
-      for (const names of redisObjects('moved', 'tenant-shop')) expect(await uidOf(...names)).toBe(uids.get(names.join()));
+      for (const names of redisObjects('moved', 'tenant-shop'))
+        expect(await uidOf(...names)).toBe(uids.get(names.join()));
     });
 
     test('a tuned module gets the values', async () => {
@@ -141,7 +142,7 @@ export function verdicts(fleet: TestFleet): void {
       expect(await ingressReplicas()).toBe(2);
     });
 
-    test("a module whose values leave the input is orphaned, and keeps its last values", async () => {
+    test('a module whose values leave the input is orphaned, and keeps its last values', async () => {
       const ofRoot = application('Ingress', 'ingress', {}, 'tenant-root');
       fleet.remove(ofRoot);
       expect(changeOf(await deliver(fleet), ofRoot).action).toBe('orphaned');

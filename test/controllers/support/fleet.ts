@@ -71,7 +71,12 @@ export class TestFleet {
   public async sync(): Promise<void> {
     writeFiles(this.folder, { 'input/objects.yaml': toYamlStream([...this.objects.values()]) });
     const { stdout } = await this.run(['sync', '-f', this.file, '--dry-run'], [0, 3]);
-    await this.run(['sync', '-f', this.file, ...(stdout.match(/--accept \S+/g) ?? []).flatMap((each) => each.split(' '))]);
+    await this.run([
+      'sync',
+      '-f',
+      this.file,
+      ...(stdout.match(/--accept \S+/g) ?? []).flatMap((each) => each.split(' ')),
+    ]);
     await this.git('pull', 'origin', 'main');
   }
 
