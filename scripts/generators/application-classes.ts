@@ -1,17 +1,21 @@
-import { fieldSentence, KIND_SENTENCES } from './application-sentences';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { GeneratedFile } from './generated-file';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { emitClass, emitProps } from '../../src/codegen/application-class';
-import { literal, typeName } from '../../src/codegen/identifiers';
+import { docComment, literal, typeName } from '../../src/codegen/identifiers';
 import { InterfaceOptions } from '../../src/codegen/interfaces';
 import { ApplicationKind } from '../../src/catalog/types';
-import * as bases from '../../src/constructs/app-bases';
-import { mapValues, own, sameJson, unlessEmpty } from '../../src/core/json';
+import { mapValues, sameJson, unlessEmpty } from '../../src/core/json';
 import { Schema, schemaAt } from '../../src/core/schema';
 import { MODULE_KINDS, TENANT_KIND } from '../../src/cozystack/applications';
 import { kebabCase } from '../../src/core/kebab-case';
+import { kindDescriptions } from './kind-list';
+import { KindDescription, Output } from '../../src/cozystack/kind-description';
+import { fieldDoc } from '../../src/cozystack/kinds/shared/field-docs';
 
 const { kinds } = builtInCatalog();
+const DESCRIPTIONS = new Map(kindDescriptions().map((each) => [each.kind, each]));
 const PRESETS = schemaAt(kinds.Postgres.schema, ['resourcesPreset'])?.enum ?? [];
 
 /** A tenant's methods take these types, so they are outside `apps`: Python cannot import two modules from each other. */
@@ -56,6 +60,12 @@ export function applicationClasses(): GeneratedFile[] {
   ];
 }
 
+function descriptionOf(kind: string): KindDescription {
+  const description = DESCRIPTIONS.get(kind);
+  if (!description) throw new Error(`describe the kind ${kind} in src/cozystack/kinds/${kebabCase(kind)}.ts`);
+  return description;
+}
+
 function hasSettings({ kind, schema }: ApplicationKind): boolean {
   return Object.values(MODULE_KINDS).includes(kind) && unlessEmpty(schema.properties) !== undefined;
 }
@@ -67,12 +77,13 @@ function sharedTypeOf(schema: Schema): string | undefined {
 }
 
 function fieldsOf({ kind }: ApplicationKind): InterfaceOptions['field'] {
-  return (path, schema) => ({ type: sharedTypeOf(schema), description: fieldSentence(kind, path) });
+  return (path, schema) => ({ type: sharedTypeOf(schema), description: fieldDoc(descriptionOf(kind), path) });
 }
 
 function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
   const name = typeName(kind.kind);
   const props = `${name}Props`;
+  const description = descriptionOf(kind.kind);
   const imports = new Set(["import { Construct } from 'constructs';"]);
   const imported = (symbol: string, from: string, how = 'import') => {
     if (symbol !== name) imports.add(`${how} { ${symbol} } from '${from}';`);
@@ -95,16 +106,44 @@ function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
       if (override?.type) type(override.type, '../module-settings');
       return override;
     },
-    builtInClass: (other) => type(other, other === 'Subnet' ? '../app-bases/subnet' : `./${kebabCase(other)}`),
+    builtIn: {
+      description,
+      className: (other) => type(other, `${DESCRIPTIONS.has(other) ? '.' : '../app-bases'}/${kebabCase(other)}`),
+    },
   });
-  const base =
-    `${name}Base` in bases ? imported(`${name}Base`, '../app-bases') : imported('Application', '../application');
+  const base = imported(...baseOf(name, description));
+  const members = Object.entries(description.outputs ?? {}).map(
+    ([member, output]) =>
+      docComment(output.doc) + outputMember(member, output, (symbol) => type(symbol, 'cdk8s-plus-28')),
+  );
   const given =
     renamed.length > 0
-      ? `${imported('restoreKeys', '../../catalog/codegen/renamed-keys')}(props, ${literal(renamed)})`
+      ? `${imported('restoreKeys', '../../codegen/renamed-keys')}(props, ${literal(renamed)})`
       : 'props';
-  const description = own(KIND_SENTENCES, kind.kind);
-  if (!description) throw new Error(`write a sentence about ${kind.kind} in application-sentences.ts`);
   const statements = [`super(scope, id, { ...${given}, kind: ${literal(kind.kind)} });`];
-  return [[...imports].join('\n'), text, emitClass({ name, description, base, props, statements })].join('\n\n');
+  return [
+    [...imports].join('\n'),
+    text,
+    emitClass({ name, description: description.summary, base, props, statements, members }),
+  ].join('\n\n');
+}
+
+/**
+ * The class that a kind's class extends, and its module. A kind whose props take constructs has a base of its own.
+ * The library does not export the bases, so jsii shows their members on the generated classes.
+ */
+function baseOf(name: string, { kind, outputs }: KindDescription): [symbol: string, from: string] {
+  const file = `app-bases/${kebabCase(kind)}`;
+  if (existsSync(join(__dirname, '../../src/constructs', `${file}.ts`))) return [`${name}Base`, `../${file}`];
+  return outputs ? ['ApplicationBase', '../app-bases/application-base'] : ['Application', '../application'];
+}
+
+/** The property or method for an output. `plusType` imports a type of cdk8s-plus, and returns its name. */
+function outputMember(name: string, output: Output, plusType: (symbol: string) => string): string {
+  if ('port' in output) return `public readonly ${name}: number = ${output.port};`;
+  if ('text' in output) return `public get ${name}(): string { return this._text('${name}'); }`;
+  const [type, method] = output.key ? [plusType('EnvValue'), '_envValue'] : [plusType('ISecret'), '_secret'];
+  return output.perUser
+    ? `public ${name}(user: string): ${type} { return this.${method}('${name}', user); }`
+    : `public get ${name}(): ${type} { return this.${method}('${name}'); }`;
 }

@@ -5,6 +5,7 @@ import { own } from '../core/json';
 import { builtInCatalog } from '../catalog/built-in';
 import { storedCatalog } from '../catalog/catalog-file';
 import { ApplicationKind, CatalogData } from '../catalog/types';
+import { describeKind } from '../cozystack/describe-kind';
 
 /** The file of an import that `--cozystack` takes. */
 const CATALOG_FILE = 'catalog.json';
@@ -48,7 +49,9 @@ function emitKind(kind: ApplicationKind, name: string, props: string, taken: Set
     prefix: name,
     taken,
     verbatimKeys: true,
-    builtInClass: isBuiltIn ? (each) => `cozystack.apps.${each}` : undefined,
+    builtIn: isBuiltIn
+      ? { description: describeKind(kind.kind), className: (each) => `cozystack.apps.${each}` }
+      : undefined,
   });
   const base = isBuiltIn ? `cozystack.apps.${typeName(kind.kind)}` : 'cozystack.Application';
   const passed = isBuiltIn ? `props as unknown as ${base}Props` : `{ ...props, kind: ${literal(kind.kind)} }`;

@@ -12,21 +12,21 @@ import { effectiveValues } from '../cozystack/applications';
 import { isEncrypted } from '../core/ciphertext';
 import { Cluster } from '../cozystack/cluster';
 import { PLATFORM } from '../cozystack/platform/settings';
+import { describeKind } from '../cozystack/describe-kind';
 
 /** The id of the Secret with the cluster values. */
 export const CLUSTER_VALUES_ID = idOf(identity(Kinds.Secret, VALUES_SECRET, SYSTEM_NAMESPACE));
-
-/** What a Kubernetes cluster gets when it lists no node group. Mirrors packages/apps/kubernetes/templates/_helpers.tpl. */
-const DEFAULT_NODE_GROUPS = { md0: { roles: ['ingress-nginx'] } };
 
 /** The values that an application's chart works with: a key that is left out counts as its default. */
 export function valuesOf({ application, kind }: Pick<Item, 'application' | 'kind'>): JsonMap {
   const given = (application?.values ?? {}) as JsonMap;
   if (!kind) return given;
   const values = effectiveValues(given, kind);
-  if (kind.kind === 'Kubernetes' && !unlessEmpty(mapAt(values, ['nodeGroups'])))
-    values.nodeGroups = DEFAULT_NODE_GROUPS;
-  return withEntryDefaults(values, kind.schema, false) as JsonMap;
+  return withEntryDefaults(
+    describeKind(kind.kind).withTemplateDefaults?.(values) ?? values,
+    kind.schema,
+    false,
+  ) as JsonMap;
 }
 
 /** A chart's values file cannot reach into the entries of a map or a list, but its schema has defaults for them. */

@@ -4,7 +4,7 @@ import { cronFault } from '../../src/core/cron';
 import { Manifest } from '../../src/core/manifest';
 import { Application, applicationOf } from '../../src/cozystack/applications';
 import { inlineCredentials } from '../../src/model/rules/inline-credentials';
-import { subnetIdOf } from '../../src/model/networks';
+import { subnetIdOf } from '../../src/cozystack/kinds/virtual-private-cloud/subnets';
 import { findingsIn } from '../support/cli';
 import { application, pkg, platformPackage, tenant } from '../support/objects';
 import { expectFinding, RuleCase } from '../support/rule-cases';

@@ -1,14 +1,17 @@
-import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue, ISecret } from 'cdk8s-plus-28';
 import { Fault } from '../../core/diagnostic';
-import { isMap, JsonMap, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
+import { isMap, JsonMap, sameJson } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 import { describeApplication, effectiveValues } from '../../cozystack/applications';
 import { AppState } from '../private/app-state';
 import { Application } from '../application';
 import { misuse } from '../private/props';
 import { resolveData } from '../private/resolve-data';
+import { describeKind } from '../../cozystack/describe-kind';
+import { OutputSource, SecretOutput, TextOutput } from '../../cozystack/kind-description';
+import { usersIn } from '../../cozystack/kinds/shared/outputs';
 
-/** An answer that an output has given, which later values must not make wrong. */
+/** What an output read from the values. A later change to it would make that output wrong. */
 interface Reliance {
   readonly read: (values: JsonMap) => unknown;
   readonly answer: unknown;
@@ -36,7 +39,7 @@ export abstract class ApplicationBase extends Application {
   }
 
   /**
-   * Something about the values that an output rests on.
+   * Reads something from the values for an output, and remembers it, so that a later change is reported.
    * @internal
    */
   protected _relyOn<T>(what: string, read: (values: JsonMap) => T): T {
@@ -48,7 +51,7 @@ export abstract class ApplicationBase extends Application {
   }
 
   /**
-   * Whether the values allow an output. Where they do not, it is refused, and so nothing rests on the answer.
+   * Whether the values allow an output. Only a yes is remembered, because a no produces no output.
    * @internal
    */
   protected _allows(what: string, holds: (values: JsonMap) => boolean): boolean {
@@ -56,30 +59,19 @@ export abstract class ApplicationBase extends Application {
   }
 
   /**
-   * The address of a Service. It leaves out the cluster's domain, which a team's own chart does not know.
+   * The value of one of the kind's `outputs` that is a host or a name.
    * @internal
    */
-  protected _serviceHost(service: string): string {
-    return `${service}.${this.namespace}.svc`;
+  protected _text(output: string): string {
+    return this.describedOutput<TextOutput>(output).text(this.outputSource());
   }
 
   /**
-   * The value of `host`, or else a name under the tenant's domain.
+   * The value of one of the kind's `outputs` that is a Secret.
    * @internal
    */
-  protected _publicHost(under: (tenantHost: string) => string): string {
-    const given = this._relyOn('the host', (values) => values.host);
-    if (typeof given === 'string' && given !== '') return given;
-    if (this.tenant) return under(this.tenant.host);
-    throw misuse(this, {
-      code: 'missing-value',
-      message: `the host of ${this.label()} is not known`,
-      next: 'Give it a host, or put it in a Tenant that has one.',
-    });
-  }
-
-  /** @internal */
-  protected _secret(name: string): ISecret {
+  protected _secret(output: string, user = ''): ISecret {
+    const name = this.describedOutput<SecretOutput>(output).secret(this.outputSource(), user);
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- as slow to load as the rest of the library
     const { Secret } = require('cdk8s-plus-28') as typeof import('cdk8s-plus-28');
     const id = `Secret-${name}`;
@@ -87,25 +79,14 @@ export abstract class ApplicationBase extends Application {
   }
 
   /**
-   * The name of a user that the chart will create. A pod that names another one's password would never start.
+   * The value of one of the kind's `outputs` that is a key of a Secret.
    * @internal
    */
-  protected _user(user: string, ...builtIn: string[]): string {
-    const known = (values: JsonMap) => [...usersIn(values), ...builtIn];
-    if (this._allows(`the user ${user}`, (values) => known(values).includes(user))) return user;
-    throw this._noOutput(
-      `has no user ${user}`,
-      didYouMean(user, known(this._chartValues()), 'Declare the user under users first.'),
-    );
-  }
-
-  /**
-   * A Secret that the chart creates only where there are users.
-   * @internal
-   */
-  protected _secretOfUsers(name: string): ISecret {
-    if (this._allows('the users', (values) => unlessEmpty(usersIn(values)) !== undefined)) return this._secret(name);
-    throw this._noOutput('has no users, and so no credentials', 'Declare a user under users first.');
+  protected _envValue(output: string, user = ''): EnvValue {
+    const { key } = this.describedOutput<Required<SecretOutput>>(output);
+    // The key comes first, so that an unknown user is reported by name even where there is no Secret.
+    const name = typeof key === 'string' ? key : key(this.outputSource(), user);
+    return this._secret(output, user).envValue(name);
   }
 
   /** @internal */
@@ -126,6 +107,46 @@ export abstract class ApplicationBase extends Application {
     });
   }
 
+  /** The class is generated from the kind's description, so the output exists and has this type. */
+  private describedOutput<T>(name: string): T {
+    return describeKind(this.kind).outputs?.[name] as T;
+  }
+
+  private outputSource(): OutputSource {
+    return {
+      name: this.name,
+      namespace: this.namespace,
+      releaseName: this.releaseName,
+      relyOn: (what, read) => this._relyOn(what, read),
+      require: (what, holds, problem, next) => {
+        if (!this._allows(what, holds)) throw this._noOutput(problem, next);
+      },
+      user: (name, ...builtIn) => this.knownUser(name, builtIn),
+      publicHost: (under) => this.givenHostOr(under),
+    };
+  }
+
+  private givenHostOr(under: (tenantHost: string) => string): string {
+    const given = this._relyOn('the host', (values) => values.host);
+    if (typeof given === 'string' && given !== '') return given;
+    if (this.tenant) return under(this.tenant.host);
+    throw misuse(this, {
+      code: 'missing-value',
+      message: `the host of ${this.label()} is not known`,
+      next: 'Give it a host, or put it in a Tenant that has one.',
+    });
+  }
+
+  /** A pod that asks for the password of a user that the chart does not create would never start. */
+  private knownUser(user: string, builtIn: readonly string[]): string {
+    const known = (values: JsonMap) => [...usersIn(values), ...builtIn];
+    if (this._allows(`the user ${user}`, (values) => known(values).includes(user))) return user;
+    throw this._noOutput(
+      `has no user ${user}`,
+      didYouMean(user, known(this._chartValues()), 'Declare the user under users first.'),
+    );
+  }
+
   private staleOutputs(cause: string): Fault[] {
     return [...this.reliances]
       .filter(([, { read, answer }]) => !sameJson(read(this._chartValues()), answer))
@@ -139,8 +160,4 @@ export abstract class ApplicationBase extends Application {
   private label(): string {
     return describeApplication(this._application());
   }
-}
-
-function usersIn(values: JsonMap): string[] {
-  return Object.keys(mapAt(values, ['users'])).filter((user) => isMap(valueAt(values, ['users', user])));
 }

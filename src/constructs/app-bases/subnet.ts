@@ -1,4 +1,4 @@
-import { subnetIdOf, VpcIdentity } from '../../model/networks';
+import { subnetIdOf, VpcIdentity } from '../../cozystack/kinds/virtual-private-cloud/subnets';
 
 /** A subnet of a `VirtualPrivateCloud`, which a `VMInstance` can join. */
 export class Subnet {

@@ -2,7 +2,9 @@
 
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
-import { BucketBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Bucket`. */
 export interface BucketProps extends ApplicationOptions {
@@ -35,8 +37,33 @@ export interface BucketUser {
 }
 
 /** An S3 bucket in the nearest SeaweedFS at or above the tenant. */
-export class Bucket extends BucketBase {
+export class Bucket extends ApplicationBase {
   constructor(scope: Construct, id: string, props: BucketProps) {
     super(scope, id, { ...props, kind: 'Bucket' });
+  }
+
+  /** A user's Secret: `accessKey`, `secretKey`, `endpoint` and `bucketName`. */
+  public credentialsOf(user: string): ISecret {
+    return this._secret('credentialsOf', user);
+  }
+
+  /** A user's access key, for a container's environment. */
+  public accessKeyOf(user: string): EnvValue {
+    return this._envValue('accessKeyOf', user);
+  }
+
+  /** A user's secret key, for a container's environment. */
+  public secretKeyOf(user: string): EnvValue {
+    return this._envValue('secretKeyOf', user);
+  }
+
+  /** The S3 host, without a scheme, from a user's Secret. */
+  public endpointOf(user: string): EnvValue {
+    return this._envValue('endpointOf', user);
+  }
+
+  /** The bucket's name in S3, from a user's Secret. The cluster chooses it, and it is not `name`. */
+  public bucketNameOf(user: string): EnvValue {
+    return this._envValue('bucketNameOf', user);
   }
 }

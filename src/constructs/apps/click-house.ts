@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { ClickHouseBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `ClickHouse`. */
 export interface ClickHouseProps extends ApplicationOptions {
@@ -248,8 +250,29 @@ export interface ClickHouseClickhouseKeeper {
 }
 
 /** A ClickHouse cluster. */
-export class ClickHouse extends ClickHouseBase {
+export class ClickHouse extends ApplicationBase {
   constructor(scope: Construct, id: string, props: ClickHouseProps) {
     super(scope, id, { ...props, kind: 'ClickHouse' });
+  }
+
+  /** The port of the native protocol. */
+  public readonly port: number = 9000;
+
+  /** The port of the HTTP interface. */
+  public readonly httpPort: number = 8123;
+
+  /** The servers, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The Secret that has each user's password under the user's name. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { HarborBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Harbor`. */
 export interface HarborProps extends ApplicationOptions {
@@ -172,8 +174,23 @@ export interface HarborRedis {
 }
 
 /** A Harbor registry, with its images in the nearest SeaweedFS. */
-export class Harbor extends HarborBase {
+export class Harbor extends ApplicationBase {
   constructor(scope: Construct, id: string, props: HarborProps) {
     super(scope, id, { ...props, kind: 'Harbor' });
+  }
+
+  /** The host under which the registry is published. */
+  public get publicHost(): string {
+    return this._text('publicHost');
+  }
+
+  /** The Secret with the keys `admin-password` and `url`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** The password of `admin`, for a container's environment. */
+  public get adminPassword(): EnvValue {
+    return this._envValue('adminPassword');
   }
 }

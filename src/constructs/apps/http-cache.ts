@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { HTTPCacheBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
 
 /** Properties of `HTTPCache`. */
 export interface HTTPCacheProps extends ApplicationOptions {
@@ -96,8 +96,16 @@ export interface HTTPCacheNginx {
 }
 
 /** Caches in front of HTTP servers. */
-export class HTTPCache extends HTTPCacheBase {
+export class HTTPCache extends ApplicationBase {
   constructor(scope: Construct, id: string, props: HTTPCacheProps) {
     super(scope, id, { ...props, kind: 'HTTPCache' });
+  }
+
+  /** The port of `host`. */
+  public readonly port: number = 80;
+
+  /** The balancer in front of the caches, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
   }
 }

@@ -3,14 +3,19 @@
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { IngressSettings } from '../module-settings';
-import { IngressBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
 
 /** Properties of `Ingress`. */
 export interface IngressProps extends ApplicationOptions, IngressSettings {}
 
 /** Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`. */
-export class Ingress extends IngressBase {
+export class Ingress extends ApplicationBase {
   constructor(scope: Construct, id: string, props: IngressProps) {
     super(scope, id, { ...props, kind: 'Ingress' });
+  }
+
+  /** The class that an Ingress names to be served by this controller. */
+  public get ingressClassName(): string {
+    return this._text('ingressClassName');
   }
 }

@@ -4,7 +4,8 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { KafkaBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
 
 /** Properties of `Kafka`. */
 export interface KafkaProps extends ApplicationOptions {
@@ -150,8 +151,24 @@ export interface KafkaZookeeper {
 }
 
 /** A Kafka cluster with its topics. */
-export class Kafka extends KafkaBase {
+export class Kafka extends ApplicationBase {
   constructor(scope: Construct, id: string, props: KafkaProps) {
     super(scope, id, { ...props, kind: 'Kafka' });
+  }
+
+  /** The port without TLS. */
+  public readonly port: number = 9092;
+
+  /** The port with TLS. */
+  public readonly tlsPort: number = 9093;
+
+  /** The bootstrap Service, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The Secret whose `ca.crt` signs the brokers' certificates. */
+  public get clusterCa(): ISecret {
+    return this._secret('clusterCa');
   }
 }

@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { Kubernetes } from './kubernetes';
 import type { ComputeResources } from '../module-settings';
-import { KubernetesNodesBase } from '../app-bases';
+import { KubernetesNodesBase } from '../app-bases/kubernetes-nodes';
 
 /** Properties of `KubernetesNodes`. */
 export interface KubernetesNodesProps extends ApplicationOptions {

@@ -4,7 +4,8 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { KubernetesBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
 
 /** Properties of `Kubernetes`. */
 export interface KubernetesProps extends ApplicationOptions {
@@ -668,8 +669,18 @@ export interface KubernetesOidcUser {
 }
 
 /** A Kubernetes cluster whose control plane runs as pods and whose nodes are virtual machines. */
-export class Kubernetes extends KubernetesBase {
+export class Kubernetes extends ApplicationBase {
   constructor(scope: Construct, id: string, props: KubernetesProps) {
     super(scope, id, { ...props, kind: 'Kubernetes' });
+  }
+
+  /** The host under which the cluster's API is published, on port 443. */
+  public get publicHost(): string {
+    return this._text('publicHost');
+  }
+
+  /** The Secret with the administrator's kubeconfig: `admin.conf` from outside, `admin.svc` from the tenant's pods. */
+  public get kubeconfig(): ISecret {
+    return this._secret('kubeconfig');
   }
 }

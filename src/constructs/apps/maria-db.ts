@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { MariaDBBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `MariaDB`. */
 export interface MariaDBProps extends ApplicationOptions {
@@ -164,8 +166,31 @@ export interface MariaDBBackup {
 }
 
 /** A MariaDB server with its replicas, users and databases. */
-export class MariaDB extends MariaDBBase {
+export class MariaDB extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MariaDBProps) {
     super(scope, id, { ...props, kind: 'MariaDB' });
+  }
+
+  /** The port of every host. */
+  public readonly port: number = 3306;
+
+  /** The primary, inside the cluster. It changes when `replicas` goes from one to more, or back. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The secondaries, or the primary where there is only one instance. */
+  public get readOnlyHost(): string {
+    return this._text('readOnlyHost');
+  }
+
+  /** The Secret that has each user's password under the user's name, `root` among them. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** The password of a user, or of `root`, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

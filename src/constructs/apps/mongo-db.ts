@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { MongoDBBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `MongoDB`. */
 export interface MongoDBProps extends ApplicationOptions {
@@ -246,8 +248,35 @@ export interface MongoDBBootstrap {
 }
 
 /** A MongoDB replica set, or a sharded cluster. */
-export class MongoDB extends MongoDBBase {
+export class MongoDB extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MongoDBProps) {
     super(scope, id, { ...props, kind: 'MongoDB' });
+  }
+
+  /** The port of `host`. */
+  public readonly port: number = 27017;
+
+  /** The replica set `rs0`, or with sharding the routers, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /**
+   * The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.
+   *
+   * The chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer a user.
+   */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's Secret: `password`. */
+  public credentialsOf(user: string): ISecret {
+    return this._secret('credentialsOf', user);
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

@@ -3,14 +3,25 @@
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { MonitoringSettings } from '../module-settings';
-import { MonitoringBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
 
 /** Properties of `Monitoring`. */
 export interface MonitoringProps extends ApplicationOptions, MonitoringSettings {}
 
 /** Tunes a tenant's metrics, logs and Grafana, as `Tenant.tuneMonitoring` does. It must be named `monitoring`. */
-export class Monitoring extends MonitoringBase {
+export class Monitoring extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id, { ...props, kind: 'Monitoring' });
+  }
+
+  /** The host under which Grafana is published. */
+  public get publicHost(): string {
+    return this._text('publicHost');
+  }
+
+  /** The Secret of Grafana's administrator: `user` and `password`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { NatsBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Nats`. */
 export interface NatsProps extends ApplicationOptions {
@@ -118,8 +120,26 @@ export interface NatsConfig {
 }
 
 /** A NATS cluster. */
-export class Nats extends NatsBase {
+export class Nats extends ApplicationBase {
   constructor(scope: Construct, id: string, props: NatsProps) {
     super(scope, id, { ...props, kind: 'NATS' });
+  }
+
+  /** The port for clients. */
+  public readonly port: number = 4222;
+
+  /** The servers, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The Secret that has each user's password under the user's name. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

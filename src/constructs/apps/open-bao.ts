@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { OpenBAOBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
 
 /** Properties of `OpenBAO`. */
 export interface OpenBAOProps extends ApplicationOptions {
@@ -58,8 +58,16 @@ export interface OpenBAOProps extends ApplicationOptions {
 }
 
 /** An OpenBao store for secrets. */
-export class OpenBAO extends OpenBAOBase {
+export class OpenBAO extends ApplicationBase {
   constructor(scope: Construct, id: string, props: OpenBAOProps) {
     super(scope, id, { ...props, kind: 'OpenBAO' });
+  }
+
+  /** The port of the API, which speaks HTTP. */
+  public readonly port: number = 8200;
+
+  /** The servers, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
   }
 }

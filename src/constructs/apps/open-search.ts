@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { OpenSearchBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `OpenSearch`. */
 export interface OpenSearchProps extends ApplicationOptions {
@@ -168,8 +170,31 @@ export interface OpenSearchDashboards {
 }
 
 /** An OpenSearch cluster. */
-export class OpenSearch extends OpenSearchBase {
+export class OpenSearch extends ApplicationBase {
   constructor(scope: Construct, id: string, props: OpenSearchProps) {
     super(scope, id, { ...props, kind: 'OpenSearch' });
+  }
+
+  /** The port of `host`, which speaks HTTPS. */
+  public readonly port: number = 9200;
+
+  /** The nodes, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The administrator's Secret: `username`, `password`, `host`, `port` and `uri`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's Secret: `username`, `password` and `roles`. */
+  public credentialsOf(user: string): ISecret {
+    return this._secret('credentialsOf', user);
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { PostgresBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Postgres`. */
 export interface PostgresProps extends ApplicationOptions {
@@ -308,8 +310,31 @@ export interface PostgresBootstrap {
 }
 
 /** A PostgreSQL cluster with its users and databases. */
-export class Postgres extends PostgresBase {
+export class Postgres extends ApplicationBase {
   constructor(scope: Construct, id: string, props: PostgresProps) {
     super(scope, id, { ...props, kind: 'Postgres' });
+  }
+
+  /** The port of every host. */
+  public readonly port: number = 5432;
+
+  /** The primary, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The standbys, or the primary where there is only one instance. */
+  public get readOnlyHost(): string {
+    return this._text('readOnlyHost');
+  }
+
+  /** The Secret that has each user's password under the user's name. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { QdrantBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Qdrant`. */
 export interface QdrantProps extends ApplicationOptions {
@@ -67,8 +69,29 @@ export interface QdrantTls {
 }
 
 /** A Qdrant vector database. */
-export class Qdrant extends QdrantBase {
+export class Qdrant extends ApplicationBase {
   constructor(scope: Construct, id: string, props: QdrantProps) {
     super(scope, id, { ...props, kind: 'Qdrant' });
+  }
+
+  /** The port of the REST API. */
+  public readonly port: number = 6333;
+
+  /** The port of the gRPC API. */
+  public readonly grpcPort: number = 6334;
+
+  /** The nodes, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The Secret with the key `api-key`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** The API key, for a container's environment. */
+  public get apiKey(): EnvValue {
+    return this._envValue('apiKey');
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { RabbitMQBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `RabbitMQ`. */
 export interface RabbitMQProps extends ApplicationOptions {
@@ -100,8 +102,31 @@ export interface RabbitMQVhostRoles {
 }
 
 /** A RabbitMQ cluster with its users and virtual hosts. */
-export class RabbitMQ extends RabbitMQBase {
+export class RabbitMQ extends ApplicationBase {
   constructor(scope: Construct, id: string, props: RabbitMQProps) {
     super(scope, id, { ...props, kind: 'RabbitMQ' });
+  }
+
+  /** The port of AMQP. */
+  public readonly port: number = 5672;
+
+  /** The brokers, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The Secret of the user that the operator creates: `username` and `password`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's Secret: `username` and `password`. */
+  public credentialsOf(user: string): ISecret {
+    return this._secret('credentialsOf', user);
+  }
+
+  /** A user's password, for a container's environment. */
+  public passwordOf(user: string): EnvValue {
+    return this._envValue('passwordOf', user);
   }
 }

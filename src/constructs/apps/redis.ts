@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { RedisBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Redis`. */
 export interface RedisProps extends ApplicationOptions {
@@ -64,8 +66,39 @@ export interface RedisProps extends ApplicationOptions {
 }
 
 /** A Redis master with its replicas and sentinels. */
-export class Redis extends RedisBase {
+export class Redis extends ApplicationBase {
   constructor(scope: Construct, id: string, props: RedisProps) {
     super(scope, id, { ...props, kind: 'Redis' });
+  }
+
+  /** The port of `host` and `readOnlyHost`. */
+  public readonly port: number = 6379;
+
+  /** The port of `sentinelHost`. */
+  public readonly sentinelPort: number = 26379;
+
+  /** The master, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
+  }
+
+  /** The replicas, or the master where there is only one instance. */
+  public get readOnlyHost(): string {
+    return this._text('readOnlyHost');
+  }
+
+  /** The sentinels, for clients that find the master themselves. */
+  public get sentinelHost(): string {
+    return this._text('sentinelHost');
+  }
+
+  /** The Secret with the key `password`. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** The password, for a container's environment. */
+  public get password(): EnvValue {
+    return this._envValue('password');
   }
 }

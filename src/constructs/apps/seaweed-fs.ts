@@ -3,14 +3,19 @@
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { SeaweedFSSettings } from '../module-settings';
-import { SeaweedFSBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
 
 /** Properties of `SeaweedFS`. */
 export interface SeaweedFSProps extends ApplicationOptions, SeaweedFSSettings {}
 
 /** The store behind buckets. Named `seaweedfs`, it tunes the tenant's own, as `Tenant.tuneSeaweedfs` does. */
-export class SeaweedFS extends SeaweedFSBase {
+export class SeaweedFS extends ApplicationBase {
   constructor(scope: Construct, id: string, props: SeaweedFSProps) {
     super(scope, id, { ...props, kind: 'SeaweedFS' });
+  }
+
+  /** The host under which S3 is published. */
+  public get publicHost(): string {
+    return this._text('publicHost');
   }
 }

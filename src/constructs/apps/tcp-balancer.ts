@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { TCPBalancerBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
 
 /** Properties of `TCPBalancer`. */
 export interface TCPBalancerProps extends ApplicationOptions {
@@ -94,8 +94,19 @@ export interface TCPBalancerHttpAndHttpsTargetPorts {
 }
 
 /** A load balancer for TCP. */
-export class TCPBalancer extends TCPBalancerBase {
+export class TCPBalancer extends ApplicationBase {
   constructor(scope: Construct, id: string, props: TCPBalancerProps) {
     super(scope, id, { ...props, kind: 'TCPBalancer' });
+  }
+
+  /** The port that forwards HTTP. */
+  public readonly httpPort: number = 80;
+
+  /** The port that forwards HTTPS. */
+  public readonly httpsPort: number = 443;
+
+  /** The balancer, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
   }
 }

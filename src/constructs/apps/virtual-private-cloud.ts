@@ -2,7 +2,7 @@
 
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
-import { VirtualPrivateCloudBase } from '../app-bases';
+import { VirtualPrivateCloudBase } from '../app-bases/virtual-private-cloud';
 
 /** Properties of `VirtualPrivateCloud`. */
 export interface VirtualPrivateCloudProps extends ApplicationOptions {
@@ -62,5 +62,10 @@ export interface VirtualPrivateCloudRoute {
 export class VirtualPrivateCloud extends VirtualPrivateCloudBase {
   constructor(scope: Construct, id: string, props: VirtualPrivateCloudProps) {
     super(scope, id, { ...props, kind: 'VirtualPrivateCloud' });
+  }
+
+  /** Its ID, such as `vpc-1a2b3c`: the name of its object in Kube-OVN. */
+  public get vpcId(): string {
+    return this._text('vpcId');
   }
 }

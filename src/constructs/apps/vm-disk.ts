@@ -2,7 +2,7 @@
 
 import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
-import { VMDiskBase } from '../app-bases';
+import { VMDiskBase } from '../app-bases/vm-disk';
 
 /** Properties of `VMDisk`. */
 export interface VMDiskProps extends ApplicationOptions {
@@ -87,5 +87,10 @@ export interface VMDiskSourceImage {
 export class VMDisk extends VMDiskBase {
   constructor(scope: Construct, id: string, props: VMDiskProps) {
     super(scope, id, { ...props, kind: 'VMDisk' });
+  }
+
+  /** The name of its DataVolume, which `virtctl image-upload dv` takes, and of its claim. */
+  public get dataVolumeName(): string {
+    return this._text('dataVolumeName');
   }
 }

@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { VMDisk } from './vm-disk';
 import type { Subnet } from '../app-bases/subnet';
-import { VMInstanceBase } from '../app-bases';
+import { VMInstanceBase } from '../app-bases/vm-instance';
 
 /** Properties of `VMInstance`. */
 export interface VMInstanceProps extends ApplicationOptions {
@@ -178,5 +178,10 @@ export interface VMInstanceResources {
 export class VMInstance extends VMInstanceBase {
   constructor(scope: Construct, id: string, props: VMInstanceProps) {
     super(scope, id, { ...props, kind: 'VMInstance' });
+  }
+
+  /** The machine, inside the cluster. */
+  public get host(): string {
+    return this._text('host');
   }
 }

@@ -4,7 +4,9 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { VpnBase } from '../app-bases';
+import { ApplicationBase } from '../app-bases/application-base';
+import type { ISecret } from 'cdk8s-plus-28';
+import type { EnvValue } from 'cdk8s-plus-28';
 
 /** Properties of `Vpn`. */
 export interface VpnProps extends ApplicationOptions {
@@ -63,8 +65,26 @@ export interface VpnUser {
 }
 
 /** A Shadowsocks server for Outline clients. */
-export class Vpn extends VpnBase {
+export class Vpn extends ApplicationBase {
   constructor(scope: Construct, id: string, props: VpnProps) {
     super(scope, id, { ...props, kind: 'VPN' });
+  }
+
+  /** The port for clients, in TCP and UDP. */
+  public readonly port: number = 40000;
+
+  /** The host in the users' access URLs. */
+  public get publicHost(): string {
+    return this._text('publicHost');
+  }
+
+  /** The Secret that has each user's access URL under the user's name. */
+  public get credentials(): ISecret {
+    return this._secret('credentials');
+  }
+
+  /** A user's `ss://` URL, for a container's environment. */
+  public accessUrlOf(user: string): EnvValue {
+    return this._envValue('accessUrlOf', user);
   }
 }

@@ -1,84 +1,19 @@
 import { ENGINE_PACKAGE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
-import { JsonMap, own, valueAt } from '../../core/json';
+import { JsonMap } from '../../core/json';
 import { Application, describeApplication, isModule } from '../../cozystack/applications';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
-import { isTenantNamespace, lineage, tenantName, TenantService } from '../../cozystack/tenants';
-
-/** Operators that a kind needs although its package does not declare them. */
-const UNDECLARED_PACKAGES: Readonly<Record<string, string>> = {
-  Etcd: 'cozystack.etcd-operator',
-  MongoDB: 'cozystack.mongodb-operator',
-};
+import { isTenantNamespace, lineage, tenantName } from '../../cozystack/tenants';
+import { describeKind } from '../../cozystack/describe-kind';
 
 function packagesNeeded(kind: ApplicationKind, values: JsonMap, { form }: Application): string[] {
-  const copiesImage = kind.kind === 'VMDisk' && valueAt(values, ['source', 'image']) !== undefined;
   return [
     kind.package,
-    own(UNDECLARED_PACKAGES, kind.kind),
-    // Before v1.6, the packages of the kinds do not declare what serves them.
+    ...(describeKind(kind.kind).neededPackages?.(values) ?? []),
+    // An apps.cozystack.io object needs Cozystack's API. Before v1.6, a kind's Package does not declare that.
     form === 'api-object' ? ENGINE_PACKAGE : undefined,
-    copiesImage ? 'cozystack.vm-default-images' : undefined,
   ].filter((name) => name !== undefined);
-}
-
-function* platformFeatures(application: Application, values: JsonMap, cluster: Cluster): Iterable<Fault> {
-  const subject = describeApplication(application);
-  const signsIn =
-    ['Kubernetes', 'Monitoring'].includes(application.kind) && valueAt(values, ['oidc', 'mode']) === 'System';
-  if (signsIn && cluster.clusterValues && cluster.clusterValues['oidc-enabled'] !== 'true') {
-    yield {
-      code: 'missing-platform-feature',
-      path: [...application.valuesPath, 'oidc', 'mode'],
-      message: `${subject} has oidc.mode System, and the platform has no OIDC`,
-      next: "Set the platform's authentication.oidc.enabled, or use the mode CustomConfig.",
-    };
-  }
-  const isPublishing = cluster.clusterValues?.['expose-ingress'] === application.namespace;
-  if (application.kind === 'Ingress' && isPublishing) {
-    const refuse = (key: string, next: string): Fault => ({
-      code: 'refused-by-chart',
-      path: [...application.valuesPath, key],
-      message: `${subject} publishes the platform, and so cannot have ${key}`,
-      next,
-    });
-    if (values.proxyProtocol)
-      yield refuse('proxyProtocol', "Set the platform's publishing.proxyProtocol in its place.");
-    if (values.cloudflareProxy && cluster.clusterValues?.['proxy-protocol'] === 'true')
-      yield refuse('cloudflareProxy', "Switch it off, or else the platform's publishing.proxyProtocol.");
-  }
-  const networking = cluster.installations.get('cozystack.networking')?.variant.name;
-  if (application.kind === 'VirtualPrivateCloud' && networking !== undefined && !networking.includes('kubeovn')) {
-    yield {
-      code: 'missing-platform-feature',
-      path: ['kind'],
-      message: `${subject} needs Kube-OVN, and cozystack.networking has the variant ${networking}`,
-      next: 'Use a variant with kubeovn, or remove the VPC.',
-    };
-  }
-}
-
-const PUBLISHING: readonly TenantService[] = ['ingress', 'gateway'];
-
-/** For each need of a kind, the services of which any one will do. */
-function servicesNeeded(kind: string, values: JsonMap): (readonly TenantService[])[] {
-  switch (kind) {
-    case 'Bucket':
-      return [['seaweedfs']];
-    case 'Harbor':
-      return [['seaweedfs'], PUBLISHING];
-    case 'Monitoring':
-      return [PUBLISHING];
-    case 'Kubernetes':
-      return [
-        ['etcd'],
-        ['ingress'],
-        ...(valueAt(values, ['addons', 'monitoringAgents', 'enabled']) ? [['monitoring'] as const] : []),
-      ];
-    default:
-      return [];
-  }
 }
 
 /** The packages, the features and the tenant services that an application needs, where the manifests show that they are missing. */
@@ -100,7 +35,8 @@ export function* needsOf(
       next,
     };
   }
-  yield* platformFeatures(application, values, cluster);
+  const { platformConflicts, neededServices } = describeKind(kind.kind);
+  yield* platformConflicts?.({ application, values }, cluster) ?? [];
   if (!isTenantNamespace(namespace)) return;
 
   if (
@@ -115,7 +51,7 @@ export function* needsOf(
       next: `Set ${application.name}: true on that tenant, or remove these values.`,
     };
   }
-  for (const choices of servicesNeeded(kind.kind, values)) {
+  for (const choices of neededServices?.(values) ?? []) {
     if (!choices.every((service) => cluster.tenants.inherits(namespace, service) === false)) continue;
     const message = `${subject} needs ${choices.join(' or ')}, and no tenant at or above it runs that`;
     yield {

@@ -1,8 +1,6 @@
 import { needsOf } from './application-needs';
-import { CheckedApplication, referenceRules } from './application-references';
 import { backupRules } from './backups';
 import { chartNameFaults } from './chart-names';
-import { chartRefusals } from './chart-refusals';
 import { definitionRules } from './definitions';
 import { inlineCredentials } from './inline-credentials';
 import { releaseClashes } from './release-clashes';
@@ -20,14 +18,8 @@ import { didYouMean } from '../../core/suggest';
 import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { canBeTenants } from '../../cozystack/tenants';
-
-/** Kinds whose charts refuse every name but one. */
-const FIXED_NAMES: Readonly<Record<string, string>> = {
-  BootBox: 'bootbox',
-  Etcd: 'etcd',
-  Ingress: 'ingress',
-  Monitoring: 'monitoring',
-};
+import { CheckedApplication, DeclaredApplications } from '../../cozystack/declared-applications';
+import { describeKind } from '../../cozystack/describe-kind';
 
 const API_OBJECT_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'appVersion'];
 
@@ -67,6 +59,23 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
   yield* apiObjects(cluster);
 }
 
+/** What a chart's templates fail on although its schema allows it. */
+function chartRefusals(application: Application, { kind, schema }: ApplicationKind, values: JsonMap): Fault[] {
+  const refusals = describeKind(kind).refusals?.(values, { name: application.name, schema }) ?? [];
+  return Array.from(refusals, ([path, problem, next, code = 'refused-by-chart']) => {
+    return { code, path, message: `${describeApplication(application)} ${problem}`, next };
+  });
+}
+
+/** What applications say about each other is true. */
+function* referenceRules(checked: readonly CheckedApplication[], cluster: Cluster): Iterable<Finding> {
+  const declared = new DeclaredApplications(checked, cluster);
+  for (const each of checked) {
+    const { kind, manifest, valuesPath } = each.application;
+    yield* findingsOf(manifest, describeKind(kind).references?.(each, declared) ?? [], valuesPath);
+  }
+}
+
 function unknownKind(application: Application, { kinds, catalog }: Cluster): Finding {
   // A finished release holds all that the cluster needs. Its kind may come from a catalog that a chart installs.
   if (application.form === 'helm-release' && !replacementOfKind(application.kind)) {
@@ -98,7 +107,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
     next,
   });
   const longest = MAX_RELEASE_NAME_LENGTH - kind.prefix.length;
-  const fixed = own(FIXED_NAMES, kind.kind);
+  const { fixedName, fixedNamespace } = describeKind(kind.kind);
   if (kind.kind === TENANT_KIND && !/^[a-z][a-z0-9]*$/.test(name)) {
     yield refuse(
       'has a name that Cozystack refuses',
@@ -109,8 +118,8 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
       'has a name that Cozystack refuses',
       'Begin with a lowercase letter, and go on with lowercase letters, digits and inner dashes.',
     );
-  } else if (fixed && name !== fixed) {
-    yield refuse('has a name that its chart refuses', `Name it ${fixed}.`);
+  } else if (fixedName && name !== fixedName) {
+    yield refuse('has a name that its chart refuses', `Name it ${fixedName}.`);
   }
   if (name.length > longest) {
     yield refuse(
@@ -118,15 +127,14 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
       `Use at most ${longest}: Helm allows ${MAX_RELEASE_NAME_LENGTH}, with the prefix "${kind.prefix}".`,
     );
   }
-  if (!canBeTenants(namespace) || (kind.kind === 'BootBox' && namespace !== ROOT_NAMESPACE)) {
+  if (!canBeTenants(namespace) || (fixedNamespace && namespace !== fixedNamespace)) {
     yield {
       code: 'not-a-tenant-namespace',
       path: ['metadata', 'namespace'],
       message: `${kind.kind} ${name} ${namespace ? `is in the namespace ${namespace}` : 'has no namespace'}`,
-      next:
-        kind.kind === 'BootBox'
-          ? `Its chart insists on ${ROOT_NAMESPACE}.`
-          : `Put it in a tenant's namespace: ${ROOT_NAMESPACE}, tenant-shop for the root's tenant shop, tenant-shop-dev below that.`,
+      next: fixedNamespace
+        ? `Its chart insists on ${fixedNamespace}.`
+        : `Put it in a tenant's namespace: ${ROOT_NAMESPACE}, tenant-shop for the root's tenant shop, tenant-shop-dev below that.`,
     };
   }
 }

@@ -8,9 +8,10 @@ import { describe, identity, idOf, isType, Manifest } from '../../core/manifest'
 import { show } from '../../core/sensitive';
 import { nearest } from '../../core/suggest';
 import { Application } from '../../cozystack/applications';
-import { BACKUP_CLASS, BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../../cozystack/backups';
+import { BACKUP_CLASS, BACKUP_PLAN } from '../../cozystack/backups';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
 import { isTenantNamespace } from '../../cozystack/tenants';
+import { describeKind } from '../../cozystack/describe-kind';
 
 const CONTROLLER = 'cozystack.backup-controller';
 
@@ -71,12 +72,9 @@ function* targetFaults(plan: Manifest, neighbours: readonly Application[], clust
     const message = `${subject}, which is not declared`;
     yield { code: 'doubtful-reference', path: [...path, 'name'], message, next: `Did you mean ${guess}?` };
   }
-  // The sidecar that takes the backup is part of ClickHouse's own pods.
-  if (kind === 'ClickHouse' && className === DEFAULT_BACKUP_CLASS && target) {
-    if (valueAt(target.values, ['backup', 'enabled']) === true) return;
-    const next = 'Set its backup.enabled and backup.useSystemBucket.';
-    yield { code: 'no-backup-strategy', path, message: `${subject}, whose backup sidecar is off`, next };
-  }
+  const obstacle = target && describeKind(kind).backupObstacle?.(target.values, className);
+  if (obstacle)
+    yield { code: 'no-backup-strategy', path, message: `${subject}, ${obstacle.problem}`, next: obstacle.next };
 }
 
 function kindsBackedUpBy(className: string, { objects, catalog }: Cluster): readonly string[] | undefined {

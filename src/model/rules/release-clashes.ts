@@ -1,7 +1,6 @@
 import { ApplicationKind } from '../../catalog/types';
 import { groupBy, unique } from '../../core/collections';
 import { Finding } from '../../core/diagnostic';
-import { valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, isType, Manifest } from '../../core/manifest';
 import {
@@ -14,28 +13,7 @@ import {
 } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { isTenantNamespace, tenantName } from '../../cozystack/tenants';
-
-/** Kinds whose chart creates a second release, named as their own with `-system`. */
-const NESTING_KINDS = ['Bucket', 'ExternalDNS', 'Harbor', 'Monitoring', 'NATS', 'OpenBAO', 'Qdrant', 'SeaweedFS'];
-
-/** What the Kubernetes chart adds to its own name for the releases of the guest cluster. */
-const GUEST_RELEASES = ['cilium', 'coredns', 'csi', 'metrics-server', 'prometheus-operator-crds', 'vsnap-crd'];
-const ADDON_RELEASES = {
-  certManager: ['cert-manager', 'cert-manager-crds'],
-  fluxcd: ['fluxcd', 'fluxcd-operator'],
-  gatewayAPI: ['gateway-api-crds'],
-  gpuOperator: ['gpu-operator'],
-  hami: ['hami'],
-  ingressNginx: ['ingress-nginx'],
-  monitoringAgents: [
-    'monitoring-agents',
-    'cozy-victoria-metrics-operator',
-    'vertical-pod-autoscaler',
-    'vertical-pod-autoscaler-crds',
-  ],
-  ouroboros: ['ouroboros'],
-  velero: ['velero'],
-};
+import { describeKind } from '../../cozystack/describe-kind';
 
 /** A writer's claim to the HelmRelease `namespace/name`. */
 interface Claim {
@@ -80,10 +58,8 @@ function claimsOf(application: Application, kind: ApplicationKind | undefined): 
   return releases.map((each) => ({ release: each, writer, object: application.manifest }));
 }
 
-function nestedSuffixes({ kind, values }: Application): string[] {
-  if (kind !== 'Kubernetes') return NESTING_KINDS.includes(kind) ? ['system'] : [];
-  const enabled = Object.entries(ADDON_RELEASES).filter(([addon]) => valueAt(values, ['addons', addon, 'enabled']));
-  return [...GUEST_RELEASES, ...enabled.flatMap(([, suffixes]) => suffixes)];
+function nestedSuffixes({ kind, values }: Application): readonly string[] {
+  return describeKind(kind).nestedReleases?.(values) ?? [];
 }
 
 function plainClaims({ declared, applications }: Cluster): Claim[] {

@@ -1,34 +1,11 @@
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
-import { formatPath, isMap, listAt, mapAt, own, Path, unlessEmpty, visit } from '../../core/json';
+import { formatPath, own, Path, visit } from '../../core/json';
 import { schemaAt } from '../../core/schema';
 import { Application, describeApplication } from '../../cozystack/applications';
+import { describeKind } from '../../cozystack/describe-kind';
 
 // Cozystack's migrations rewrite live objects only, so an earlier spelling comes back from Git.
-
-const RETIRED_KINDS: Readonly<Record<string, string>> = {
-  MySQL: 'It was renamed to MariaDB.',
-  VirtualMachine: 'It was replaced by a VMDisk and a VMInstance.',
-};
-
-const RETIRED_SETTINGS: readonly { kind: string; path: RegExp; when?: (value: unknown) => boolean; advice: string }[] =
-  [
-    {
-      kind: 'VirtualPrivateCloud',
-      path: /^subnets$/,
-      when: isMap,
-      advice: 'It is a list now: give each subnet a name.',
-    },
-    { kind: 'Etcd', path: /^backup$/, advice: 'It was replaced by a Plan of backups.cozystack.io.' },
-    { kind: 'VMInstance', path: /^running$/, advice: 'It was replaced by runStrategy: Always or Halted.' },
-    { kind: 'Kubernetes', path: /^nodeGroups\..*\.ephemeralStorage$/, advice: 'It was replaced by diskSize.' },
-    {
-      kind: 'Kubernetes',
-      path: /^version$/,
-      when: (value) => value === 'v1.30',
-      advice: 'v1.30 was dropped: use v1.31 or later.',
-    },
-  ];
 
 /** The same sizes under their new names: `medium` is not `t1.medium`. Mirrors pkg/apis/apps/presets. */
 const RETIRED_PRESETS: Readonly<Record<string, string>> = {
@@ -57,27 +34,17 @@ export function retiredSettings(application: Application, kind: ApplicationKind)
     if (preset && schemaAt(kind.schema, path)?.enum?.includes(preset))
       report(path, `is the retired preset ${value}`, `Use ${preset}, which is the same size.`);
   });
-  if (kind.kind === 'VMInstance' && listAt(values, ['subnets']).length > 0) {
-    const isShadowed = listAt(values, ['networks']).length > 0;
-    report(['subnets'], isShadowed ? 'is ignored beside networks' : 'is retired', 'Put its entries under networks.');
-  }
-  const groups = unlessEmpty(mapAt(values, ['nodeGroups']));
-  const addsGroup = kind.kind === 'Kubernetes' && own(mapAt(schemaAt(kind.schema, ['nodeGroups']), ['default']), 'md0');
-  if (addsGroup && groups && own(groups, 'md0') === undefined) {
-    const problem = 'lacks md0, which this release adds and v1.6 does not';
-    report(['nodeGroups'], problem, 'List md0 with its settings, so that an upgrade keeps its nodes.');
-  }
+  for (const deprecation of describeKind(kind.kind).deprecations?.(values, kind.schema) ?? []) report(...deprecation);
   return faults;
 }
 
 /** What replaced a kind that earlier releases had. */
 export function replacementOfKind(kind: string): string | undefined {
-  return own(RETIRED_KINDS, kind);
+  return describeKind(kind).replacement;
 }
 
 /** What replaced a key or a value that a kind had in earlier releases. */
 export function adviceOnRetired(kind: string, path: Path, value: unknown): string | undefined {
-  return RETIRED_SETTINGS.find(
-    (each) => each.kind === kind && each.path.test(path.join('.')) && (each.when?.(value) ?? true),
-  )?.advice;
+  return describeKind(kind).retiredKeys?.find((each) => each.path.test(path.join('.')) && (each.when?.(value) ?? true))
+    ?.advice;
 }

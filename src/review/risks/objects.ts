@@ -2,18 +2,17 @@ import { Hazard } from '../../cozystack/hazard';
 import { coversRange } from '../../core/address-range';
 import { chartSourceOf, reinstallHazards } from './reinstalls';
 import { valueHazards } from './values';
-import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { JsonMap, listAt, mapAt, valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
 import { groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isModule } from '../../cozystack/applications';
 import { chosenVariant, PackageManifest } from '../../cozystack/packages';
 import { PLATFORM } from '../../cozystack/platform/settings';
-import { lineage } from '../../cozystack/tenants';
 import { valuesOf } from '../effective';
 import { isSameItem, Item } from '../inventory';
 import { Masker } from '../secrets';
 import { isStranded, Outcome, Transition } from '../transition';
+import { describeKind } from '../../cozystack/describe-kind';
 
 /** The destructive changes to an object that stays. */
 export function changeHazards({ before, after }: Outcome, transition: Transition, masker: Masker): Hazard[] {
@@ -30,19 +29,9 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
       ? reinstallHazards(before, after, transition)
       : []),
     ...(isSame ? [] : contentHazards(earlier, after, masker)),
-    ...bucketHazards(after, transition),
+    ...((after.application && describeKind(after.application.kind).indirectRisks?.(after.application, transition)) ??
+      []),
   ];
-}
-
-/** A bucket's class is named after the nearest tenant with SeaweedFS. Mirrors packages/apps/bucket/templates. */
-function bucketHazards({ application }: Item, { before, after }: Transition): Hazard[] {
-  if (application?.kind !== 'Bucket' && application?.kind !== 'Harbor') return [];
-  const tenants = lineage(application.namespace);
-  const nearest = tenants.find((each) => [before, after].some((side) => side.tenants.runs(each, 'seaweedfs')));
-  // The root's is inherited even while it is off.
-  if (!nearest || nearest === ROOT_NAMESPACE || before.tenants.runs(nearest, 'seaweedfs') !== false) return [];
-  const message = `${nearest} switches on a SeaweedFS of its own, so the chart asks for a bucket there. The bucket that exists stays in its class, and no data moves.`;
-  return [{ kind: 'immutable', detail: ['seaweedfs'], message }];
 }
 
 /** A module runs on its defaults before anyone tunes it, so its first values are a change too. */

@@ -1,11 +1,12 @@
-import { Rule, RULES } from './chart-rules';
 import { Hazard } from '../../cozystack/hazard';
 import { unique } from '../../core/collections';
-import { formatPath, isMap, JsonMap, mapAt, mapValues, sameJson, valueAt } from '../../core/json';
+import { formatPath, isMap, JsonMap, sameJson, valueAt } from '../../core/json';
 import { parseQuantity } from '../../core/quantity';
 import { Schema } from '../../core/schema';
 import { itemsByName, sameMeaning, schemaUnder } from '../fields';
 import { Masker } from '../secrets';
+import { describeKind } from '../../cozystack/describe-kind';
+import { ValueRisk } from '../../cozystack/kind-description';
 
 /** One value that differs. An item of a list goes by its name. */
 interface Difference {
@@ -30,10 +31,9 @@ export interface ValuesContext {
 
 /** The destructive changes between two sets of effective values. */
 export function valueHazards(before: JsonMap, after: JsonMap, context: ValuesContext): Hazard[] {
-  const [old, now] = context.kind === 'SeaweedFS' ? [before, after].map(withInheritedVolumes) : [before, after];
-  const rules = RULES.filter(
-    (rule) => rule.of.includes(context.kind ?? '') && (!rule.while || [old, now].every(rule.while)),
-  );
+  const { risks = [], normalizeForRisks } = describeKind(context.kind ?? '');
+  const [old, now] = [before, after].map((values) => normalizeForRisks?.(values) ?? values);
+  const rules = risks.filter((rule) => !rule.while || [old, now].every(rule.while));
   const hazards: Hazard[] = [];
   const judge = (difference: Difference): void => {
     if (sameJson(difference.before, difference.after)) return;
@@ -46,7 +46,7 @@ export function valueHazards(before: JsonMap, after: JsonMap, context: ValuesCon
   return hazards;
 }
 
-function verdictOn(difference: Difference, rules: readonly Rule[], context: ValuesContext) {
+function verdictOn(difference: Difference, rules: readonly ValueRisk[], context: ValuesContext) {
   const { path, before, after, schema } = difference;
   const fits = (pattern: string) => {
     const steps = pattern.split('.');
@@ -110,10 +110,9 @@ function entriesOf(...values: unknown[]): Map<string, unknown>[] {
   return values.map((value) => new Map(typeof value === 'object' ? Object.entries(value ?? {}) : []));
 }
 
-/** Templates treat what is empty as they treat what is missing. An empty map inside a source still chooses it. */
+/** Templates treat what is empty as they treat what is missing. */
 function differsInEffect(difference: Difference): boolean {
   const { path, before, after, schema } = difference;
-  if (path.at(-1) === 'upload') return Boolean(before) !== Boolean(after);
   if ([before, after].some((value) => typeof value === 'object' && value !== null)) {
     return partsOf(difference, true).some(differsInEffect);
   }
@@ -128,15 +127,4 @@ function describeDifference({ path, before, after }: Difference, masker: Masker)
   const shown = (value: unknown) =>
     value === undefined ? 'unset' : JSON.stringify(valueAt(masker.value({ [name]: value }), [masker.name(name)]));
   return `${name} changes from ${shown(before)} to ${shown(after)}`;
-}
-
-/** A pool or a zone has the size and the replicas of the level above. Mirrors packages/extra/seaweedfs/templates. */
-function withInheritedVolumes(values: JsonMap): JsonMap {
-  const inherit = (level: JsonMap, above: JsonMap): JsonMap => {
-    const settings = { size: level.size || above.size, replicas: level.replicas ?? above.replicas };
-    const below = (key: string) =>
-      mapValues(mapAt(level, [key]), (inner) => (isMap(inner) ? inherit(inner, settings) : inner));
-    return { ...level, ...settings, pools: below('pools'), zones: below('zones') };
-  };
-  return { ...values, volume: inherit(mapAt(values, ['volume']), {}) };
 }

@@ -1,0 +1,46 @@
+import { refusals } from './refusals';
+import { risks } from './risks';
+import { BACKUP_CRON_JOB } from '../shared/backups';
+import { userKeys } from '../shared/names';
+import { releaseSecret, serviceHost, userKey } from '../shared/outputs';
+import { DEFAULT_BACKUP_CLASS } from '../../backups';
+import { KindDescription } from '../../kind-description';
+import { mapAt, valueAt } from '../../../core/json';
+
+/** Mirrors packages/apps/clickhouse. */
+export const description: KindDescription = {
+  kind: 'ClickHouse',
+  summary: 'A ClickHouse cluster.',
+  longestName(values) {
+    const { enabled, schedule, useSystemBucket } = mapAt(values, ['backup']);
+    return enabled && schedule && !useSystemBucket ? BACKUP_CRON_JOB : undefined;
+  },
+  derivedNames: userKeys,
+  refusals,
+  backupObstacle(userValues, backupClass) {
+    // The platform's backups are taken by a sidecar in ClickHouse's own pods.
+    if (backupClass !== DEFAULT_BACKUP_CLASS || valueAt(userValues, ['backup', 'enabled']) === true) return undefined;
+    return { problem: 'whose backup sidecar is off', next: 'Set its backup.enabled and backup.useSystemBucket.' };
+  },
+  risks,
+
+  outputs: {
+    port: { doc: 'The port of the native protocol.', port: 9000 },
+    httpPort: { doc: 'The port of the HTTP interface.', port: 8123 },
+    host: { doc: 'The servers, inside the cluster.', text: (app) => serviceHost(app, `chendpoint-${app.releaseName}`) },
+    credentials: {
+      doc: "The Secret that has each user's password under the user's name.",
+      secret: releaseSecret('-credentials'),
+    },
+    passwordOf: {
+      doc: "A user's password, for a container's environment.",
+      perUser: true,
+      secret: releaseSecret('-credentials'),
+      key: userKey,
+    },
+  },
+
+  fieldDocs: {
+    shards: 'How many shards the data is split into.',
+  },
+};

@@ -1,0 +1,9 @@
+import { DOWNGRADE } from './shared/risks';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/foundationdb. */
+export const description: KindDescription = {
+  kind: 'FoundationDB',
+  summary: 'A FoundationDB cluster.',
+  risks: [DOWNGRADE],
+};

@@ -1,0 +1,23 @@
+import { nearerSeaweedFS } from './shared/buckets';
+import { systemRelease } from './shared/names';
+import { releaseHost, releaseSecret } from './shared/outputs';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/harbor. */
+export const description: KindDescription = {
+  kind: 'Harbor',
+  summary: 'A Harbor registry, with its images in the nearest SeaweedFS.',
+  nestedReleases: systemRelease,
+  neededServices: () => [['seaweedfs'], ['ingress', 'gateway']],
+  indirectRisks: nearerSeaweedFS,
+
+  outputs: {
+    publicHost: { doc: 'The host under which the registry is published.', text: releaseHost },
+    credentials: { doc: 'The Secret with the keys `admin-password` and `url`.', secret: releaseSecret('-credentials') },
+    adminPassword: {
+      doc: "The password of `admin`, for a container's environment.",
+      secret: releaseSecret('-credentials'),
+      key: 'admin-password',
+    },
+  },
+};

@@ -1,0 +1,20 @@
+import { releaseService } from './shared/outputs';
+import { KindDescription } from '../kind-description';
+import { valueAt } from '../../core/json';
+
+/** Mirrors packages/apps/http-cache. */
+export const description: KindDescription = {
+  kind: 'HTTPCache',
+  summary: 'Caches in front of HTTP servers.',
+  longestName: (values) =>
+    Number(valueAt(values, ['nginx', 'replicas'])) > 0 ? ['Service', '-nginx-cache-0'] : undefined,
+
+  outputs: {
+    port: { doc: 'The port of `host`.', port: 80 },
+    host: { doc: 'The balancer in front of the caches, inside the cluster.', text: releaseService('-haproxy') },
+  },
+
+  fieldDocs: {
+    endpoints: 'The servers whose answers are cached, each as `address:port`.',
+  },
+};

@@ -1,0 +1,40 @@
+import { exclusive } from './shared/refusals';
+import { describeApplication } from '../applications';
+import { Cluster } from '../cluster';
+import { CheckedApplication } from '../declared-applications';
+import { KindDescription } from '../kind-description';
+import { Fault } from '../../core/diagnostic';
+
+/** Mirrors packages/extra/ingress. */
+export const description: KindDescription = {
+  kind: 'Ingress',
+  summary: "Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`.",
+  fixedName: 'ingress',
+  refusals: (values) => exclusive(values, 'cloudflareProxy', 'proxyProtocol'),
+  platformConflicts: publishingConflicts,
+
+  outputs: {
+    ingressClassName: {
+      doc: 'The class that an Ingress names to be served by this controller.',
+      text: (app) => app.namespace,
+    },
+  },
+
+  fieldDocs: {
+    proxyProtocol: 'Whether connections begin with a PROXY header. For the publishing ingress, set it on the platform.',
+  },
+};
+
+/** The ingress that publishes the platform takes its PROXY protocol setting from the platform. */
+function* publishingConflicts({ application, values }: CheckedApplication, cluster: Cluster): Iterable<Fault> {
+  if (cluster.clusterValues?.['expose-ingress'] !== application.namespace) return;
+  const refuse = (key: string, next: string): Fault => ({
+    code: 'refused-by-chart',
+    path: [...application.valuesPath, key],
+    message: `${describeApplication(application)} publishes the platform, and so cannot have ${key}`,
+    next,
+  });
+  if (values.proxyProtocol) yield refuse('proxyProtocol', "Set the platform's publishing.proxyProtocol in its place.");
+  if (values.cloudflareProxy && cluster.clusterValues?.['proxy-protocol'] === 'true')
+    yield refuse('cloudflareProxy', "Switch it off, or else the platform's publishing.proxyProtocol.");
+}

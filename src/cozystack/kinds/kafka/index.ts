@@ -1,0 +1,27 @@
+import { risks } from './risks';
+import { entries, named } from '../shared/names';
+import { releaseSecret, releaseService } from '../shared/outputs';
+import { KindDescription } from '../../kind-description';
+import { kebabCase } from '../../../core/kebab-case';
+
+/** Mirrors packages/apps/kafka. */
+export const description: KindDescription = {
+  kind: 'Kafka',
+  summary: 'A Kafka cluster with its topics.',
+  derivedNames: (values, release) => [named(entries(values, 'topics'), (topic) => `${release}-${kebabCase(topic)}`)],
+  risks,
+
+  outputs: {
+    port: { doc: 'The port without TLS.', port: 9092 },
+    tlsPort: { doc: 'The port with TLS.', port: 9093 },
+    host: { doc: 'The bootstrap Service, inside the cluster.', text: releaseService('-kafka-bootstrap') },
+    clusterCa: {
+      doc: "The Secret whose `ca.crt` signs the brokers' certificates.",
+      secret: releaseSecret('-cluster-ca-cert'),
+    },
+  },
+
+  fieldDocs: {
+    topics: 'The topics.',
+  },
+};

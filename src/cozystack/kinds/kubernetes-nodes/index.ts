@@ -1,0 +1,24 @@
+import { references } from './references';
+import { refusals } from './refusals';
+import { risks } from './risks';
+import { KindDescription } from '../../kind-description';
+
+/** Mirrors packages/apps/kubernetes-nodes. */
+export const description: KindDescription = {
+  kind: 'KubernetesNodes',
+  summary: 'A pool of nodes for a `Kubernetes`. Its name is that of the cluster, a dash, and that of the pool.',
+  refusals,
+  references,
+  risks,
+  requiredFields: ['cluster'],
+  constructFields: { cluster: 'Kubernetes' },
+
+  outputs: {},
+
+  fieldDocs: {
+    cluster: 'The cluster that the nodes join, in the same tenant.',
+    resources: 'The CPU and memory of each node, in place of the instance type. Set both or neither.',
+    roles: 'The roles that the nodes are labelled with, such as `ingress-nginx`.',
+    version: "The Kubernetes version, which must be the cluster's.",
+  },
+};

@@ -1,0 +1,31 @@
+import { withDefaultNodeGroup } from '../kubernetes/node-groups';
+import { neighbour, referenceFault } from '../shared/references';
+import { workerInstanceType } from '../shared/workers';
+import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
+import { Fault } from '../../../core/diagnostic';
+import { mapAt } from '../../../core/json';
+
+/** A pool names its cluster and its instance type. */
+export function* references(from: CheckedApplication, declared: DeclaredApplications): Iterable<Fault> {
+  yield* neighbour(from, ['cluster'], 'Kubernetes', declared);
+  yield* fitsCluster(from, declared);
+  yield* workerInstanceType(from, [], declared);
+}
+
+/** The pool has its cluster's version, and not the name of one of the cluster's own node groups. */
+function* fitsCluster(from: CheckedApplication, declared: DeclaredApplications): Iterable<Fault> {
+  const { name, namespace } = from.application;
+  const cluster = declared.find('Kubernetes', namespace, String(from.values.cluster));
+  if (!cluster) return;
+  const clusterName = cluster.application.name;
+  const groups = Object.keys(mapAt(withDefaultNodeGroup(cluster.values), ['nodeGroups']));
+  const taken = groups.find((group) => name === `${clusterName}-${group}`);
+  if (taken) {
+    const problem = `is ${clusterName}, which has a node group ${taken} of its own`;
+    yield referenceFault('wrong-reference', from, ['cluster'], problem, 'Give the pool another name.');
+  }
+  if (from.values.version !== cluster.values.version) {
+    const problem = `is ${from.values.version}, and its cluster's is ${cluster.values.version}`;
+    yield referenceFault('version-skew', from, ['version'], problem, `Set it to ${cluster.values.version}.`);
+  }
+}

@@ -1,0 +1,53 @@
+import { BACKUP_CRON_JOB, RESTIC_KEYS } from './shared/backups';
+import { databasesWithoutRoles, DROPPED_DATABASES_AND_USERS } from './shared/databases';
+import { usersAndGrants } from './shared/names';
+import { hasReplicas, releaseSecret, serviceHost } from './shared/outputs';
+import { required } from './shared/refusals';
+import { DOWNGRADE } from './shared/risks';
+import { isSet } from './shared/values';
+import { KindDescription, OutputSource } from '../kind-description';
+import { valueAt } from '../../core/json';
+
+/** A single instance has one Service, with no role in its name. */
+const hostOfRole = (role: string) => (app: OutputSource) =>
+  serviceHost(app, hasReplicas(app) ? `${app.releaseName}-${role}` : app.releaseName);
+
+/** Mirrors packages/apps/mariadb. */
+export const description: KindDescription = {
+  kind: 'MariaDB',
+  summary: 'A MariaDB server with its replicas, users and databases.',
+  longestName: (values) => (valueAt(values, ['backup', 'enabled']) ? BACKUP_CRON_JOB : undefined),
+  derivedNames: (values, release) => usersAndGrants(values, 'databases', release, (name) => name.replaceAll('_', '-')),
+  *refusals(values) {
+    yield* databasesWithoutRoles(values);
+    if (isSet(values, 'backup.enabled')) yield* required(values, RESTIC_KEYS);
+  },
+  risks: [...DROPPED_DATABASES_AND_USERS, DOWNGRADE],
+
+  outputs: {
+    port: { doc: 'The port of every host.', port: 3306 },
+    host: {
+      doc: 'The primary, inside the cluster. It changes when `replicas` goes from one to more, or back.',
+      text: hostOfRole('primary'),
+    },
+    readOnlyHost: {
+      doc: 'The secondaries, or the primary where there is only one instance.',
+      text: hostOfRole('secondary'),
+    },
+    credentials: {
+      doc: "The Secret that has each user's password under the user's name, `root` among them.",
+      secret: releaseSecret('-credentials'),
+    },
+    passwordOf: {
+      doc: "The password of a user, or of `root`, for a container's environment.",
+      perUser: true,
+      secret: releaseSecret('-credentials'),
+      key: (app, user) => app.user(user, 'root'),
+    },
+  },
+
+  fieldDocs: {
+    'users.*.password':
+      "The password, in clear text. With `''`, one is generated and kept in the application's Secret.",
+  },
+};

@@ -1,0 +1,42 @@
+import { refusals } from './refusals';
+import { risks } from './risks';
+import { userSecrets } from '../shared/names';
+import { releaseSecret, serviceHost, userSecret } from '../shared/outputs';
+import { KindDescription } from '../../kind-description';
+
+/** Mirrors packages/apps/mongodb. */
+export const description: KindDescription = {
+  kind: 'MongoDB',
+  summary: 'A MongoDB replica set, or a sharded cluster.',
+  derivedNames: userSecrets,
+  refusals,
+  neededPackages: () => ['cozystack.mongodb-operator'],
+  risks,
+
+  outputs: {
+    port: { doc: 'The port of `host`.', port: 27017 },
+    host: {
+      doc: 'The replica set `rs0`, or with sharding the routers, inside the cluster.',
+      text(app) {
+        const isSharded = app.relyOn('the sharding', (values) => values.sharding === true);
+        return serviceHost(app, `${app.releaseName}-${isSharded ? 'mongos' : 'rs0'}`);
+      },
+    },
+    credentials: {
+      doc: "The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.\n\nThe chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer a user.",
+      secret: releaseSecret('-credentials'),
+    },
+    credentialsOf: { doc: "A user's Secret: `password`.", perUser: true, secret: userSecret },
+    passwordOf: {
+      doc: "A user's password, for a container's environment.",
+      perUser: true,
+      secret: userSecret,
+      key: 'password',
+    },
+  },
+
+  fieldDocs: {
+    sharding: 'Whether it is a sharded cluster, and not one replica set.',
+    users: 'The users, by name. Each needs a role in some database.',
+  },
+};

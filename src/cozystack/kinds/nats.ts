@@ -1,0 +1,29 @@
+import { systemRelease, userKeys } from './shared/names';
+import { releaseService, secretOfUsers, userKey } from './shared/outputs';
+import { fewerServers, storageSwitchedOff } from './shared/risks';
+import { isSet } from './shared/values';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/nats. */
+export const description: KindDescription = {
+  kind: 'NATS',
+  summary: 'A NATS cluster.',
+  derivedNames: userKeys,
+  nestedReleases: systemRelease,
+  risks: [
+    { ...fewerServers('replicas'), while: (values) => isSet(values, 'jetstream.enabled') },
+    storageSwitchedOff('jetstream.enabled'),
+  ],
+
+  outputs: {
+    port: { doc: 'The port for clients.', port: 4222 },
+    host: { doc: 'The servers, inside the cluster.', text: releaseService() },
+    credentials: { doc: "The Secret that has each user's password under the user's name.", secret: secretOfUsers },
+    passwordOf: {
+      doc: "A user's password, for a container's environment.",
+      perUser: true,
+      secret: secretOfUsers,
+      key: userKey,
+    },
+  },
+};

@@ -1,0 +1,23 @@
+import { systemRelease } from './shared/names';
+import { releaseService } from './shared/outputs';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/openbao. */
+export const description: KindDescription = {
+  kind: 'OpenBAO',
+  summary: 'An OpenBao store for secrets.',
+  nestedReleases: systemRelease,
+  risks: [
+    {
+      paths: ['replicas'],
+      when: (before, after) => Number(before) > 1 !== Number(after) > 1,
+      kind: 'replace',
+      outcome: 'One replica stores in files and several in Raft, and the data is not moved between them.',
+    },
+  ],
+
+  outputs: {
+    port: { doc: 'The port of the API, which speaks HTTP.', port: 8200 },
+    host: { doc: 'The servers, inside the cluster.', text: releaseService() },
+  },
+};

@@ -1,0 +1,41 @@
+import { userSecrets } from './shared/names';
+import { releaseSecret, releaseService, userSecret } from './shared/outputs';
+import { DOWNGRADE, fewerServers, storageSwitchedOff } from './shared/risks';
+import { KindDescription } from '../kind-description';
+import { isMap, valueAt } from '../../core/json';
+
+/** Mirrors packages/apps/opensearch. */
+export const description: KindDescription = {
+  kind: 'OpenSearch',
+  summary: 'An OpenSearch cluster.',
+  longestName: (values) =>
+    values.external === true && valueAt(values, ['dashboards', 'enabled'])
+      ? ['Service', '-dashboards-external']
+      : undefined,
+  derivedNames: userSecrets,
+  *refusals(values) {
+    if (isMap(values.nodeRoles) && !Object.values(values.nodeRoles).includes(true))
+      yield [['nodeRoles'], 'gives its nodes no role', 'Switch on one of master, data, ingest and ml.'];
+  },
+  risks: [fewerServers('replicas'), storageSwitchedOff('nodeRoles.data'), DOWNGRADE],
+
+  outputs: {
+    port: { doc: 'The port of `host`, which speaks HTTPS.', port: 9200 },
+    host: { doc: 'The nodes, inside the cluster.', text: releaseService() },
+    credentials: {
+      doc: "The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.",
+      secret: releaseSecret('-credentials'),
+    },
+    credentialsOf: { doc: "A user's Secret: `username`, `password` and `roles`.", perUser: true, secret: userSecret },
+    passwordOf: {
+      doc: "A user's password, for a container's environment.",
+      perUser: true,
+      secret: userSecret,
+      key: 'password',
+    },
+  },
+
+  fieldDocs: {
+    'users.*.roles': "The user's roles in OpenSearch.",
+  },
+};

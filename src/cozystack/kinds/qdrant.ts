@@ -1,0 +1,20 @@
+import { systemRelease } from './shared/names';
+import { releaseSecret, releaseService } from './shared/outputs';
+import { fewerServers } from './shared/risks';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/qdrant and packages/system/qdrant. */
+export const description: KindDescription = {
+  kind: 'Qdrant',
+  summary: 'A Qdrant vector database.',
+  nestedReleases: systemRelease,
+  risks: [fewerServers('replicas')],
+
+  outputs: {
+    port: { doc: 'The port of the REST API.', port: 6333 },
+    grpcPort: { doc: 'The port of the gRPC API.', port: 6334 },
+    host: { doc: 'The nodes, inside the cluster.', text: releaseService() },
+    credentials: { doc: 'The Secret with the key `api-key`.', secret: releaseSecret('-apikey') },
+    apiKey: { doc: "The API key, for a container's environment.", secret: releaseSecret('-apikey'), key: 'api-key' },
+  },
+};

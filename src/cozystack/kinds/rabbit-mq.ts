@@ -1,0 +1,44 @@
+import { isRemoved } from './shared/changes';
+import { usersAndGrants } from './shared/names';
+import { releaseSecret, releaseService } from './shared/outputs';
+import { DOWNGRADE } from './shared/risks';
+import { KindDescription, OutputSource } from '../kind-description';
+import { kebabCase } from '../../core/kebab-case';
+
+const secretOf = (app: OutputSource, user: string) => `${app.releaseName}-${kebabCase(app.user(user))}-credentials`;
+
+/** Mirrors packages/apps/rabbitmq. */
+export const description: KindDescription = {
+  kind: 'RabbitMQ',
+  summary: 'A RabbitMQ cluster with its users and virtual hosts.',
+  derivedNames: (values, release) => usersAndGrants(values, 'vhosts', release, kebabCase),
+  risks: [
+    {
+      paths: ['vhosts.*'],
+      when: isRemoved,
+      kind: 'drop',
+      outcome: 'The virtual host is deleted, with its queues.',
+    },
+    DOWNGRADE,
+  ],
+
+  outputs: {
+    port: { doc: 'The port of AMQP.', port: 5672 },
+    host: { doc: 'The brokers, inside the cluster.', text: releaseService() },
+    credentials: {
+      doc: 'The Secret of the user that the operator creates: `username` and `password`.',
+      secret: releaseSecret('-default-user'),
+    },
+    credentialsOf: { doc: "A user's Secret: `username` and `password`.", perUser: true, secret: secretOf },
+    passwordOf: {
+      doc: "A user's password, for a container's environment.",
+      perUser: true,
+      secret: secretOf,
+      key: 'password',
+    },
+  },
+
+  fieldDocs: {
+    vhosts: 'The virtual hosts, by name.',
+  },
+};

@@ -1,0 +1,51 @@
+import { required, shaped } from '../shared/refusals';
+import { isSet } from '../shared/values';
+import { Refusal } from '../../kind-description';
+import { JsonMap, mapAt, Path, valueAt } from '../../../core/json';
+import { show } from '../../../core/sensitive';
+
+/** The values on which the templates of the SeaweedFS chart fail. */
+export function* refusals(values: JsonMap): Iterable<Refusal> {
+  const { topology, replicationFactor } = values;
+  const zones = topology === 'MultiZone' ? Object.keys(mapAt(values, ['volume', 'zones'])) : undefined;
+  if (topology === 'Client') yield* required(values, ['filer.grpcHost']);
+  if (!(Number(replicationFactor) >= 1)) {
+    yield [['replicationFactor'], `has the replicationFactor ${show(replicationFactor)}`, 'Set it to 1 or more.'];
+  } else if (zones && zones.length < Number(replicationFactor)) {
+    const problem = `has fewer zones (${zones.length}) than its replicationFactor ${replicationFactor}`;
+    yield [['volume', 'zones'], problem, 'Add zones under volume.zones, or lower the factor.'];
+  }
+  if (topology !== 'Simple' && isSet(values, 'volume.pools'))
+    yield [
+      ['volume', 'pools'],
+      `has volume.pools with the topology ${topology}`,
+      'Put them in a zone, or remove them.',
+    ];
+  yield* storagePools(values, zones ?? []);
+}
+
+function* storagePools(values: JsonMap, zones: readonly string[]): Iterable<Refusal> {
+  const diskType = (at: Path) => shaped(values, [...at, 'diskType'], /^[a-z\d]+$/, 'lowercase letters and digits');
+  const main = valueAt(values, ['volume', 'diskType']);
+  if (main) yield* diskType(['volume']);
+  const types = new Map<string, unknown>();
+  for (const zone of [undefined, ...zones]) {
+    const at = zone === undefined ? ['volume', 'pools'] : ['volume', 'zones', zone, 'pools'];
+    for (const [name, pool] of Object.entries(mapAt(values, at))) {
+      const path = [...at, name];
+      const type = valueAt(pool, ['diskType']);
+      if (!/^[a-z\d](?:[-a-z\d]*[a-z\d])?$/.test(name) || /-(?:lock|readonly)$/.test(name)) {
+        const next = 'Use lowercase letters, digits and inner dashes, and do not end in -lock or -readonly.';
+        yield [path, `has a pool named ${name}`, next];
+      }
+      if (zone !== undefined && zones.includes(`${zone}-${name}`))
+        yield [path, `has a zone ${zone}-${name} beside the pool ${name} of the zone ${zone}`, 'Rename one.'];
+      yield* diskType(path);
+      if ((main && type === main) || type !== (types.get(name) ?? type)) {
+        const next = "It must differ from volume.diskType, and be the same in each of the pool's zones.";
+        yield [[...path, 'diskType'], `gives the pool ${name} the diskType ${show(type)}`, next];
+      }
+      types.set(name, type);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+import { LongestName } from '../../kind-description';
+
+/** The credentials that a chart needs to write backups to S3. */
+export const S3_KEYS = ['backup.s3AccessKey', 'backup.s3SecretKey'];
+
+/** What a chart needs to take backups with restic. */
+export const RESTIC_KEYS = [...S3_KEYS, 'backup.s3Bucket', 'backup.resticPassword', 'backup.cleanupStrategy'];
+
+/** The CronJob that takes those backups. Its name has at most 52 characters, because the Jobs' names add to it. */
+export const BACKUP_CRON_JOB: LongestName = ['CronJob', '-backup', 52];

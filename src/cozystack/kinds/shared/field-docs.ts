@@ -1,0 +1,83 @@
+import { KindDescription } from '../../kind-description';
+import { own } from '../../../core/json';
+
+// The built-in catalogs hold facts and no prose, so the doc comments of the classes' props are our own.
+
+/** For fields that several kinds have, by the end of the field's path. The longest match wins. */
+const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
+  enabled: 'Whether this is switched on.',
+  external: 'Whether it gets an address outside the cluster.',
+  host: "The host under which it is published. Empty means a name under the tenant's domain.",
+  images: 'Images to use in place of the pinned ones.',
+  replicas: 'How many instances run.',
+  resources: 'The CPU and memory of each instance. They win over a preset.',
+  resourcesPreset: 'A named size for each instance, for what `resources` leaves out.',
+  size: 'The size of each volume. It can grow, but not shrink.',
+  storageClass: "The StorageClass of the volumes. Empty means the cluster's default.",
+  storageClassName: "The StorageClass of the volumes. Empty means the cluster's default.",
+  tls: 'Encryption of connections.',
+  'tls.enabled': 'Whether TLS is set up. Left out, it follows `external`.',
+  version: 'The version to run.',
+  whitelist: 'The address ranges that may connect.',
+  whitelistHTTP: 'Whether HTTP is open only to `whitelist`.',
+
+  users: 'The users, by name.',
+  'users.*.password':
+    "The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.",
+  'users.*.readonly': 'Whether the user may only read.',
+  databases: 'The databases, by name.',
+  '*.roles': 'Which users have which rights here.',
+  'roles.admin': 'The users who may read and write.',
+  'roles.readonly': 'The users who may only read.',
+
+  backup: "The chart's own backup settings. A `BackupPlan` schedules backups through the platform.",
+  'backup.cleanupStrategy': 'Which backups are kept, as flags of `restic forget`.',
+  'backup.destinationPath': 'The `s3://` path that backups are written to.',
+  'backup.endpointURL': 'The URL of the S3 service.',
+  'backup.resticPassword': 'The password that encrypts the backups, in clear text.',
+  'backup.retentionPolicy': 'How long backups are kept, such as `30d`.',
+  'backup.s3AccessKey': 'The S3 access key, in clear text.',
+  'backup.s3Bucket': 'Where in S3 the backups go.',
+  'backup.s3CredentialsSecret': 'A Secret that holds the S3 keys, which keeps them out of the manifests.',
+  'backup.s3Region': 'The S3 region.',
+  'backup.s3SecretKey': 'The S3 secret key, in clear text.',
+  'backup.schedule': 'When backups are taken, in cron notation.',
+  'backup.useSystemBucket': "Whether backups go to the platform's bucket, as `cozy-default` expects. It needs no keys.",
+  's3CredentialsSecret.name': "The Secret's name.",
+  's3CredentialsSecret.accessKeyIDKey': "The Secret's key that holds the access key.",
+  's3CredentialsSecret.secretAccessKeyKey': "The Secret's key that holds the secret key.",
+  bootstrap: 'Starts from a backup, not empty.',
+  'bootstrap.recoveryTime': 'The moment to restore to. Empty means the latest.',
+
+  oidc: 'Signing in through an identity provider.',
+  'oidc.mode':
+    "`System` uses the platform's Keycloak, and needs OIDC on the platform. `CustomConfig` uses a provider of your own.",
+  'oidc.customConfig': 'The provider for the mode `CustomConfig`, inline or in a Secret.',
+  'oidc.users': 'Who may sign in, and with which role.',
+
+  diskSize: "The size of each node's disk.",
+  gpus: 'The GPUs of each machine.',
+  'gpus.*.name': "The GPU's resource name on the host.",
+  instanceType:
+    'The VirtualMachineClusterInstancetype that gives each machine its CPU and memory, such as `u1.medium`.',
+  kubelet: 'What each node keeps back from pods, and when it evicts them.',
+  evictionHardMemory: 'Below this much free memory, pods are evicted at once. A percentage or a quantity.',
+  evictionSoftMemory:
+    'Below this much free memory, pods are evicted after a grace period. It must be above the hard limit.',
+  kubeReservedCpu: 'The CPU that is kept for the kubelet and the container runtime.',
+  kubeReservedMemory: 'The memory that is kept for the kubelet and the container runtime.',
+  systemReservedCpu: 'The CPU that is kept for the operating system.',
+  systemReservedMemory: 'The memory that is kept for the operating system.',
+  maxReplicas: 'The most nodes that the autoscaler starts.',
+  minReplicas: 'The fewest nodes that the autoscaler keeps.',
+  maxUnhealthy: 'With more sick nodes than this, as a number or a percentage, none is replaced.',
+  nodeStartupTimeout: 'How long a new node may take to join before it is replaced.',
+  talos: 'The Talos image of the nodes. Changing it replaces them.',
+  valuesOverride: "Values for the addon's own chart. They are not checked.",
+};
+
+/** The doc comment of a field: the kind's own, or else a shared one. */
+export function fieldDoc({ fieldDocs }: KindDescription, path: readonly string[]): string | undefined {
+  const shared = path.map((_, from) => own(SHARED_FIELD_DOCS, path.slice(from).join('.')));
+  return own(fieldDocs, path.join('.')) ?? shared.find((doc) => doc !== undefined);
+}

@@ -1,0 +1,48 @@
+import { describeApplication } from '../../applications';
+import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
+import { Fault } from '../../../core/diagnostic';
+import { formatPath, Path, valueAt } from '../../../core/json';
+import { nearest } from '../../../core/suggest';
+
+// A name that the manifests do not declare is taken on trust, because someone may have created the object by hand.
+// It earns a warning only where it looks like a mistake.
+
+/** A fault of the value at a path. The problem continues a sentence that begins with the path. */
+export function referenceFault(
+  code: Fault['code'],
+  from: CheckedApplication,
+  path: Path,
+  problem: string,
+  next: string,
+): Fault {
+  return { code, path, message: `${describeApplication(from.application)}: ${formatPath(path)} ${problem}`, next };
+}
+
+/** The value at a path names an application of a kind, by default in the same namespace. */
+export function* neighbour(
+  from: CheckedApplication,
+  path: Path,
+  kind: string,
+  declared: DeclaredApplications,
+  namespace = from.application.namespace,
+): Iterable<Fault> {
+  const name = valueAt(from.values, path);
+  if (typeof name !== 'string' || name === '') return;
+  const all = declared.named(kind, namespace);
+  if (all.get(name) === from.application)
+    yield referenceFault('wrong-reference', from, path, 'names itself', 'Name another one.');
+  if (all.has(name)) return;
+  const others = [...all.keys()].filter((each) => all.get(each) !== from.application);
+  const prefix = declared.cluster.kinds.get(kind)?.prefix;
+  const guess = others.find((each) => prefix + each === name) ?? nearest(name, others);
+  const elsewhere = declared.namespacesOf(kind, name);
+  if (!guess && elsewhere.length === 0) return;
+  const next = guess ? `Did you mean ${guess}?` : `The one in ${elsewhere[0]} is out of reach: declare one here.`;
+  yield referenceFault(
+    'doubtful-reference',
+    from,
+    path,
+    `is ${name}, and no such ${kind} is declared in ${namespace}`,
+    next,
+  );
+}

@@ -1,0 +1,52 @@
+import { references } from './references';
+import { vpcIdOf } from './subnets';
+import { isRemoved } from '../shared/changes';
+import { entries, named } from '../shared/names';
+import { describeApplication } from '../../applications';
+import { KindDescription } from '../../kind-description';
+import { sameRange } from '../../../core/address-range';
+import { isMap } from '../../../core/json';
+
+/** Mirrors packages/apps/vpc. */
+export const description: KindDescription = {
+  kind: 'VirtualPrivateCloud',
+  summary: 'An isolated network with subnets, for virtual machines.',
+  derivedNames: (values) => [named(entries(values, 'subnets'), (name) => name, 'label')],
+  *platformConflicts({ application }, cluster) {
+    const networking = cluster.installations.get('cozystack.networking')?.variant.name;
+    if (networking === undefined || networking.includes('kubeovn')) return;
+    yield {
+      code: 'missing-platform-feature',
+      path: ['kind'],
+      message: `${describeApplication(application)} needs Kube-OVN, and cozystack.networking has the variant ${networking}`,
+      next: 'Use a variant with kubeovn, or remove the VPC.',
+    };
+  },
+  references,
+  retiredKeys: [{ path: /^subnets$/, when: isMap, advice: 'It is a list now: give each subnet a name.' }],
+  risks: [
+    {
+      paths: ['subnets.*'],
+      when: isRemoved,
+      kind: 'delete',
+      outcome: 'The subnet is deleted. Under another name it gets another ID, which its machines do not know.',
+    },
+    {
+      paths: ['subnets.*.cidr'],
+      when: (before, after) => !sameRange(before, after),
+      kind: 'address-range',
+      outcome: 'The machines in the subnet keep addresses from the old range.',
+    },
+  ],
+  constructFields: { 'peers.*': 'VirtualPrivateCloud' },
+
+  outputs: {
+    vpcId: { doc: 'Its ID, such as `vpc-1a2b3c`: the name of its object in Kube-OVN.', text: vpcIdOf },
+  },
+
+  fieldDocs: {
+    peers: 'The VPCs that it is peered with. One that is given as a construct lists this one in turn.',
+    routes: 'Static routes.',
+    subnets: 'The subnets. Renaming one deletes it and creates another.',
+  },
+};

@@ -1,0 +1,52 @@
+import { neighbour } from './shared/references';
+import { required } from './shared/refusals';
+import { KindDescription } from '../kind-description';
+import { mapAt, valueAt } from '../../core/json';
+
+/** Mirrors packages/apps/vm-disk. */
+export const description: KindDescription = {
+  kind: 'VMDisk',
+  summary: 'A disk for a `VMInstance`.',
+  *refusals(values) {
+    const sources = Object.keys(mapAt(values, ['source']));
+    if (sources.length > 1) yield [['source'], `has the sources ${sources.join(' and ')}`, 'Keep one.'];
+    const keys = ['source.disk.name', 'source.http.url', 'source.image.name'];
+    yield* required(
+      values,
+      keys.filter((key) => sources.includes(key.split('.')[1])),
+    );
+  },
+  neededPackages: (values) =>
+    valueAt(values, ['source', 'image']) === undefined ? [] : ['cozystack.vm-default-images'],
+  references: (from, declared) => neighbour(from, ['source', 'disk', 'name'], 'VMDisk', declared),
+  risks: [
+    {
+      paths: ['source'],
+      kind: 'immutable',
+      outcome: 'A disk that exists ignores its source, and keeps what it holds.',
+    },
+  ],
+  // An empty map usually counts as a missing one, but `upload: {}` chooses the source.
+  normalizeForRisks: (values) =>
+    valueAt(values, ['source', 'upload'])
+      ? { ...values, source: { ...mapAt(values, ['source']), upload: true } }
+      : values,
+  constructFields: { 'source.disk': 'VMDisk' },
+
+  outputs: {
+    dataVolumeName: {
+      doc: 'The name of its DataVolume, which `virtctl image-upload dv` takes, and of its claim.',
+      text: (app) => app.releaseName,
+    },
+  },
+
+  fieldDocs: {
+    optical: 'Whether a machine sees it as a CD-ROM.',
+    source: 'What the disk begins with: at most one of these. It is read only when the disk is created.',
+    'source.disk': 'Another disk of the tenant, to copy.',
+    'source.http': 'An image to download.',
+    'source.image': 'An image of the package `cozystack.vm-default-images`.',
+    'source.upload': 'With `{}`, the disk waits for an upload.',
+    storage: 'The size of the disk. It can grow, but not shrink.',
+  },
+};

@@ -1,0 +1,25 @@
+import { userKeys } from './shared/names';
+import { releaseHost, releaseSecret, userKey } from './shared/outputs';
+import { KindDescription } from '../kind-description';
+
+/** Mirrors packages/apps/vpn. */
+export const description: KindDescription = {
+  kind: 'VPN',
+  summary: 'A Shadowsocks server for Outline clients.',
+  derivedNames: userKeys,
+
+  outputs: {
+    port: { doc: 'The port for clients, in TCP and UDP.', port: 40000 },
+    publicHost: { doc: "The host in the users' access URLs.", text: releaseHost },
+    credentials: {
+      doc: "The Secret that has each user's access URL under the user's name.",
+      secret: releaseSecret('-urls'),
+    },
+    accessUrlOf: {
+      doc: "A user's `ss://` URL, for a container's environment.",
+      perUser: true,
+      secret: releaseSecret('-urls'),
+      key: userKey,
+    },
+  },
+};
