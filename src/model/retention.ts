@@ -33,7 +33,7 @@ export function withRetention<T extends Manifest>(object: T): T {
   return retain ? annotate(object, { [Annotations.fluxPrune]: 'disabled' }) : object;
 }
 
-/** Whether Flux leaves the object running when it goes from the manifests. It reads the key as a label too. */
+/** Whether Flux leaves the object running when it goes from the manifests. It reads a label too, in any case. */
 export function isRetained({ metadata }: Manifest): boolean {
-  return [metadata.annotations, metadata.labels].some((map) => map?.[Annotations.fluxPrune] === 'disabled');
+  return [metadata.annotations, metadata.labels].some((map) => /^disabled$/i.test(map?.[Annotations.fluxPrune] ?? ''));
 }

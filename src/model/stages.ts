@@ -1,7 +1,8 @@
 import { Annotations } from '../cozystack/annotations';
 import { applicationOf, isRootTenant } from '../cozystack/applications';
-import { isOperatorObject, MIGRATION_JOB_PREFIX } from '../cozystack/platform/operator-objects';
-import { isTenantNamespace, lineage } from '../cozystack/tenants';
+import { isOperatorObject, MIGRATION_JOB_PREFIX, OPERATOR } from '../cozystack/platform/operator-objects';
+import { PLATFORM } from '../cozystack/platform/settings';
+import { isTenantNamespace, lineage, TenantTree } from '../cozystack/tenants';
 import { FLUX_NAMESPACE, ROOT_NAMESPACE, SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { append, groupBy, sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';
@@ -65,8 +66,23 @@ export function predecessorsOf(stage: string): string[] {
   return BEFORE_TENANTS.slice(0, index < 0 ? BEFORE_TENANTS.indexOf('root') : index).reverse();
 }
 
+/** The stages that `planStages` makes of these manifests. */
+export function stageNamesOf(manifests: readonly Manifest[]): Set<string> {
+  return new Set([...manifests.map(stageOf), ...stagesOfDeclaredTenants(manifests)]);
+}
+
+/** These stay when they are empty: Flux prunes a stage's last object only if the stage's Kustomization remains. */
+function stagesOfDeclaredTenants(manifests: readonly Manifest[]): string[] {
+  const tenants = new TenantTree(manifests.flatMap((object) => applicationOf(object) ?? []));
+  const hasPlatform = [OPERATOR, PLATFORM].some((part) =>
+    manifests.some((object) => object.kind === part.kind && idOf(object) === idOf(part)),
+  );
+  return [...(hasPlatform ? [ROOT_NAMESPACE] : []), ...tenants.all.keys()].filter(isDnsLabel);
+}
+
 /**
- * Sorts manifests into stages, each after those it follows. Stages with no objects are left out.
+ * Sorts manifests into stages, each after those it follows. A stage with no objects is left out, unless it is that of
+ * a declared tenant. No stage waits for an empty one.
  * @param alsoAfter what stages follow because of dependencies between constructs
  */
 export function planStages(
@@ -96,7 +112,8 @@ export function planStages(
     const asksToWait = objects.some((object) => object.metadata.annotations?.[Annotations.stageWait] === 'true');
     return { name, after: unique(after).sort(), wait: WAITING_STAGES.includes(name) || asksToWait, objects };
   };
-  const stages = new Map(sortedBy(members.keys(), rank).map((name) => [name, stageNamed(name)]));
+  const names = unique([...members.keys(), ...stagesOfDeclaredTenants(manifests)]);
+  const stages = new Map(sortedBy(names, rank).map((name) => [name, stageNamed(name)]));
   const { order, cycles } = dependenciesFirst(stages.keys(), (name) => stages.get(name)?.after ?? []);
   for (const cycle of cycles) {
     const message = `stages wait for each other: ${formatChain(cycle)}`;

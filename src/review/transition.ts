@@ -12,7 +12,7 @@ import { chosenVariant } from '../cozystack/packages';
 import { OPERATOR } from '../cozystack/platform/operator-objects';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
-import { stageOf } from '../model/stages';
+import { stageNamesOf, stageOf } from '../model/stages';
 import { isTenantNamespace, lineage, tenantNamespace } from '../cozystack/tenants';
 
 /** Why an object goes, or stays although nothing asks for it any more. */
@@ -60,6 +60,8 @@ export interface Transition {
   readonly outcomes: ReadonlyMap<string, Outcome>;
   /** The namespaces in which the later side has anything. */
   readonly namespacesInUse: ReadonlySet<string | undefined>;
+  /** Whether Flux leaves an object of the earlier side alone once its stage no longer holds it. */
+  escapesPruning(declared: Manifest): boolean;
 }
 
 /**
@@ -76,7 +78,7 @@ export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStage
 
   const leaving = [...old.values()].filter((item) => !now.has(item.id));
   const platform = old.get(idOf(PLATFORM));
-  const laterStages = isDeliveredInStages ? new Set(after.declared.map(stageOf)) : undefined;
+  const laterStages = isDeliveredInStages ? stageNamesOf(after.declared) : undefined;
   const escapesPruning = (object: Manifest) => isRetained(object) || laterStages?.has(stageOf(object)) === false;
   const chartStays = Boolean(platform?.declared && !now.has(platform.id) && escapesPruning(platform.declared));
   for (const item of leaving.filter((each) => each.declared || each.writer === 'platform-chart')) {
@@ -102,9 +104,10 @@ export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStage
       else if (outcome.action === 'kept') outcomes.set(item.id, { ...outcome, after: item });
     }
   }
-  removeContents(outcomes, after);
   const namespacesInUse = new Set(Array.from(now.values(), ({ object }) => object.metadata.namespace));
-  return { before, after, future, outcomes, namespacesInUse };
+  const transition = { before, after, future, outcomes, namespacesInUse, escapesPruning };
+  removeContents(outcomes, transition);
+  return transition;
 }
 
 /** Whether Helm leaves an object in place when a chart no longer renders it. */
@@ -113,8 +116,8 @@ export function isKeptByHelm({ metadata }: Manifest): boolean {
 }
 
 /** Whether Flux deletes what was declared for an object, although the later side still has the object. */
-export function isPrunedAndWrittenAgain({ action, before, after }: Outcome): boolean {
-  if (action !== 'kept' || !before.declared || isRetained(before.declared)) return false;
+export function isPrunedAndWrittenAgain({ action, before, after }: Outcome, transition: Transition): boolean {
+  if (action !== 'kept' || !before.declared || transition.escapesPruning(before.declared)) return false;
   return !after.declared || idOf(after.declared) !== idOf(before.declared);
 }
 
@@ -174,10 +177,10 @@ function namespaceHeldBy({ object, application }: Item): string | undefined {
 }
 
 /** Retention only keeps Flux away. It does not save an object from the deletion of what holds it. */
-function removeContents(outcomes: Map<string, Outcome>, after: Cluster): void {
+function removeContents(outcomes: Map<string, Outcome>, transition: Transition): void {
   const deleted = new Map<string, Item>();
   for (const outcome of outcomes.values()) {
-    if (!outcome.before || (outcome.action !== 'removed' && !isPrunedAndWrittenAgain(outcome))) continue;
+    if (!outcome.before || (outcome.action !== 'removed' && !isPrunedAndWrittenAgain(outcome, transition))) continue;
     const { object } = outcome.before;
     const defined = [['names', 'kind'], ['group']].map((path) => valueAt(object.spec, path)).join('.');
     const key = isType(object, Kinds.CustomResourceDefinition) ? defined : namespaceHeldBy(outcome.before);
@@ -198,7 +201,7 @@ function removeContents(outcomes: Map<string, Outcome>, after: Cluster): void {
         container: describe(container.object),
       });
     } else if (action === 'orphaned' && application && isModule(application) && application.name !== 'info') {
-      const tenant = after.tenants.all.get(application.namespace);
+      const tenant = transition.after.tenants.all.get(application.namespace);
       if (tenant && valueAt(tenant.values, [application.name]) !== true) {
         outcomes.set(id, { action: 'removed', before, cause: 'module-off' });
       }

@@ -27,9 +27,8 @@ export function snapshot(
     };
   };
   const shown = objects.filter((object) => options.includeCatalog || !isAsShipped(object, cluster.catalog));
-  return Object.fromEntries(
-    planStages(shown).stages.map((stage) => [stage.name, toYamlStream(stage.objects.map(masked))]),
-  );
+  const stages = planStages(shown).stages.filter((stage) => stage.objects.length > 0);
+  return Object.fromEntries(stages.map((stage) => [stage.name, toYamlStream(stage.objects.map(masked))]));
 }
 
 function isAsShipped(object: Manifest, catalog: CatalogData): boolean {

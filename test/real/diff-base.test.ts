@@ -42,7 +42,7 @@ test('--base knows that a stage with a Kustomization of its own leaves its objec
       '-o',
       `${folder}/prod`,
       '-f',
-      inputFile(tenant('acme'), ...objects),
+      inputFile(tenant('other'), ...objects),
       '--flux-source=a',
       '--flux-path=prod',
     );

@@ -140,15 +140,22 @@ describe('sync', () => {
     );
   });
 
-  test('does not stop for the last object of a stage, which Flux leaves running', async () => {
+  test('stops for the last object of a tenant, and leaves Flux an empty stage that prunes it', async () => {
     const remote = await Remote.create();
     const annotations = { 'cozy8s/removal-policy': 'destroy' };
     const doomed = application('Redis', 'cache', {}, 'tenant-acme', { annotations });
     const fleet = project({ git: { url: remote.url }, inputs: [tenant('acme'), doomed], clusters: { prod: {} } });
     await fleet.sync();
     fleet.change({ inputs: [tenant('acme')] });
-    expect((await fleet.sync()).exitCode).toBe(0);
-    expect(await remote.git('log', '-1', '--format=%B')).toContain('orphaned Redis tenant-acme/cache');
+    expect((await fleet.sync()).exitCode).toBe(3);
+    expect((await fleet.sync('--accept', 'prod:delete:Redis/tenant-acme/cache')).exitCode).toBe(0);
+    expect(await remote.git('log', '-1', '--format=%B')).toContain('removed Redis tenant-acme/cache');
+
+    const cwd = path.join(await remote.clone(), 'clusters/prod');
+    const file = 'flux/kustomization_cozy-system_cozystack-tenant-acme.yaml';
+    const flags = ['-n', 'cozy-system', '--path', 'tenant-acme', '--kustomization-file', file, '--dry-run'];
+    expect(await output('flux', ['build', 'kustomization', 'cozystack-tenant-acme', ...flags], { cwd })).toBe('');
+    expect(await output('kustomize', ['build', 'tenant-acme'], { cwd })).toBe('');
   });
 
   test('stops a downgrade until it is accepted for that cluster', async () => {

@@ -1,8 +1,5 @@
 import { DESTROY, diff, diffOutputs, object, synth } from './support';
 import { builtInCatalog } from '../../src/catalog/built-in';
-import { cozy8s, inputFile } from '../support/cli';
-import { tempFolder } from '../support/files';
-import { fleetFile } from '../support/fleet';
 import { application, tenant } from '../support/objects';
 
 const group = { instanceType: 'u1.medium', diskSize: '20Gi', minReplicas: 0, maxReplicas: 5 };
@@ -249,38 +246,6 @@ test("an upgrade of every kind's defaults is stopped only for the workers that m
   );
   const { ids } = await diff(all, all, '--base-cozystack', 'v1.5.4', '--cozystack', 'v1.6.2');
   expect(ids).toEqual(['replace:Kubernetes/tenant-acme/kubernetes:talos']);
-});
-
-describe('the last object of a stage', () => {
-  const doomed = application('Postgres', 'orders', {}, 'tenant-acme', DESTROY);
-  const DELIVERY = ['--flux-source', 'fleet', '--flux-path', 'prod'];
-  const removing = async (others: object[], ...flags: string[]) => {
-    const sides = [tempFolder(), tempFolder()];
-    await cozy8s('synth', '-o', sides[0], '-f', inputFile(tenant('acme'), doomed, ...others), ...flags);
-    await cozy8s('synth', '-o', sides[1], '-f', inputFile(tenant('acme'), ...others), ...flags);
-    return JSON.parse((await cozy8s('diff', ...sides, '--format', 'json')).stdout).reviews[0];
-  };
-
-  test("is orphaned where the stage's Kustomization goes with it", async () => {
-    expect(await removing([], ...DELIVERY)).toMatchObject({
-      risks: [],
-      changes: [{ action: 'orphaned', command: expect.stringContaining('postgres-orders') }],
-    });
-  });
-
-  test('is deleted where the stage stays, or where one Kustomization applies all stages', async () => {
-    const deleted = { risks: [{ id: 'delete:Postgres/tenant-acme/orders' }] };
-    expect(await removing([application('Redis', 'cache')], ...DELIVERY)).toMatchObject(deleted);
-    expect(await removing([])).toMatchObject(deleted);
-  });
-
-  test.each([
-    [{ git: { url: 'git@git.example.com:cloud/clusters.git' } }, 0],
-    [{}, 3],
-  ])('in a fleet with %j gives the exit code %i', async (settings, exitCode) => {
-    const fleet = (...inputs: object[]) => fleetFile({ ...settings, clusters: { prod: { inputs } } });
-    expect(await cozy8s('diff', fleet(tenant('acme'), doomed), fleet(tenant('acme')))).toMatchObject({ exitCode });
-  });
 });
 
 describe.each(['Bucket', 'Harbor'])('a %s', (kind) => {

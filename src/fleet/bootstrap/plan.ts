@@ -59,7 +59,7 @@ export function refuseOtherMode({ cluster }: BootstrapInput, live: ReadonlyMap<s
 
 /** The steps of a bootstrap, with any secrets still encrypted. Throws where Flux would lack something. */
 export function planBootstrap({ cluster, stages, handover }: BootstrapInput, has: ClusterHas): Step[] {
-  const ours = handover ? stages.filter((stage) => stage.name === 'operator') : stages;
+  const ours = stages.filter((stage) => (handover ? stage.name === 'operator' : stage.objects.length > 0));
   return [
     ...ours.map((stage) => stageStep(stage, cluster)),
     ...(handover ? handoverSteps(handover, objectsOf(stages), has) : []),

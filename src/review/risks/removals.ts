@@ -6,7 +6,6 @@ import { isFluxSource, Kinds } from '../../core/kinds';
 import { TENANT_KIND } from '../../cozystack/applications';
 import { activeComponents, releaseOf } from '../../cozystack/packages';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
-import { isRetained } from '../../model/retention';
 import { stageOf } from '../../model/stages';
 import { CLUSTER_VALUES_ID } from '../effective';
 import { Item } from '../inventory';
@@ -102,14 +101,14 @@ function lossOf(item: Item, transition: Transition): Pick<Hazard, 'kind' | 'mess
 function interruptionHazards(outcome: Outcome & { action: 'kept' }, transition: Transition): Hazard[] {
   const { before, after } = outcome;
   const [old, now] = [before.declared, after.declared];
-  if (!old || isRetained(old)) return [];
+  if (!old || transition.escapesPruning(old)) return [];
   const movesStage = now !== undefined && stageOf(old) !== stageOf(now);
-  if (!movesStage && !isPrunedAndWrittenAgain(outcome)) return [];
+  if (!movesStage && !isPrunedAndWrittenAgain(outcome, transition)) return [];
   const loss = isType(old, Kinds.Package)
     ? { kind: 'uninstall' as const, message: 'All its releases are uninstalled.' }
     : lossOf(before, transition);
   if (!loss) return [];
-  const how = isPrunedAndWrittenAgain(outcome)
+  const how = isPrunedAndWrittenAgain(outcome, transition)
     ? `${describe(old)} leaves the manifests and is not retained, so Flux deletes it before it is written again.`
     : `It moves from the stage ${stageOf(old)} to ${stageOf(now as Manifest)} and is not retained, so the old stage may delete it.`;
   return [{ kind: loss.kind, detail: ['handover'], message: `${how} ${loss.message}` }];
