@@ -5,6 +5,7 @@ import ts from 'typescript-eslint';
 /** The folders of `src`. Each imports only from those before it. */
 const LAYERS = [
   'core',
+  'object-kinds',
   'catalog',
   'cozystack',
   'codegen',

@@ -1,0 +1,49 @@
+import { CRD, lastServer, olderServer, shrinkIgnored, spec } from '../rows';
+import { Project } from '../types';
+
+const CONTROLLER = 'pkg/controller/perconaservermongodb';
+const SIZE = 'volumeSpec.persistentVolumeClaim.resources.requests.storage';
+
+export const project: Project = {
+  name: 'Percona Operator for MongoDB',
+  repository: 'percona/percona-server-mongodb-operator',
+  version: 'v1.22.0',
+  groups: {
+    'psmdb.percona.com': {
+      settings: ['PerconaServerMongoDBRestore'],
+      kinds: {
+        PerconaServerMongoDB: {
+          holds: 'its databases',
+          defaults: { 'spec.sharding.enabled': false },
+          changes: [
+            {
+              fields: spec('replsets.*'),
+              when: 'goes',
+              kind: 'drop',
+              source: `${CONTROLLER}/psmdb_controller.go`,
+              outcome:
+                'The replica set is given up. The operator fails for as long as it holds a database, and then deletes it.',
+            },
+            shrinkIgnored(spec(`replsets.*.${SIZE} sharding.configsvrReplSet.${SIZE}`), `${CONTROLLER}/volumes.go`),
+            {
+              fields: spec('sharding.enabled'),
+              when: 'turns-off',
+              kind: 'drop',
+              outcome: 'The config servers and routers go, so sharded collections are out of reach.',
+            },
+            lastServer(spec('replsets.*.size sharding.configsvrReplSet.size')),
+            olderServer(spec('image'), 'MongoDB'),
+            {
+              fields: spec('backup.tasks.*.keep'),
+              when: 'count-falls',
+              kind: 'drop',
+              source: CRD,
+              outcome: 'The oldest backups beyond the new number are deleted.',
+            },
+          ],
+        },
+        PerconaServerMongoDBBackup: { holds: 'the backup' },
+      },
+    },
+  },
+};
