@@ -41,7 +41,7 @@ export function holdsAnyOf(root: unknown, ciphertexts: ReadonlySet<string>): boo
   let holds = false;
   visit(root, (value) => {
     if (holds || typeof value !== 'string' || !value.includes(MARK)) return;
-    holds = (value.match(/ENC\[AES256_GCM,[^\]]*\]/g) ?? []).some((text) => ciphertexts.has(text));
+    holds = (value.match(/ENC\[AES256_GCM,[^[\]]*\]/g) ?? []).some((text) => ciphertexts.has(text));
   });
   return holds;
 }

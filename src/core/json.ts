@@ -1,3 +1,5 @@
+import { hideInKey } from './secrets/text';
+
 /** A map as JSON and YAML have it. */
 export type JsonMap = Record<string, unknown>;
 
@@ -120,18 +122,14 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], own(b, key)));
 }
 
-/** Text with the user and the password of a URL in it hidden. */
-export function maskUrlLogin(text: string): string {
-  return text.replace(/\/\/[^/\s]*@/, '//***@');
-}
-
 /** A path as people write it: `nodeGroups.md0.roles[0]`. */
 export function formatPath(path: Path): string {
   const format = (step: string | number, index: number) => {
     if (typeof step === 'number') return `[${step}]`;
-    // A key can be a URL, and a URL can hold a password.
-    if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(maskUrlLogin(step))}]`;
-    return index === 0 ? step : `.${step}`;
+    // No credential is a short word, and nearly every key is.
+    const key = /^[\w-]{1,20}$/.test(step) ? step : hideInKey(step);
+    if (!/^[\w-]+$/.test(key)) return `[${JSON.stringify(key)}]`;
+    return index === 0 ? key : `.${key}`;
   };
   return path.map(format).join('');
 }

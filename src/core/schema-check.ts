@@ -3,7 +3,8 @@ import type { Fault } from './diagnostic';
 import { formatPath, isMap, JsonMap, own, Path, setOwn } from './json';
 import { isQuantity } from './quantity';
 import { Schema } from './schema';
-import { show } from './sensitive';
+import { looksGenerated, secrecyOfName } from './secrets/names';
+import { show, showType } from './sensitive';
 import { didYouMean, nearest } from './suggest';
 
 /** How to word the faults of one check. */
@@ -49,13 +50,17 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
 
   const checkMap = (map: JsonMap, schema: Schema): JsonMap => {
     let sound = map;
+    let previous = '';
     for (const key of Object.keys(map)) {
       const value = map[key];
+      if (value !== null) previous = key;
       if (map === root && value !== undefined && value === options.fitting?.[key]) continue;
       const inner = own(schema.properties, key) ?? schema.entries;
       if (!inner) {
         const at = [...path, key];
-        report('unknown-key', at, value, ` has no key ${formatPath(at)}`, keyAdvice(key, schema, rootSchema));
+        const slip = value === null ? valueReadAsKey(key, previous, path) : undefined;
+        if (slip) report('unknown-key', [...path], undefined, slip.message, slip.next);
+        else report('unknown-key', at, value, ` has no key ${formatPath(at)}`, keyAdvice(key, schema, rootSchema));
       }
       const checked = inner && !isAbsent(value) ? checkAt(key, value, inner) : undefined;
       if (checked === value) continue;
@@ -83,7 +88,8 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
     if (value === null && schema.nullable) return null;
     const next = objection(value, schema);
     if (next) {
-      report('invalid-value', [...path], value, `: ${formatPath(path) || 'the value'} is ${show(value, path)}`, next);
+      const shown = hasShape(value, schema) ? show(value, path) : showType(value);
+      report('invalid-value', [...path], value, `: ${formatPath(path) || 'the value'} is ${shown}`, next);
       return undefined;
     }
     if (schema.type === 'object') return checkMap(value as JsonMap, schema);
@@ -113,6 +119,13 @@ function objection(value: unknown, schema: Schema): string | undefined {
   if (typeof value !== 'string') return undefined;
   if (schema.pattern && patternOf(schema)?.test(value) === false) return `It must match ${schema.pattern}.`;
   return beyond(value.length, schema.minLength, schema.maxLength, ' characters long');
+}
+
+/** Whether a value is of the type that a schema asks for, even if it is not one of the values that it allows. */
+function hasShape(value: unknown, { type }: Schema): boolean {
+  if (type === 'integer') return typeof value === 'number';
+  if (type === 'quantity' || type === 'int-or-string') return typeof value === 'number' || typeof value === 'string';
+  return type === undefined || hasType(value, type);
 }
 
 function hasType(value: unknown, type: NonNullable<Schema['type']>): boolean {
@@ -145,6 +158,25 @@ const patternOf = memoize(({ pattern = '' }: Schema): RegExp | undefined => {
     return undefined;
   }
 });
+
+/**
+ * In `{password:abc}` and in `{password: abc,def}`, YAML reads a part of the value as a key without a value. Such a key is
+ * not named.
+ * @param previous the last key before it that has a value
+ */
+function valueReadAsKey(key: string, previous: string, path: Path): Pick<Fault, 'message' | 'next'> | undefined {
+  const place = formatPath(path) || 'the value';
+  const name = /^([\w.-]+)[:=\s]/.exec(key)?.[1];
+  if (secrecyOfName(previous) === 'credential' || looksGenerated(name ?? key)) {
+    const next = 'If it is a part of the value before it, put that value in quotes. Otherwise remove it.';
+    return { message: `: ${place} has an unknown key without a value (not shown)`, next };
+  }
+  if (name === undefined) return undefined;
+  return {
+    message: `: ${place} has ${name} and its value as one key`,
+    next: `Write ${name}, a colon and a space, and then the value.`,
+  };
+}
 
 function keyAdvice(key: string, schema: Schema, rootSchema: Schema): string {
   const siblings = Object.keys(schema.properties ?? {});

@@ -1,7 +1,7 @@
 import { load, YAMLException } from 'js-yaml';
 import { Diagnostic, DiagnosticError, Fault, Location } from './diagnostic';
 import { formatPath, JsonMap, Path, setOwn } from './json';
-import { show } from './sensitive';
+import { looksGenerated } from './secrets/names';
 import { GO_SCHEMA, UnsafeNumber } from './yaml-scalars';
 import { YamlSyntax } from './yaml-syntax';
 
@@ -132,7 +132,13 @@ function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
   }
   if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: syntaxAdvice(text) };
   const key = text.split('\n')[mark.line].slice(mark.column).split(':')[0].trim();
-  return { code: 'invalid-yaml', message: `the key ${key} is given twice`, next: 'Join the two, or remove one.' };
+  // Where a colon or quotes are missing, what the parser takes for a key is a value.
+  const isName = /^["']?[\w./-]+["']?$/.test(key) && !looksGenerated(key);
+  return {
+    code: 'invalid-yaml',
+    message: `${isName ? `the key ${key}` : 'a key'} is given twice`,
+    next: 'Join the two, or remove one.',
+  };
 }
 
 /** Text that was pasted from a page brings along what the parser's reason does not name, and the eye does not see. */
@@ -168,7 +174,7 @@ function expandAliases(root: unknown, text: string, faults: Fault[]): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item, index) => copyAt(index, item));
     if (value instanceof UnsafeNumber) {
-      const message = `${formatPath(path)} is ${show(value.text, path)}, a number that cannot be carried exactly`;
+      const message = `${formatPath(path)} is a number that cannot be carried exactly`;
       faults.push({ code: 'unsafe-number', path: [...path], message, next: 'Put it in quotes to keep it as text.' });
       return value.text;
     }

@@ -18,7 +18,7 @@ import { FileMap, readFolder } from '../core/file-tree';
 import { compact, listAt, valueAt } from '../core/json';
 import { fluxSourceType, Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../core/manifest';
-import { withoutCredentials } from '../review/secrets';
+import { withoutCredentials } from '../core/secrets/urls';
 import {
   CHART_FILE,
   chartMetadata,

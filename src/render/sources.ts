@@ -8,7 +8,7 @@ import { PACKAGES_SOURCE, PLATFORM_SOURCE } from '../catalog/conventions';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
 import { describe, Identity, Manifest } from '../core/manifest';
-import { withoutCredentials } from '../review/secrets';
+import { withoutCredentials } from '../core/secrets/urls';
 import { cachedFolder, cacheKey } from '../tools/cache';
 import { tagOfVersion, versionOfTag } from '../tools/chart-names';
 import { GitArgument, gitFailure, operand, runGit } from '../tools/git';

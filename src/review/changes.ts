@@ -2,7 +2,7 @@ import { CLUSTER_VALUES_ID, comparable } from './effective';
 import { changedFields } from './fields';
 import { isSameItem, isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { readersOf } from './readers';
-import { Masker } from './secrets';
+import { Masker } from '../core/secrets/masker';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
 import { Labels } from '../catalog/conventions';

@@ -1,6 +1,6 @@
 import { schemaUnder } from './fields';
 import { Item } from './inventory';
-import { secretEntries } from './secrets';
+import { secretEntries } from '../core/secrets/masker';
 import { DEFAULT_VARIANT, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
 import { compact, isMap, JsonMap, listAt, mapAt, mapValues, nest, unlessEmpty, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';

@@ -1,4 +1,6 @@
-import { followsSecretFlag, holdsSecret, MASK, Masker } from './secrets';
+import { followsSecretFlag, holdsSecret } from '../core/secrets/places';
+import { MASK } from '../core/secrets/text';
+import { Masker } from '../core/secrets/masker';
 import { FieldChange } from './types';
 import { unique } from '../core/collections';
 import { parseDuration } from '../core/duration';
@@ -43,8 +45,8 @@ export function schemaUnder(schema: Schema | undefined, key: string): Schema | u
 /** The fields in which two objects differ, with secrets hidden. */
 export function changedFields(before: JsonMap, after: JsonMap, masker: Masker, schema?: Schema): FieldChange[] {
   const changes: FieldChange[] = [];
-  const report = ({ path, isSecret }: Place, old: unknown, now: unknown) => {
-    const [shownOld, shownNow] = [old, now].map((value) => masker.value(value, isSecret));
+  const report = ({ path, key, isSecret }: Place, old: unknown, now: unknown) => {
+    const [shownOld, shownNow] = [old, now].map((value) => masker.value(value, isSecret, key));
     const lines = changedLines(shownOld, shownNow);
     changes.push(lines ? { path, lines } : compact({ path, before: shownOld, after: shownNow }));
   };

@@ -3,12 +3,14 @@ import { comparableObject } from './effective';
 import { changedFields } from './fields';
 import { Hazard } from '../cozystack/hazard';
 import { valueHazards } from './risks/values';
-import { Masker } from './secrets';
+import { Masker } from '../core/secrets/masker';
 import { isKeptByHelm, Transition } from './transition';
 import { RenderedRelease, ReviewOptions } from './types';
-import { unique } from '../core/collections';
+import { VALUES_SECRET } from '../catalog/conventions';
+import { groupBy, unique } from '../core/collections';
+import { credentialsIn } from '../core/secrets/places';
 import { reachable } from '../core/graph';
-import { compact, mapAt, sameJson } from '../core/json';
+import { compact, listAt, mapAt, sameJson, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { idOf, isType, Manifest } from '../core/manifest';
 
@@ -35,6 +37,9 @@ export function renderedChanges(
     known.flatMap(({ changeKey = '' }) => transition.outcomes.get(changeKey)?.before?.object ?? []),
     rendered.before,
   );
+  const releases = [transition.before, transition.after].flatMap((cluster) => [...cluster.objects.values()]);
+  const withSecrets = withNestedReleases(releases.filter(isGivenSecret), [...rendered.before, ...rendered.after]);
+  const derivedMasker = masker.forDerivedValues();
   const staying = new Set(rendered.after.map((each) => each.release));
   const changes = new Map<string, PlainChange>();
   const hazards: Hazard[] = [];
@@ -42,11 +47,17 @@ export function renderedChanges(
     const [old, now] = [before.get(key), after.get(key)];
     const { object, release, guestCluster } = (now ?? old) as Placed;
     if (old && now && sameJson(old.object, now.object)) continue;
-    const fields = old && now ? changedFields(comparableObject(old.object), comparableObject(now.object), masker) : [];
+    const ownMasker = withSecrets.has(release) ? derivedMasker : masker;
+    const fields =
+      old && now ? changedFields(comparableObject(old.object), comparableObject(now.object), ownMasker) : [];
     if (old && now && fields.length === 0) continue;
     const stays = isKeptByHelm(object) || (orphans.has(release) && !staying.has(release));
     const action = !old ? 'added' : now ? 'changed' : stays ? 'orphaned' : 'removed';
-    changes.set(key, compact({ action, ...naming(object), writer: 'helm', release, guestCluster, fields, notes: [] }));
+    const name = ownMasker.objectName(object.metadata.name);
+    changes.set(
+      key,
+      compact({ action, ...naming(object), name, writer: 'helm', release, guestCluster, fields, notes: [] }),
+    );
     // A release that goes as a whole is reported as that.
     if (action === 'removed' && staying.has(release) && HOLDS_DATA.includes(object.kind) && !isHook(object)) {
       const message = `The chart of ${release} no longer renders it, so Helm deletes it, with the data that it holds.`;
@@ -85,8 +96,17 @@ function withNestedReleases(
     objects
       .filter((each) => isType(each, Kinds.HelmRelease))
       .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
-  const nested = new Map(rendered.map(({ release, objects }) => [release, names(objects)]));
-  return reachable(names(roots), (release) => nested.get(release) ?? []);
+  const outputs = groupBy(rendered, ({ release }) => release);
+  return reachable(names(roots), (release) => (outputs.get(release) ?? []).flatMap(({ objects }) => names(objects)));
+}
+
+/** Whether a release hands its chart a secret, which the chart may then hash. Every release reads the cluster values, which are settings. */
+function isGivenSecret(object: Manifest): boolean {
+  if (!isType(object, Kinds.HelmRelease)) return false;
+  const readsSecret = listAt(object, ['spec', 'valuesFrom']).some(
+    (source) => valueAt(source, ['kind']) === Kinds.Secret.kind && valueAt(source, ['name']) !== VALUES_SECRET,
+  );
+  return readsSecret || credentialsIn(valueAt(object, ['spec', 'values'])).length > 0;
 }
 
 function isHook({ metadata }: Manifest): boolean {

@@ -9,7 +9,7 @@ import { refusalHazards } from './risks/refusals';
 import { platformHazards } from '../cozystack/platform/risks';
 import { removalHazards } from './risks/removals';
 import { likelyRenames, renameHazard } from './risks/renames';
-import { Masker } from './secrets';
+import { Masker } from '../core/secrets/masker';
 import { Transition, transitionOf } from './transition';
 import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
 import { upgradeOf } from './upgrade';

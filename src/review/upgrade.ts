@@ -1,4 +1,4 @@
-import { Masker } from './secrets';
+import { Masker } from '../core/secrets/masker';
 import { Transition } from './transition';
 import { Change, ReviewOptions, Upgrade } from './types';
 import { groupBy, unique } from '../core/collections';

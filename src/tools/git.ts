@@ -1,7 +1,7 @@
 import { RunOptions, runProgram, runProgramSync, RunResult } from './process';
 import { DiagnosticError } from '../core/diagnostic';
 import { show } from '../core/sensitive';
-import { withoutCredentials } from '../review/secrets';
+import { withoutCredentials } from '../core/secrets/urls';
 
 /** Text that came from a user or a file, such as a URL, a ref or a path. */
 export interface Operand {

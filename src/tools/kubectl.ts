@@ -1,10 +1,10 @@
 import { runProgram, RunResult } from './process';
 import { groupBy, unique } from '../core/collections';
 import { DiagnosticError } from '../core/diagnostic';
-import { compact, listAt, mapAt, valueAt, visit } from '../core/json';
+import { compact, listAt, mapAt, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { groupOf, identity, Identity, isType, Manifest, ObjectType } from '../core/manifest';
-import { isSensitiveKey } from '../core/sensitive';
+import { credentialsIn } from '../core/secrets/places';
 
 /**
  * Flux takes over the fields of every manager whose name begins with `kubectl`, so a key that later leaves Git leaves
@@ -160,10 +160,7 @@ function withoutSecrets(error: string, objects: readonly Manifest[]): string {
   const encoded = secrets.flatMap((secret) => Object.values(mapAt(secret, ['data'])).map(String));
   const plain = encoded.map((value) => Buffer.from(value, 'base64').toString());
   // An application's password was decrypted for this call, too.
-  visit(
-    objects,
-    (value, path) => typeof value === 'string' && isSensitiveKey(String(path.at(-1))) && plain.push(value),
-  );
+  for (const object of objects) for (const path of credentialsIn(object)) plain.push(String(valueAt(object, path)));
   const escaped = plain.map((value) => JSON.stringify(value).slice(1, -1));
   // Hiding a very short value would blot out the words around it. The longest go first, since one may hold another.
   const values = [...encoded, ...plain, ...escaped]

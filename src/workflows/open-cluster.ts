@@ -1,5 +1,5 @@
 import { Listener } from './listener';
-import { withoutCredentials } from '../review/secrets';
+import { withoutCredentials } from '../core/secrets/urls';
 import { Kubectl, KubeTarget } from '../tools/kubectl';
 
 /** Names the context, and makes sure that its cluster answers. */

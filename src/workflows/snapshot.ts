@@ -6,7 +6,7 @@ import { idOf, isType, Manifest } from '../core/manifest';
 import { toYamlStream } from '../core/yaml-writer';
 import { planStages } from '../model/stages';
 import { CLUSTER_VALUES_ID, parsedEntries } from '../review/effective';
-import { Masker } from '../review/secrets';
+import { Masker } from '../core/secrets/masker';
 
 /**
  * The objects of a platform, a chart or a whole app as YAML, by stage, with secrets hidden. The text does not depend on

@@ -87,7 +87,7 @@ describe('reading', () => {
     '.nan',
   ])('refuses %s rather than change it', (word) => {
     expect(faults(`a: 1\nb:\n  c: ${word}`)).toMatchObject([
-      { code: 'unsafe-number', line: 3, message: expect.stringContaining(word) },
+      { code: 'unsafe-number', line: 3, message: 'b.c is a number that cannot be carried exactly' },
     ]);
   });
 

@@ -11,7 +11,7 @@ import { Annotations } from '../../cozystack/annotations';
 import { isEncrypted, recipientsOf } from '../../core/ciphertext';
 import { DEFAULT_DECRYPTION_SECRET, Delivery, stageKustomization } from '../../model/stage-files';
 import { FLUX_FOLDER } from '../../model/stages';
-import { withoutCredentials } from '../../review/secrets';
+import { withoutCredentials } from '../../core/secrets/urls';
 import { asFluxUrl, isUrl, repositoryKey } from '../addresses';
 
 const DEFAULT_BRANCH = 'main';

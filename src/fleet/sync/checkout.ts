@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { DiagnosticError } from '../../core/diagnostic';
 import { Files, ownedFiles, RECORD_FILE, writeOutputFolder } from '../../core/output-folder';
 import { readText } from '../../core/text-file';
-import { withoutCredentials } from '../../review/secrets';
+import { withoutCredentials } from '../../core/secrets/urls';
 import { GitArgument, gitFailure, operand, runGit } from '../../tools/git';
 import { innerPath } from '../addresses';
 

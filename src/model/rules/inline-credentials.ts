@@ -1,29 +1,18 @@
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
-import { formatPath, Path, visit } from '../../core/json';
+import { formatPath, Path } from '../../core/json';
 import { schemaAt } from '../../core/schema';
+import { credentialsIn } from '../../core/secrets/places';
 import { Application, describeApplication } from '../../cozystack/applications';
-import { isCiphertext } from '../../core/ciphertext';
 
-const CREDENTIAL_KEY = /(?:password|secretKey|secretAccessKey|token)$/i;
-
-/** Credentials in an application's own values. No message shows one. */
+/** Credentials in an application's own values: those that `sync` would refuse to commit. No message shows one. */
 export function inlineCredentials(application: Application, kind: ApplicationKind): Fault[] {
-  const faults: Fault[] = [];
-  visit(application.values, (value, path) => {
-    if (typeof value !== 'string' || value === '' || !CREDENTIAL_KEY.test(String(path.at(-1)))) return;
-    const schema = schemaAt(kind.schema, path);
-    // In free-form values such a key often names a Secret's key. `${NAME}` is filled in by Flux.
-    if (schema?.type !== 'string' || value === schema.default || isCiphertext(value) || /^\$\{.*\}$/.test(value))
-      return;
-    faults.push({
-      code: 'inline-password',
-      path: [...path],
-      message: `${describeApplication(application)}: ${formatPath(path)} is written into the manifests in clear text`,
-      next: keepOutOfManifests(kind, path),
-    });
-  });
-  return faults;
+  return credentialsIn(application.values).map((path) => ({
+    code: 'inline-password',
+    path,
+    message: `${describeApplication(application)}: ${formatPath(path)} is written into the manifests in clear text`,
+    next: keepOutOfManifests(kind, path),
+  }));
 }
 
 function keepOutOfManifests({ schema, package: source }: ApplicationKind, path: Path): string {

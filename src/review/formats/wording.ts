@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections';
 import { describe } from '../../core/manifest';
 import { counted, listed } from '../../core/wording';
 import { hasChanges, unacceptedRisks } from '../verdict';
-import { MASK } from '../secrets';
+import { MASK } from '../../core/secrets/text';
 import { Action, ACTIONS, Change, FieldChange, Review, Upgrade } from '../types';
 
 /** The sign of each action. */

@@ -2,7 +2,7 @@ import { Hazard, RISK_KINDS } from '../../cozystack/hazard';
 import { compareText, groupBy } from '../../core/collections';
 import { describe } from '../../core/manifest';
 import { shortHash } from '../../core/names';
-import { Masker } from '../secrets';
+import { Masker } from '../../core/secrets/masker';
 import { ReviewOptions, Risk } from '../types';
 
 /** Gives each hazard its identifier, and sorts them: what is not accepted first, and then the worst. */

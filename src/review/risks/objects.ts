@@ -10,7 +10,7 @@ import { chosenVariant, PackageManifest } from '../../cozystack/packages';
 import { PLATFORM } from '../../cozystack/platform/settings';
 import { valuesOf } from '../effective';
 import { isSameItem, Item } from '../inventory';
-import { Masker } from '../secrets';
+import { Masker } from '../../core/secrets/masker';
 import { isStranded, Outcome, Transition } from '../transition';
 import { describeKind } from '../../cozystack/describe-kind';
 

@@ -4,7 +4,7 @@ import { formatPath, isMap, JsonMap, sameJson, valueAt } from '../../core/json';
 import { parseQuantity } from '../../core/quantity';
 import { Schema } from '../../core/schema';
 import { itemsByName, sameMeaning, schemaUnder } from '../fields';
-import { Masker } from '../secrets';
+import { Masker } from '../../core/secrets/masker';
 import { describeKind } from '../../cozystack/describe-kind';
 import { ValueRisk } from '../../cozystack/kind-description';
 
