@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import {
-  Application,
+  apps,
   GitRepository,
   Package,
   Packages,
@@ -49,7 +49,7 @@ export function createApp({ variant, mode, outdir }: ExampleOptions): StagedApp 
     for (const name of wanted) platform.addPackage(name);
   }
   platform.addPackage(Packages.EXTERNAL_SECRETS_OPERATOR);
-  new Application(platform.rootTenant, 'Ingress', { kind: 'Ingress', name: 'ingress', values: { replicas: 3 } });
+  platform.rootTenant.tuneIngress({ replicas: 3 });
 
   const billing = new PackageSource(chart, 'BillingSource', {
     name: 'example.billing',
@@ -69,7 +69,7 @@ export function createApp({ variant, mode, outdir }: ExampleOptions): StagedApp 
 
   addShop(platform.rootTenant);
   const lab = new Tenant(platform.rootTenant, 'Lab', { name: 'lab' });
-  new Application(lab, 'Datasets', { kind: 'Bucket', name: 'datasets' });
+  new apps.Bucket(lab, 'Datasets', { name: 'datasets' });
   if (platform.tryFindPackage(Packages.KUBEVIRT)) addMachines(lab);
   return app;
 }
@@ -81,27 +81,28 @@ function addShop(root: Tenant): void {
     ingress: true,
     resourceQuotas: { cpu: 32, memory: '128Gi' },
   });
-  new Application(shop, 'Orders', {
-    kind: 'Postgres',
+  new apps.Postgres(shop, 'Orders', {
     name: 'orders',
-    values: { replicas: 3, size: '50Gi', users: { app: {} }, databases: { orders: { roles: { admin: ['app'] } } } },
+    replicas: 3,
+    size: '50Gi',
+    users: { app: {} },
+    databases: { orders: { roles: { admin: ['app'] } } },
   });
-  new Application(shop, 'Carts', { kind: 'Redis', name: 'carts' });
+  new apps.Redis(shop, 'Carts', { name: 'carts' });
 
   const staging = new Tenant(shop, 'Staging', { name: 'staging', resourceQuotas: { cpu: 8, memory: '16Gi' } });
-  new Application(staging, 'Orders', { kind: 'Postgres', name: 'orders', values: { replicas: 1 } });
+  new apps.Postgres(staging, 'Orders', { name: 'orders', replicas: 1 });
 }
 
 function addMachines(lab: Tenant): void {
-  new Application(lab, 'Cluster', {
-    kind: 'Kubernetes',
+  new apps.Kubernetes(lab, 'Cluster', {
     name: 'compute',
-    values: { nodeGroups: { md0: { minReplicas: 1, maxReplicas: 5, instanceType: 'u1.large', diskSize: '40Gi' } } },
+    nodeGroups: { md0: { minReplicas: 1, maxReplicas: 5, instanceType: 'u1.large', diskSize: '40Gi' } },
   });
-  const disk = new Application(lab, 'Disk', {
-    kind: 'VMDisk',
+  const disk = new apps.VMDisk(lab, 'Disk', {
     name: 'ubuntu',
-    values: { source: { http: { url: 'https://images.example.com/ubuntu.img' } }, storage: '20Gi' },
+    source: { http: { url: 'https://images.example.com/ubuntu.img' } },
+    storage: '20Gi',
   });
-  new Application(lab, 'Builder', { kind: 'VMInstance', name: 'builder', values: { disks: [{ name: disk.name }] } });
+  new apps.VMInstance(lab, 'Builder', { name: 'builder', disks: [disk] });
 }
