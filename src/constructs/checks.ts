@@ -1,9 +1,11 @@
 import { IConstruct } from 'constructs';
+import { HouseRule } from './house-rule';
 import { AppState } from './private/app-state';
-import { diagnosticsOf, inspectApp } from './private/inspection';
 import { synthesize } from './private/synthesis';
+import { validateWithApp } from './private/validation';
 import { append } from '../core/collections';
 import { DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
+import { houseRuleFault } from '../model/house-rules';
 import { waiverFault } from '../model/waivers';
 
 /** One thing that the checks found. */
@@ -22,11 +24,20 @@ export interface CheckFinding {
 
 /** The checks that run whenever an app with any of these constructs is synthesized. */
 export class Checks {
-  /** Everything that the checks find in the app around a construct, without synthesizing it. */
+  /** Adds a house rule: a check of your own, for a construct and everything inside it. */
+  public static add(scope: IConstruct, rule: HouseRule): void {
+    const fault = houseRuleFault(rule);
+    if (fault) throw new DiagnosticError({ ...fault, constructPath: scope.node.path });
+    AppState.of(scope).rules.push({ scope, rule });
+    validateWithApp(scope);
+  }
+
+  /**
+   * Everything that the checks find in the app around a construct, without writing anything.
+   * A plain cdk8s `App` gets the findings of a `StagedApp`, including those about stages.
+   */
   public static run(scope: IConstruct): CheckFinding[] {
-    const { root } = scope.node;
-    const diagnostics = AppState.of(root).isStaged ? synthesize(root).diagnostics : diagnosticsOf(inspectApp(root));
-    return diagnostics.map((each) => ({
+    return synthesize(scope.node.root).diagnostics.map((each) => ({
       code: each.code,
       severity: severityOf(each),
       location: formatLocation(each),

@@ -1,7 +1,7 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { AppState, nearestAnswer, topChartOf } from './private/app-state';
-import { validateWithApp } from './private/inspection';
+import { validateWithApp } from './private/validation';
 import { misuse, nameOf, requirePlain } from './private/props';
 import { ChartObjectSelector, HookPolicy, RenderedComponentProps } from './rendered-component-props';
 import { RenderedObject } from './private/rendered-object';

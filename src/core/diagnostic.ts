@@ -1,11 +1,13 @@
-import { Code, CODES, Severity } from './codes';
+import { Code, CodeDefinition, CODES, HouseCode, Severity } from './codes';
 import { compareText } from './collections';
 import { Path } from './json';
 import { Identity } from './manifest';
 
 /** Something wrong with a value. */
 export interface Fault {
-  readonly code: Code;
+  readonly code: Code | HouseCode;
+  /** Set by a house rule. The library's own codes have theirs in `CODES`. */
+  readonly severity?: Severity;
   /** Where in the value. */
   readonly path?: Path;
   /** What is wrong, with the offending value. No full stop. */
@@ -36,9 +38,14 @@ export function findingsOf(object: Identity, faults: Iterable<Fault>, base: Path
   return [...faults].map((fault) => ({ ...fault, object, path: [...base, ...(fault.path ?? [])] }));
 }
 
+/** What a finding's code stands for. */
+export function definitionOf({ code, severity = 'error' }: Pick<Fault, 'code' | 'severity'>): CodeDefinition {
+  return CODES[code as Code] ?? { severity, waivable: true, meaning: 'A house rule refuses it.' };
+}
+
 /** Whether a finding stops the synthesis. */
 export function severityOf(fault: Fault): Severity {
-  return CODES[fault.code].severity;
+  return definitionOf(fault).severity;
 }
 
 /** Whether any of the findings stops the synthesis. */
@@ -93,4 +100,15 @@ export class DiagnosticError extends Error {
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   return (error as Error | undefined)?.message ?? String(error);
+}
+
+/** The first line of that message. */
+export function headlineOf(error: unknown): string {
+  return String(messageOf(error)).split('\n')[0];
+}
+
+/** The line of a user's file at which an error arose, if its stack tells. */
+export function lineOfError(error: unknown, absoluteFile: string): number | undefined {
+  const [, rest] = String((error as Error | undefined)?.stack).split(`${absoluteFile}:`);
+  return Number.parseInt(rest) || undefined;
 }

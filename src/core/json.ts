@@ -133,3 +133,10 @@ export function formatPath(path: Path): string {
   };
   return path.map(format).join('');
 }
+
+/** Reads a path as `formatPath` writes it. Returns nothing for text that is not one. */
+export function parsePath(text: string): Path | undefined {
+  const steps = [...`.${text}`.replace(/^\.\[/, '[').matchAll(/\.([^.[\]]+)|\[(\d+|"(?:[^"\\]|\\["\\])*")\]|$/gy)];
+  if (steps.pop()?.[0] !== '') return undefined;
+  return steps.map(([, key, literal]) => key ?? JSON.parse(literal));
+}

@@ -18,3 +18,13 @@ export function parseQuantity(value: unknown): bigint | undefined {
   const nanos = power >= 0 ? digits * scale : (digits + scale - 1n) / scale;
   return sign === '-' ? -nanos : nanos;
 }
+
+/** Billionths of a unit as a quantity, in the largest unit that keeps it whole. */
+export function formatQuantity(nanos: bigint, preferBinary: boolean): string {
+  if (nanos === 0n) return '0';
+  const binary = preferBinary ? ['Ei', 'Pi', 'Ti', 'Gi', 'Mi', 'Ki'] : [];
+  const sizeOf = (suffix: string) => parseQuantity(`1${suffix}`) as bigint;
+  const unit =
+    [...binary, 'E', 'P', 'T', 'G', 'M', 'k', '', 'm', 'u'].find((each) => nanos % sizeOf(each) === 0n) ?? 'n';
+  return `${nanos / sizeOf(unit)}${unit}`;
+}

@@ -36,6 +36,8 @@ export interface ClusterDefinition {
   /** The values of upstream's installer chart. */
   readonly installerValues?: Located;
   readonly clusterCa?: Reference;
+  /** Files that export house rules. */
+  readonly rules: readonly Reference[];
   readonly waivers: readonly Waiver[];
   /** Where its stages are pushed. */
   readonly git?: GitDefinition;

@@ -252,6 +252,11 @@ export interface FleetSettings {
    */
   readonly clusterCa?: string;
   /**
+   * TypeScript or JavaScript files that export house rules. The rules check the constructs and the inputs together.
+   * @default - none
+   */
+  readonly rules?: string[];
+  /**
    * How the tenants and applications among the inputs are written, and constructs with the form `API_OBJECT`.
    * @default - HelmReleases for the inputs; constructs keep their form
    */

@@ -5,15 +5,13 @@ import { DiagnosticError } from '../core/diagnostic';
 import { JsonMap } from '../core/json';
 import { readText } from '../core/text-file';
 import { runProgramSync } from '../tools/process';
+import { findTsNode, TS_NODE_OPTIONS } from '../tools/ts-node';
 
 /**
  * Set for a program that the command line runs. `Fleet.synth()` then prints the fleet, on a line that begins with
  * the variable's value, and writes no file: constructs may hold credentials.
  */
 export const FLEET_MARKER_VARIABLE = 'COZY8S_FLEET_MARKER';
-
-/** ts-node's own defaults are refused by TypeScript 5, which would fail a program that has no tsconfig.json. */
-const FOR_NODE = JSON.stringify({ module: 'node16', moduleResolution: 'node16' });
 
 /** A fleet as a program hands it over. */
 export interface ProgramOutput {
@@ -38,7 +36,11 @@ export function runFleetProgram(file: string): ProgramOutput {
   const packages = [path.resolve('node_modules'), process.env.NODE_PATH ?? []].flat().join(path.delimiter);
   const { ok, stdout, stderr } = runProgramSync(process.execPath, [...loaderFor(file), program], {
     cwd: path.dirname(program),
-    env: { [FLEET_MARKER_VARIABLE]: marker, NODE_PATH: packages, TS_NODE_COMPILER_OPTIONS: FOR_NODE },
+    env: {
+      [FLEET_MARKER_VARIABLE]: marker,
+      NODE_PATH: packages,
+      TS_NODE_COMPILER_OPTIONS: JSON.stringify(TS_NODE_OPTIONS),
+    },
   });
   if (!ok) throw failure(file, `the program failed: ${reasonIn(stderr)}`, 'Correct the program.');
   const fleets = stdout
@@ -51,12 +53,9 @@ export function runFleetProgram(file: string): ProgramOutput {
 
 function loaderFor(file: string): string[] {
   if (!file.endsWith('.ts')) return [];
-  try {
-    const paths = [path.resolve(path.dirname(file)), process.cwd()];
-    return ['--require', require.resolve('ts-node/register/transpile-only', { paths })];
-  } catch {
-    throw failure(file, 'ts-node is not installed beside the program', 'Install it, or name the compiled .js file.');
-  }
+  const loader = findTsNode(file, 'ts-node/register/transpile-only');
+  if (loader) return ['--require', loader];
+  throw failure(file, 'ts-node is not installed beside the program', 'Install it, or name the compiled .js file.');
 }
 
 /** The message of an uncaught error, without the line of source that Node prints above it and the stack below. */

@@ -61,6 +61,10 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
     platformValues: platformValues.isSet ? platformValues.merged() : undefined,
     installerValues: installerValues.length > 0 ? mergeLocated(installerValues) : undefined,
     clusterCa: clusterCa.isSet ? clusterCa.reference() : undefined,
+    rules: settings
+      .at('rules')
+      .items()
+      .map((item) => item.reference()),
     waivers: reader.waivers(settings.at('waive')),
     git,
     sops: readSops(settings.at('sops'), reader),

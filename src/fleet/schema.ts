@@ -55,6 +55,7 @@ const SETTINGS = {
   platformValues: freeForm,
   installerValues: fileOrInline,
   clusterCa: word,
+  rules: listOf(word),
   waive: mapOf(text),
   git: object({ url: word, fluxUrl: word, branch: word, path: text, sourceName: word, secretName: word }),
   sops: object({ recipients: listOf(word), secretName: word }),

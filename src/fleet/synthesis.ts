@@ -17,6 +17,7 @@ import { readText } from '../core/text-file';
 import { listed } from '../core/wording';
 import { build, BuildOptions } from '../manifests/build';
 import { buildEncrypted } from '../manifests/encrypted';
+import { loadRules } from '../manifests/rule-files';
 import { isEncrypted } from '../core/ciphertext';
 import { versionOf } from '../model/view-cluster';
 import { Delivery, stageFiles } from '../model/stage-files';
@@ -94,6 +95,7 @@ function sealedSynthesis(
     mode: given.mode ?? (cluster.mode as BuildOptions['mode']),
     applicationForm: given.applicationForm ?? (cluster.applicationForm as BuildOptions['applicationForm']),
     clusterCa: given.clusterCa ?? (cluster.clusterCa && readReferenced(cluster.clusterCa, readText, faults)),
+    rules: [...cluster.rules.flatMap((file) => readReferenced(file, loadRules, faults) ?? []), ...(given.rules ?? [])],
     moreRules: given.moreRules,
   };
   const synthesis = buildEncrypted(input, options, source.secrets.ciphertexts);

@@ -1,9 +1,11 @@
 import { Chart } from 'cdk8s';
 import { lift, LiftOptions } from './lift';
 import { Input } from './read';
+import type { LoadedRule } from './rule-files';
 import { loadCatalog } from '../catalog/catalog-file';
 import { CatalogData } from '../catalog/types';
 import { Checks } from '../constructs/checks';
+import { AppState } from '../constructs/private/app-state';
 import { StagedApp } from '../constructs/staged-app';
 import { Synthesis, synthesize } from '../constructs/private/synthesis';
 import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
@@ -17,6 +19,8 @@ export interface BuildOptions extends Omit<LiftOptions, 'catalog'> {
   readonly catalog?: CatalogData;
   /** Waivers for the whole input. */
   readonly waivers?: readonly Waiver[];
+  /** House rules for the whole input. */
+  readonly rules?: readonly LoadedRule[];
   /** Further rules, whose findings are traced and waived like the others. */
   readonly moreRules?: (cluster: Cluster) => Iterable<Finding>;
 }
@@ -26,6 +30,7 @@ export function build(input: Input, options: BuildOptions = {}): Synthesis {
   const catalog = options.catalog ?? loadCatalog(versionOf(input.objects.map(({ manifest }) => manifest)));
   const app = new StagedApp();
   for (const { code, reason } of options.waivers ?? []) Checks.waive(app, code, reason);
+  for (const loaded of options.rules ?? []) AppState.of(app).rules.push({ ...loaded, scope: app });
   const platform = lift(new Chart(app, 'Input'), input.objects, { ...options, catalog });
   const synthesis = synthesize(app, options.moreRules);
 

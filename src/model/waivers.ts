@@ -1,8 +1,8 @@
 import { Annotations } from '../cozystack/annotations';
-import { CodeDefinition, CODES } from '../core/codes';
+import { CodeDefinition, CODES, isHouseCode } from '../core/codes';
 import { Fault } from '../core/diagnostic';
 import { own } from '../core/json';
-import { Manifest } from '../core/manifest';
+import { annotate, Manifest } from '../core/manifest';
 import { didYouMean } from '../core/suggest';
 
 /** The decision to live with one kind of finding. */
@@ -18,12 +18,19 @@ export function waiversOf(object: Manifest): Waiver[] {
     .map(([key, reason]) => ({ code: key.slice(Annotations.waiverPrefix.length), reason: String(reason ?? '') }));
 }
 
+/** A copy of an object with a waiver in its annotations. */
+export function withWaiver(object: Manifest, { code, reason }: Waiver): Manifest {
+  return annotate(object, { [Annotations.waiverPrefix + code]: reason });
+}
+
 /** What is wrong with a waiver, if anything. */
 export function waiverFault({ code, reason }: Waiver): Fault | undefined {
   const fault = (message: string, next: string): Fault => ({ code: 'invalid-waiver', message, next });
   const definition = own<CodeDefinition>(CODES, code);
-  if (!definition) return fault(`a waiver names the unknown code ${code}`, didYouMean(code, Object.keys(CODES)));
-  if (!definition.waivable) return fault(`${code} cannot be waived`, 'Remove the waiver and mend the cause.');
+  // A house rule's code is taken on trust: output that waives it is also checked by runs that do not load the rule.
+  if (!definition && !isHouseCode(code))
+    return fault(`a waiver names the unknown code ${code}`, didYouMean(code, Object.keys(CODES)));
+  if (definition?.waivable === false) return fault(`${code} cannot be waived`, 'Remove the waiver and mend the cause.');
   return reason?.trim()
     ? undefined
     : fault(`the waiver of ${code} has no reason`, 'Say why the finding is acceptable.');

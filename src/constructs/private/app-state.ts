@@ -6,6 +6,7 @@ import { Finding, Location } from '../../core/diagnostic';
 import { Manifest } from '../../core/manifest';
 import { PlatformPlan } from '../../cozystack/platform/plan';
 import { Waiver } from '../../model/waivers';
+import type { HouseRule } from '../house-rule';
 
 /** What the rest of an app may ask of a platform. */
 export interface PlatformHandle {
@@ -15,6 +16,14 @@ export interface PlatformHandle {
   refresh(): { readonly plan: PlatformPlan; readonly findings: readonly Finding[] };
   /** The root tenant's host. */
   host(): string;
+}
+
+/** A house rule, and where it applies. */
+export interface AddedRule {
+  readonly scope: IConstruct;
+  readonly rule: HouseRule;
+  /** The file that it was loaded from, if any. */
+  readonly file?: string;
 }
 
 /** Where a construct's objects go, as annotations. */
@@ -40,6 +49,7 @@ export class AppState {
   /** The kinds that declared ApplicationDefinitions and imported classes add, by kind. */
   public readonly kinds = new Map<string, ApplicationKind>();
   public readonly waivers = new Map<IConstruct, Waiver[]>();
+  public readonly rules: AddedRule[] = [];
   public readonly placements = new Map<IConstruct, Placement>();
   /** For constructs that were lifted from a file: where in that file a finding points. */
   public readonly origins = new Map<IConstruct, (finding: Finding) => Location | undefined>();

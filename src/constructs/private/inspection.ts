@@ -1,10 +1,20 @@
-import { ApiObject, App, Yaml } from 'cdk8s';
+import * as path from 'node:path';
+import { ApiObject, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
+import { AddedRule, AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
+import { RuleRun } from './rule-run';
+import { isHouseCode } from '../../core/codes';
 import { groupBy, sortedBy } from '../../core/collections';
-import { Diagnostic, Finding, formatDiagnostic, inReportOrder, messageOf, severityOf } from '../../core/diagnostic';
+import {
+  Diagnostic,
+  Finding,
+  formatDiagnostic,
+  headlineOf,
+  inReportOrder,
+  lineOfError,
+  severityOf,
+} from '../../core/diagnostic';
 import { annotate, Identity, idOf, Manifest } from '../../core/manifest';
-import { Annotations } from '../../cozystack/annotations';
 import { viewCluster } from '../../model/view-cluster';
 import { Cluster } from '../../cozystack/cluster';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
@@ -12,7 +22,7 @@ import { PLATFORM } from '../../cozystack/platform/settings';
 import { withRetention } from '../../model/retention';
 import { checkCluster, checkPlan } from '../../model/rules';
 import { misreadValues } from '../../model/rules/misread';
-import { waiverFault, waiversOf } from '../../model/waivers';
+import { waiverFault, waiversOf, withWaiver } from '../../model/waivers';
 
 /** One object of an app. */
 export interface Entry {
@@ -43,6 +53,7 @@ export class Inspection {
     this.cluster = viewCluster(manifests, this.state.kinds.size > 0 ? { ...catalog, kinds } : catalog);
     this.report(checkCluster(this.cluster));
     if (!this.state.isStaged) this.report(misreadValues(manifests, (value) => Yaml.stringify(value)));
+    for (const added of this.state.rules) this.runHouseRule(added);
   }
 
   /**
@@ -51,11 +62,8 @@ export class Inspection {
    */
   public report(findings: Iterable<Finding>, source?: IConstruct): void {
     for (const finding of findings) {
-      const { object } = finding;
-      const declared = object && (this.byManifest.get(object) ?? this.byId.get(idOf(object)));
-      // What is not declared is something that the platform implies.
-      const entry = declared ?? this.byId.get(idOf(PLATFORM)) ?? this.byId.get(idOf(OPERATOR));
-      const construct = source ?? declared?.construct ?? this.platformAround(entry)?.construct ?? entry?.construct;
+      const { entry, construct: owner } = this.ownerOf(finding.object);
+      const construct = source ?? owner;
       if (this.isWaived(finding, construct, source ? undefined : entry)) continue;
       const location = construct && nearestAnswer(construct, (each) => this.state.origins.get(each)?.(finding));
       this.diagnostics.push({
@@ -63,6 +71,34 @@ export class Inspection {
         ...(location ?? { constructPath: construct && constructPathOf(construct) }),
       });
     }
+  }
+
+  private ownerOf(object: Identity | undefined): { entry?: Entry; construct?: IConstruct } {
+    const declared = object && (this.byManifest.get(object) ?? this.byId.get(idOf(object)));
+    // What is not declared is something that the platform implies.
+    const entry = declared ?? this.byId.get(idOf(PLATFORM)) ?? this.byId.get(idOf(OPERATOR));
+    return { entry, construct: declared?.construct ?? this.platformAround(entry)?.construct ?? entry?.construct };
+  }
+
+  private runHouseRule({ scope, rule, file }: AddedRule): void {
+    const isInScope = (object: Identity) => {
+      const { construct } = this.ownerOf(object);
+      return construct !== undefined && nearestAnswer(construct, (each) => each === scope || undefined) === true;
+    };
+    // A plain App can hold several clusters, of which the scope may lie in one.
+    if (!this.entries.some(({ manifest }) => isInScope(manifest))) return;
+    const run = new RuleRun(rule, this.cluster, isInScope);
+    try {
+      run.check();
+    } catch (error) {
+      this.diagnostics.push({
+        code: 'rule-failed',
+        message: `the house rule ${rule.code} failed, so its check is incomplete: ${headlineOf(error)}`,
+        next: 'Correct the rule, or the value that it could not read.',
+        ...(file ? { file, line: lineOfError(error, path.resolve(file)) } : { constructPath: scope.node.path }),
+      });
+    }
+    this.report(run.findings);
   }
 
   private platformAround(entry: Entry | undefined): PlatformHandle | undefined {
@@ -77,8 +113,7 @@ export class Inspection {
     const waiver = [...(entry ? waiversOf(entry.manifest) : []), ...ofScopes].find(
       (each) => each.code === finding.code && !waiverFault(each),
     );
-    if (waiver && entry)
-      entry.manifest = annotate(entry.manifest, { [Annotations.waiverPrefix + waiver.code]: waiver.reason });
+    if (waiver && entry) entry.manifest = withWaiver(entry.manifest, waiver);
     return waiver !== undefined;
   }
 }
@@ -92,8 +127,11 @@ export interface AppInspection {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Reads every object of an app once and runs the rules. */
-export function inspectApp(root: IConstruct): AppInspection {
+/**
+ * Reads every object of an app once and runs the rules.
+ * @param inStages whether the objects are read as a `StagedApp` writes them
+ */
+export function inspectApp(root: IConstruct, inStages = AppState.of(root).isStaged): AppInspection {
   const state = AppState.of(root);
   const diagnostics: Diagnostic[] = [];
   const attempt = <T>(construct: IConstruct, read: () => T): T[] => {
@@ -104,7 +142,7 @@ export function inspectApp(root: IConstruct): AppInspection {
         code: 'invalid-object',
         constructPath: constructPathOf(construct),
         // A failed JSON patch goes on to print the whole object, passwords included.
-        message: messageOf(error).split('\n')[0],
+        message: headlineOf(error),
         next: 'Correct the value, or the JSON patch.',
       });
       return [];
@@ -120,7 +158,7 @@ export function inspectApp(root: IConstruct): AppInspection {
   const constructs = root.node.findAll();
   const entries = constructs.flatMap((construct) =>
     ApiObject.isApiObject(construct)
-      ? attempt(construct, () => ({ construct, manifest: readObject(construct, state) }))
+      ? attempt(construct, () => ({ construct, manifest: readObject(construct, state, inStages) }))
       : [],
   );
   const groups = byCluster(entries, state);
@@ -152,33 +190,6 @@ export function diagnosticsOf({ inspections, diagnostics }: AppInspection): Diag
   return inReportOrder([diagnostics, ...inspections.map((inspection) => inspection.diagnostics)].flat());
 }
 
-/** Makes cdk8s's validation of the app run the rules, once, however many of our constructs it has. */
-export function validateWithApp(construct: IConstruct): void {
-  const state = AppState.of(construct);
-  if (state.hasValidation) return;
-  state.hasValidation = true;
-  const { root } = construct.node;
-  let synthesis: { errors?: string[] } | undefined;
-  const check = () => errorsAfterWarning(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic);
-  root.node.addValidation({
-    validate: () => (!state.validates ? [] : synthesis ? (synthesis.errors ??= check()) : check()),
-  });
-
-  // A plain App validates the whole tree again for each chart, and offers no sign that one synthesis is still
-  // going on. Without this a chart for each tenant would make the checks quadratic.
-  for (const method of root instanceof App && !state.isStaged ? (['synth', 'synthYaml'] as const) : []) {
-    const original = (root as App)[method];
-    Reflect.set(root, method, () => {
-      synthesis = {};
-      try {
-        return original.call(root);
-      } finally {
-        synthesis = undefined;
-      }
-    });
-  }
-}
-
 /** Prints each warning once for the app, since cdk8s validates again for every chart, and returns the errors. */
 export function errorsAfterWarning(root: IConstruct, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const { reportedWarnings } = AppState.of(root);
@@ -189,13 +200,26 @@ export function errorsAfterWarning(root: IConstruct, diagnostics: readonly Diagn
   return diagnostics.filter((each) => severityOf(each) === 'error');
 }
 
-function readObject(construct: ApiObject, state: AppState): Manifest {
+function readObject(construct: ApiObject, state: AppState, inStages: boolean): Manifest {
   const manifest: Manifest = construct.toJson();
   if (typeof manifest.metadata?.name !== 'string') throw new Error(`the ${construct.kind} has no name`);
-  if (!state.isStaged) return manifest;
+  if (!inStages) return manifest;
   const placement =
     state.placements.size > 0 ? nearestAnswer(construct, (each) => state.placements.get(each)) : undefined;
-  return withRetention(placement ? annotate(manifest, placement()) : manifest);
+  return withWaiversForLater(withRetention(placement ? annotate(manifest, placement()) : manifest), construct, state);
+}
+
+/**
+ * A construct may waive a house rule that only a fleet or `--rules` loads, and those see the object without its construct.
+ * The app's own waivers stay out: they would be on every object, and a fleet and `--waive` hand theirs over themselves.
+ */
+function withWaiversForLater(manifest: Manifest, construct: IConstruct, state: AppState): Manifest {
+  if (state.waivers.size === 0) return manifest;
+  const waivers = construct.node.scopes
+    .slice(1)
+    .flatMap((each) => state.waivers.get(each) ?? [])
+    .filter(({ code }) => isHouseCode(code) && !state.rules.some(({ rule }) => rule.code === code));
+  return waivers.reduce(withWaiver, manifest);
 }
 
 /** A plain App often holds one chart for each environment. Charts that repeat an object cannot be for one cluster. */

@@ -1,7 +1,7 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AppState } from './app-state';
-import { validateWithApp } from './inspection';
+import { validateWithApp } from './validation';
 import { resolveData } from './resolve-data';
 import { compact, JsonMap, unlessEmpty } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';

@@ -23,10 +23,11 @@ export interface Synthesis {
  * @param moreRules further rules, whose findings are traced and waived like the others
  */
 export function synthesize(root: IConstruct, moreRules?: (cluster: Cluster) => Iterable<Finding>): Synthesis {
-  const result = inspectApp(root);
+  const result = inspectApp(root, true);
   const [inspection] = result.inspections;
   if (inspection && moreRules) inspection.report(moreRules(inspection.cluster));
-  const stages = inspection ? sortIntoStages(inspection, result.constructs) : [];
+  // A plain App can hold several clusters, and gets the findings of each.
+  const [stages = []] = result.inspections.map((each) => sortIntoStages(each, result.constructs));
   const diagnostics = inReportOrder([...diagnosticsOf(result), ...otherValidations(root, result.constructs)]);
   if (!inspection) return { stages, diagnostics };
   const trace = (findings: Iterable<Finding>) => {

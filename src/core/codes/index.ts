@@ -44,3 +44,11 @@ export const CODES = {
 
 /** A diagnostic code. */
 export type Code = keyof typeof CODES;
+
+/** The code of a house rule. It has a dot, which none of ours has. */
+export type HouseCode = `${string}.${string}`;
+
+/** Whether a code is a house rule's. It must fit in the key of a waiver's annotation. */
+export function isHouseCode(code: string): code is HouseCode {
+  return code.length <= 63 && /^[a-z\d]+(?:-[a-z\d]+)*(?:\.[a-z\d]+(?:-[a-z\d]+)*)+$/i.test(code);
+}

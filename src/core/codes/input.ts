@@ -13,6 +13,8 @@ export const INPUT_CODES = {
   'missing-program': fatal('A command needs a program, such as helm or git, that cannot be started.'),
   'invalid-catalog': fatal('A catalog is unknown, damaged, or of a newer format.'),
   'invalid-waiver': fatal('A waiver has no reason, or names a code that is unknown or cannot be waived.'),
+  'invalid-rule': fatal('A house rule lacks a member or has a bad code, or its file cannot be loaded.'),
+  'rule-failed': fatal('A house rule threw an error, so its check is incomplete.'),
   'duplicate-object': fatal('Two declarations give the same object.'),
   'invalid-name': error('Kubernetes, Helm or Cozystack would refuse a name.'),
   'invalid-label': error('Kubernetes would refuse a label or an annotation.'),

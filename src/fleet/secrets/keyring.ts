@@ -1,6 +1,5 @@
 import type { Synthesis } from '../../constructs/private/synthesis';
-import { CODES } from '../../core/codes';
-import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
+import { definitionOf, Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { formatPath, valueAt } from '../../core/json';
 import { describe } from '../../core/manifest';
 import { readText } from '../../core/text-file';
@@ -92,5 +91,12 @@ function inexact(file: string): DiagnosticError {
 function withoutValues({ code, file, line, constructPath, object, path = [] }: Diagnostic): Diagnostic {
   const subject = [object && describe(object), formatPath(path)].filter(Boolean).join(': ') || 'a value';
   const message = `${subject} fails a check once it is decrypted`;
-  return { code, file, line, constructPath, message, next: `${CODES[code].meaning} Correct it with sops edit.` };
+  return {
+    code,
+    file,
+    line,
+    constructPath,
+    message,
+    next: `${definitionOf({ code }).meaning} Correct it with sops edit.`,
+  };
 }

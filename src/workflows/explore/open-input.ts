@@ -1,7 +1,6 @@
 import { loadCatalog } from '../../catalog/catalog-file';
 import type { Synthesis } from '../../constructs/private/synthesis';
-import { CODES } from '../../core/codes';
-import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
+import { definitionOf, Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
 import { ClusterInput } from '../../fleet/cluster-input';
 import { Input, readInput } from '../../manifests/read';
 import { Selection, selectionOf } from '../../manifests/selection/selection';
@@ -32,7 +31,7 @@ function openCluster(fleet: string, options: InputOptions): OpenInput {
 }
 
 function opened({ cluster, diagnostics }: Synthesis, inputOf: () => Input): OpenInput {
-  if (!cluster || diagnostics.some(({ code }) => !CODES[code].waivable))
+  if (!cluster || diagnostics.some((each) => !definitionOf(each).waivable))
     throw new DiagnosticError(errorsOf(diagnostics));
   return { selection: selectionOf(inputOf().objects, cluster), diagnostics };
 }

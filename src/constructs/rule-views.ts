@@ -1,0 +1,239 @@
+import type { RuleRun } from './private/rule-run';
+import { Quantity } from './quantity';
+import { formatPath, isMap, JsonMap, parsePath, Path, valueAt } from '../core/json';
+import { describe, Manifest } from '../core/manifest';
+import { show } from '../core/sensitive';
+import { isDeliveryAnnotation } from '../cozystack/annotations';
+import { describeApplication, effectiveValues, METADATA_PREFIX } from '../cozystack/applications';
+import { RunningApplication } from '../model/house-rules';
+import { lineage, parentNamespace, tenantName } from '../cozystack/tenants';
+
+/** More about one finding of a house rule. */
+export interface ReportOptions {
+  /**
+   * The offending value, as `value()` takes it. In YAML input, the finding points at that value's line.
+   * @default - the finding points at the whole object
+   */
+  readonly path?: string | (string | number)[];
+
+  /**
+   * What to do about this finding.
+   * @default - the rule's `next`
+   */
+  readonly next?: string;
+}
+
+/** A tenant or an application as a house rule sees it: the same whether it is a HelmRelease or an API object. */
+export class ApplicationView {
+  /** @internal */
+  public static _of(run: RuleRun, source: RunningApplication): ApplicationView {
+    return new ApplicationView(run, source);
+  }
+
+  /** The application's kind, such as `Postgres`. */
+  public readonly kind: string;
+  /** The application's name, without the prefix of its release. */
+  public readonly name: string;
+  /** The namespace that the application lives in. A tenant lives in its parent's. */
+  public readonly namespace: string;
+  /** False for a module or a root tenant that no object configures, and that runs with its defaults. */
+  public readonly isDeclared: boolean;
+
+  private effective?: JsonMap;
+
+  private constructor(
+    private readonly run: RuleRun,
+    private readonly source: RunningApplication,
+  ) {
+    this.kind = source.kind;
+    this.name = source.name;
+    this.namespace = source.namespace;
+    this.isDeclared = source.declared !== undefined;
+  }
+
+  /** The values that the chart sees: yours, laid over the kind's defaults. Changing them changes no output. */
+  public get values(): Record<string, any> {
+    const given = isMap(this.source.values) ? this.source.values : {};
+    const kind = this.run.cluster.kinds.get(this.kind);
+    return (this.effective ??= structuredClone(kind ? effectiveValues(given, kind) : given));
+  }
+
+  /** The application's labels, without the prefix that they have on its HelmRelease. */
+  public get labels(): Record<string, string> {
+    return this.metadata('labels');
+  }
+
+  /** The application's annotations, without the prefix that they have on its HelmRelease. */
+  public get annotations(): Record<string, string> {
+    return this.metadata('annotations');
+  }
+
+  /** The tenant that the application lives in. */
+  public get tenant(): TenantView {
+    return this.run.tenant(this.namespace);
+  }
+
+  /**
+   * The value at a path such as `backup.enabled`, `disks[0].name` or `['users', name]`, or nothing if it is not set.
+   * A path that no kind has is an error, so that a misspelt key does not pass.
+   */
+  public value(path: string | (string | number)[]): any {
+    const steps = stepsOf(path);
+    const value = valueAt(this.values, steps);
+    if (value === undefined && this.run.cluster.kinds.has(this.kind)) this.run.requireKnownPath(steps);
+    return value;
+  }
+
+  /** The quantity at a path, such as `size`, or nothing if it is not set. Any other value there is an error. */
+  public quantity(path: string | (string | number)[]): Quantity | undefined {
+    return quantityOf(this.value(path), describeApplication(this), stepsOf(path));
+  }
+
+  /** Reports that this application breaks the rule. The finding names the application before the message. */
+  public report(message: string, options: ReportOptions = {}): void {
+    const path = this.source.pathTo(options.path === undefined ? undefined : stepsOf(options.path));
+    this.run.report(this.source.object, path, `${describeApplication(this)}: ${message}`, options.next);
+  }
+
+  private metadata(field: 'labels' | 'annotations'): Record<string, string> {
+    const { declared } = this.source;
+    const entries = Object.entries(declared?.manifest.metadata[field] ?? {});
+    const isOwn = (key: string) => key.startsWith(METADATA_PREFIX);
+    return Object.fromEntries(
+      declared?.form === 'api-object'
+        ? entries.filter(([key]) => !isDeliveryAnnotation(key))
+        : entries.filter(([key]) => isOwn(key)).map(([key, value]) => [key.slice(METADATA_PREFIX.length), value]),
+    );
+  }
+}
+
+/** Any other object as a house rule sees it, such as a backup Plan, a Package or a Deployment. */
+export class ObjectView {
+  /** @internal */
+  public static _of(run: RuleRun, source: Manifest): ObjectView {
+    return new ObjectView(run, source);
+  }
+
+  /** The object's API version, such as `apps/v1`. */
+  public readonly apiVersion: string;
+  /** The object's kind, such as `Deployment`. */
+  public readonly kind: string;
+  /** The object's name. */
+  public readonly name: string;
+  /** The object's namespace, if it has one. */
+  public readonly namespace?: string;
+
+  private copy?: Manifest;
+
+  private constructor(
+    private readonly run: RuleRun,
+    private readonly source: Manifest,
+  ) {
+    this.apiVersion = source.apiVersion;
+    this.kind = source.kind;
+    this.name = source.metadata.name;
+    this.namespace = source.metadata.namespace;
+  }
+
+  /** The whole object. Changing it changes no output. */
+  public get manifest(): Record<string, any> {
+    return (this.copy ??= structuredClone(this.source));
+  }
+
+  /** The value at a path such as `spec.replicas` or `metadata.labels["example.com/team"]`, or nothing if it is not set. */
+  public value(path: string | (string | number)[]): any {
+    return valueAt(this.manifest, stepsOf(path));
+  }
+
+  /** The quantity at a path, or nothing if it is not set. Any other value there is an error. */
+  public quantity(path: string | (string | number)[]): Quantity | undefined {
+    return quantityOf(this.value(path), describe(this.source), stepsOf(path));
+  }
+
+  /** Reports that this object breaks the rule. The finding names the object before the message. */
+  public report(message: string, options: ReportOptions = {}): void {
+    this.run.report(this.source, stepsOf(options.path ?? []), `${describe(this.source)}: ${message}`, options.next);
+  }
+}
+
+/** A tenant's place in the tenant tree. Its members show the whole cluster, whatever the rule's scope. */
+export class TenantView {
+  /** @internal */
+  public static _of(run: RuleRun, namespace: string): TenantView {
+    return new TenantView(run, namespace);
+  }
+
+  /** The tenant's name, such as `dev`. */
+  public readonly name: string;
+  /** The namespace that the tenant owns, such as `tenant-shop-dev`. */
+  public readonly namespace: string;
+
+  private constructor(
+    private readonly run: RuleRun,
+    namespace: string,
+  ) {
+    this.name = tenantName(namespace);
+    this.namespace = namespace;
+  }
+
+  /** The tenant above this one. The root tenant has none. */
+  public get parent(): TenantView | undefined {
+    const namespace = parentNamespace(this.namespace);
+    return namespace === undefined ? undefined : this.run.tenant(namespace);
+  }
+
+  /** The tenants directly below this one. */
+  public get children(): TenantView[] {
+    return this.run.childrenOf(this.namespace).map((namespace) => this.run.tenant(namespace));
+  }
+
+  /** Every tenant below this one, at any depth. */
+  public get descendants(): TenantView[] {
+    return this.children.flatMap((child) => [child, ...child.descendants]);
+  }
+
+  /** The tenant's own values, such as `resourceQuotas`. Nothing for a tenant that is declared elsewhere. */
+  public get settings(): ApplicationView | undefined {
+    const source = this.run.settingsOf(this.namespace);
+    return source && this.run.view(source);
+  }
+
+  /** The domain under which the tenant publishes. Nothing if that depends on a tenant that is declared elsewhere. */
+  public get host(): string | undefined {
+    return this.run.cluster.tenants.hostOf(this.namespace);
+  }
+
+  /** Whether this tenant is the one that owns a namespace, or lies below it. */
+  public isWithin(namespace: string): boolean {
+    return lineage(this.namespace).includes(namespace);
+  }
+
+  /** The applications in the tenant's own namespace that have one of these kinds, or all of them. */
+  public applications(...kinds: string[]): ApplicationView[] {
+    return this.run.select(this.run.applicationsIn(this.namespace), kinds);
+  }
+
+  /**
+   * Reports that this tenant breaks the rule. If the tenant is declared outside the rule's scope, or not at all,
+   * the finding points at the first of its applications that is inside the scope.
+   */
+  public report(message: string, options: ReportOptions = {}): void {
+    const own = this.run.settingsOf(this.namespace);
+    const inside = [this, ...this.descendants].flatMap(({ namespace }) => this.run.applicationsIn(namespace));
+    const at = (own ? [own, ...inside] : inside).find(({ object }) => this.run.isInScope(object));
+    if (!at) return;
+    const path = at.pathTo(at === own && options.path !== undefined ? stepsOf(options.path) : undefined);
+    this.run.report(at.object, path, `the tenant ${this.namespace}: ${message}`, options.next);
+  }
+}
+
+function stepsOf(path: string | Path): Path {
+  const steps = typeof path === 'string' ? parsePath(path) : path;
+  if (!Array.isArray(steps)) throw new Error(`${show(path)} is not a path such as backup.enabled or disks[0].name`);
+  return steps;
+}
+
+function quantityOf(value: unknown, subject: string, path: Path): Quantity | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
+  return Quantity._of(value, `${formatPath(path)} of ${subject}`, path);
+}

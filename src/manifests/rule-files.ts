@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs';
+import type { HouseRule } from '../constructs/house-rule';
+import { unique } from '../core/collections';
+import { DiagnosticError, headlineOf, lineOfError } from '../core/diagnostic';
+import { readText } from '../core/text-file';
+import { houseRuleFault } from '../model/house-rules';
+import { findTsNode, TS_NODE_OPTIONS } from '../tools/ts-node';
+
+/** A house rule, and the file that exports it. */
+export interface LoadedRule {
+  readonly rule: HouseRule;
+  readonly file: string;
+}
+
+/** Runs a JavaScript or TypeScript file, and takes the house rules that it exports, singly or in lists. */
+export function loadRules(file: string): LoadedRule[] {
+  // For its message where the file is missing.
+  readText(file);
+  if (!/\.(?:ts|[cm]?js)$/.test(file)) {
+    const next = 'Name a .ts or .js file. Add a rule in Python to its app, with Checks.add.';
+    throw refusal(file, 'house rules are loaded from TypeScript and JavaScript files only', next);
+  }
+  const exported = exportsOf(file);
+  const candidates = isMeantAsRule(exported) ? [exported] : Object.values(Object(exported)).flat();
+  const rules = unique(candidates.filter(isMeantAsRule));
+  if (rules.length === 0) {
+    const next = 'Export each rule: an object with code, severity, next and check, or an instance of your class.';
+    throw refusal(file, 'this file exports no house rule', next);
+  }
+  const faults = rules.flatMap((rule) => houseRuleFault(rule) ?? []);
+  if (faults.length > 0) throw new DiagnosticError(faults.map((fault) => ({ ...fault, file })));
+  const unused = candidates.find((each) => isRuleClass(each) && !rules.some((rule) => rule instanceof each));
+  if (isRuleClass(unused)) {
+    const message = `this file exports the class ${unused.name}, and no rule of that class`;
+    throw refusal(file, message, `Export an instance too: new ${unused.name}().`);
+  }
+  return rules.map((rule) => ({ rule, file }));
+}
+
+/** A file may export constants and helpers too. A rule that lacks a member must be refused, and not taken for one. */
+function isMeantAsRule(value: unknown): value is HouseRule {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    typeof (value as HouseRule).check === 'function' || ('code' in value && ('severity' in value || 'next' in value))
+  );
+}
+
+function isRuleClass(value: unknown): value is new () => HouseRule {
+  return typeof value === 'function' && typeof value.prototype?.check === 'function';
+}
+
+/* eslint-disable @typescript-eslint/no-require-imports -- the user's files, and the user's ts-node */
+function exportsOf(file: string): unknown {
+  // A program that runs under ts-node has its own settings, which a second registration would replace.
+  if (file.endsWith('.ts') && !require.extensions['.ts']) {
+    const tsNode = findTsNode(file, 'ts-node');
+    if (!tsNode) throw refusal(file, 'ts-node is not installed beside the rules', 'Install it, or name a .js file.');
+    require(tsNode).register({ transpileOnly: true, compilerOptions: TS_NODE_OPTIONS });
+  }
+  try {
+    return require(realpathSync(file));
+  } catch (error) {
+    const message = `the house rules could not be loaded: ${headlineOf(error)}`;
+    const line = lineOfError(error, realpathSync(file));
+    throw new DiagnosticError({ code: 'invalid-rule', file, line, message, next: 'Correct the file.' });
+  }
+}
+
+function refusal(file: string, message: string, next: string): DiagnosticError {
+  return new DiagnosticError({ code: 'invalid-rule', file, message, next });
+}
