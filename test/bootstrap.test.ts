@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { readOutputDelivery } from '../src/fleet/bootstrap/output-delivery';
 import { writeOutputFolder } from '../src/core/output-folder';
-import { unreadiness } from '../src/model/readiness';
+import { whyNotReady } from '../src/model/readiness';
 import { stageFiles } from '../src/model/stage-files';
 import { cozy8s, inputFile } from './support/cli';
 import { tempFile, tempFolder } from './support/files';
@@ -145,5 +145,5 @@ describe('readiness', () => {
     ['a suspended Job', object('batch/v1', 'Job', {}, { suspend: true }), true],
     ['a pending claim', object('v1', 'PersistentVolumeClaim', { phase: 'Pending' }), false],
     ['a ConfigMap', object('v1', 'ConfigMap', {}), true],
-  ])('of %s', (_, live, isReady) => expect(unreadiness(live) === undefined).toBe(isReady));
+  ])('of %s', (_, live, isReady) => expect(whyNotReady(live) === undefined).toBe(isReady));
 });

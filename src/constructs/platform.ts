@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { AppState } from './private/app-state';
-import { resolveLazy, resolveLazyAt, snapshot, withoutLate } from './private/layers';
+import { resolveLazy, resolveLazyAt, snapshot, withoutLazy } from './private/layers';
 import { Catalog } from './catalog';
 import { ManifestObject } from './private/manifest-object';
 import { Package, PackageOptions } from './package';
@@ -181,7 +181,7 @@ export class Platform extends Construct {
 
   /** Plans from what is known before synthesis, when lazy values may not be ready. */
   private planEarly(): PlatformPlan {
-    return this.replan(inputOf(withoutLate(this.settings)));
+    return this.replan(inputOf(withoutLazy(this.settings)));
   }
 
   /** Produces no other lazy setting, since that one may be waiting for a tenant's host. */

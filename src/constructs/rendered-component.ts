@@ -1,6 +1,6 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { AppState, nearestAnswer, topChartOf } from './private/app-state';
+import { AppState, findInScopes, topChartOf } from './private/app-state';
 import { validateWithApp } from './private/validation';
 import { misuse, nameOf, requirePlain } from './private/props';
 import { ChartObjectSelector, HookPolicy, RenderedComponentProps } from './rendered-component-props';
@@ -207,7 +207,7 @@ export class RenderedComponent extends Construct {
   /** Runs when the app is checked, by which time the user has added their objects and patches. */
   private complete(): Fault[] {
     const ownerOf = (object: ApiObject) =>
-      nearestAnswer(object, (each) => (each instanceof RenderedComponent ? each : undefined));
+      findInScopes(object, (each) => (each instanceof RenderedComponent ? each : undefined));
     const objects = this.node
       .findAll()
       .filter(ApiObject.isApiObject)

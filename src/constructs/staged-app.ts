@@ -1,6 +1,6 @@
 import { App, IResolver } from 'cdk8s';
 import { AppState } from './private/app-state';
-import { errorsAfterWarning } from './private/inspection';
+import { printWarningsAndReturnErrors } from './private/inspection';
 import { ISource } from './sources';
 import { synthesize } from './private/synthesis';
 import { DiagnosticError } from '../core/diagnostic';
@@ -95,7 +95,7 @@ export class StagedApp extends App {
 
   private checkedStages(): readonly Stage[] {
     const { stages, diagnostics } = synthesize(this);
-    const errors = errorsAfterWarning(this, [
+    const errors = printWarningsAndReturnErrors(this, [
       ...diagnostics,
       ...(this.repository ? deliveryFaults(this.repository) : []),
     ]);

@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { AppState, nearestAnswer } from './private/app-state';
+import { AppState, findInScopes } from './private/app-state';
 import { Application } from './application';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
 import { derivedFrom, snapshot } from './private/layers';
@@ -131,7 +131,7 @@ export class Tenant extends ApplicationResource {
 
   /** The tenant that a construct is, or the nearest one around it. */
   public static tryFind(scope: IConstruct): Tenant | undefined {
-    return nearestAnswer(scope, (construct) => (construct instanceof Tenant ? construct : undefined));
+    return findInScopes(scope, (construct) => (construct instanceof Tenant ? construct : undefined));
   }
 
   /**

@@ -52,12 +52,12 @@ export function isDerived(object: Manifest): boolean {
 }
 
 /** Whether an application's release belongs to a chart, so that only its values are the user's. */
-export function isChartsRelease(application: Application): boolean {
+export function isReleaseOwnedByChart(application: Application): boolean {
   return isRootTenant(application) || isModule(application);
 }
 
 /** An object without what servers, controllers and `synth` add to it. */
-export function tidied(object: Manifest, catalog: CatalogData): Manifest {
+export function withoutGeneratedFields(object: Manifest, catalog: CatalogData): Manifest {
   const { name, namespace, labels, annotations } = object.metadata;
   const chosen = Object.entries(labels ?? {}).filter(([key]) => key !== Labels.shard || !isPlaced(object));
   const metadata = {

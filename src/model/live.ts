@@ -3,7 +3,14 @@ import { Annotations } from '../cozystack/annotations';
 import { applicationObject, applicationOf } from '../cozystack/applications';
 import { viewCluster } from './view-cluster';
 import { Cluster } from '../cozystack/cluster';
-import { asApiObject, asRelease, isChartOwned, isChartsRelease, isDerived, tidied } from './live-object';
+import {
+  asApiObject,
+  asRelease,
+  isChartOwned,
+  isReleaseOwnedByChart,
+  isDerived,
+  withoutGeneratedFields,
+} from './live-object';
 import { chosenVariant, PackageManifest } from '../cozystack/packages';
 import {
   FoundPlatform,
@@ -89,7 +96,9 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
   const operator = byId.get(idOf(OPERATOR));
   const roots = [
     ...(platform ? [platform] : []),
-    ...(operator ? [annotate(tidied(operator, catalog), { [Annotations.cozystackVersion]: catalog.version })] : []),
+    ...(operator
+      ? [annotate(withoutGeneratedFields(operator, catalog), { [Annotations.cozystackVersion]: catalog.version })]
+      : []),
   ];
   const { fromChart } = viewCluster(roots, catalog);
   const [declared, untouched, unmapped]: Manifest[][] = [roots, [], []];
@@ -107,7 +116,7 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
         unmapped.push(found);
       continue;
     }
-    let object = tidied(found, catalog);
+    let object = withoutGeneratedFields(found, catalog);
     if (groupOf(found) === APPLICATION_GROUP) {
       object = asRelease(withoutDefaults(object, catalog), catalog);
       // The release itself holds what was stored, which the API's view of it hides among the defaults.
@@ -116,7 +125,7 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
     }
     const application = applicationOf(object);
     const ofChart = fromChart.get(id);
-    if (application && isChartsRelease(application) && own(catalog.kinds, application.kind)) {
+    if (application && isReleaseOwnedByChart(application) && own(catalog.kinds, application.kind)) {
       addTo(asRelease(asApiObject(application), catalog), application.values);
     } else if (ofChart) {
       const spec = beyond(object.spec, ofChart.spec) ?? {};
@@ -144,7 +153,7 @@ export function liveSide(dump: readonly Manifest[], other: Pick<Cluster, 'declar
     const counterpart = counterparts.get(idOf(object));
     if (!counterpart) return withRetention(object);
     const application = groupOf(counterpart) === APPLICATION_GROUP ? applicationOf(object) : undefined;
-    const plain = tidied(counterpart, other.catalog);
+    const plain = withoutGeneratedFields(counterpart, other.catalog);
     const expected = state.defaulted.has(idOf(object)) ? withoutDefaults(plain, catalog) : plain;
     const found = application ? asApiObject(application) : object;
     const spelt = respell(comparable(found), comparable(expected), counterpart) as Manifest;
@@ -169,7 +178,7 @@ function findPlatform(byId: ReadonlyMap<string, Manifest>, catalog: CatalogData)
     const hasPackages = [...byId.values()].some((object) => isType(object, Kinds.Package));
     return hasPackages ? { findings: [] } : platformFromLegacy(find, catalog);
   }
-  const platform = tidied(found, catalog) as PackageManifest;
+  const platform = withoutGeneratedFields(found, catalog) as PackageManifest;
   const values = valueAt(platform, VALUES_PATH) ?? {};
   return withLegacyOverrides(platform, resolveSettings({ catalog, variant: chosenVariant(platform), values }), find);
 }

@@ -19,7 +19,7 @@ interface Condition {
 const NOT_SEEN = { reason: 'its controller has not reported on it yet' };
 
 /** What keeps an object from being ready, judged much as Flux's health checks do. Undefined where it is ready. */
-export function unreadiness(object: Manifest): Unready | undefined {
+export function whyNotReady(object: Manifest): Unready | undefined {
   const status = (key: string) => valueAt(object, ['status', key]);
   const observed = status('observedGeneration');
   const isStale = observed !== undefined && observed !== valueAt(object, ['metadata', 'generation']);
@@ -41,7 +41,7 @@ export function unreadiness(object: Manifest): Unready | undefined {
 }
 
 /** What a pod says is wrong with it, such as an image that cannot be pulled. */
-export function podTrouble(pod: Manifest): string | undefined {
+export function podFailure(pod: Manifest): string | undefined {
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((key) => listAt(pod, ['status', key]));
   const states = containers.flatMap((container) => {
     const [waiting, ended] = ['waiting', 'terminated'].map((state) => valueAt(container, ['state', state]));

@@ -23,7 +23,7 @@ const CLUSTER_KEYS = /^data\["values\.yaml"\]\.(?=_cluster)/;
 const SHARED_NAMESPACE = /^(?:default$|kube-|tenant-|cozy-(?:system|fluxcd|public)$)/;
 
 /** The kind and the names of a change. */
-export function naming({ apiVersion, kind, metadata }: Identity) {
+export function identityFields({ apiVersion, kind, metadata }: Identity) {
   return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
 }
 
@@ -46,7 +46,7 @@ export function changeOf(
   const reachesReaders = action === 'changed' && fields.some(({ path }) => !path.startsWith('metadata'));
   return compact({
     action,
-    ...naming(subjectOf(item)),
+    ...identityFields(subjectOf(item)),
     writer: item.writer,
     package: packageOf(item),
     fields,

@@ -37,7 +37,7 @@ export type Inventory = ReadonlyMap<string, Item>;
 const STEERING_KINDS = [Kinds.Package, Kinds.PackageSource, Kinds.ApplicationDefinition];
 
 /** Whether controllers derive other objects from this one. */
-export function steersControllers(object: Manifest): boolean {
+export function hasDerivedObjects(object: Manifest): boolean {
   return STEERING_KINDS.some((kind) => isType(object, kind));
 }
 
@@ -134,7 +134,7 @@ function unreadableObjects({ shapeFindings, malformed, applications, objects }: 
       finding.object &&
       malformed.has(idOf(finding.object)) &&
       severityOf(finding) === 'error' &&
-      steersControllers(objects.get(idOf(finding.object)) as Manifest),
+      hasDerivedObjects(objects.get(idOf(finding.object)) as Manifest),
   );
   const ofValues = applications
     .filter((application) => !isMap(application.values))

@@ -1,4 +1,4 @@
-import { naming, PlainChange } from './changes';
+import { identityFields, PlainChange } from './changes';
 import { comparableObject } from './effective';
 import { changedFields } from './fields';
 import { Hazard } from '../cozystack/hazard';
@@ -56,7 +56,7 @@ export function renderedChanges(
     const name = ownMasker.objectName(object.metadata.name);
     changes.set(
       key,
-      compact({ action, ...naming(object), name, writer: 'helm', release, guestCluster, fields, notes: [] }),
+      compact({ action, ...identityFields(object), name, writer: 'helm', release, guestCluster, fields, notes: [] }),
     );
     // A release that goes as a whole is reported as that.
     if (action === 'removed' && staying.has(release) && HOLDS_DATA.includes(object.kind) && !isHook(object)) {

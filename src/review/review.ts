@@ -1,4 +1,4 @@
-import { changeOf, naming, PlainChange } from './changes';
+import { changeOf, identityFields, PlainChange } from './changes';
 import { joinGraphs, packageGraph } from './graph/package-graph';
 import { Item, subjectOf } from './inventory';
 import { renderedChanges } from './rendered';
@@ -80,7 +80,7 @@ function objectChanges(transition: Transition, masker: Masker) {
     else if (found.length > 0) {
       changes.set(
         id,
-        compact({ action: 'changed', ...naming(subjectOf(item)), writer: item.writer, fields: [], notes: [] }),
+        compact({ action: 'changed', ...identityFields(subjectOf(item)), writer: item.writer, fields: [], notes: [] }),
       );
     }
   }

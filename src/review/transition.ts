@@ -1,4 +1,4 @@
-import { derivedItems, inventoryOf, Item, steersControllers } from './inventory';
+import { derivedItems, inventoryOf, Item, hasDerivedObjects } from './inventory';
 import { CLUSTER_VALUES_ID } from './effective';
 import { HELM_KEEP, PLATFORM_PACKAGE, ROOT_NAMESPACE } from '../catalog/conventions';
 import { valueAt } from '../core/json';
@@ -132,7 +132,7 @@ function outcomeOfShared(before: Item, after: Item): Outcome {
 
 function futureOf(after: Cluster, outcomes: ReadonlyMap<string, Outcome>): Cluster {
   const matters = ({ id, object }: Item) =>
-    steersControllers(object) || id === idOf(OPERATOR) || id === CLUSTER_VALUES_ID;
+    hasDerivedObjects(object) || id === idOf(OPERATOR) || id === CLUSTER_VALUES_ID;
   const survivors = [...outcomes.values()].flatMap((outcome) => {
     // What an orphaned platform Package renders is among the orphans already.
     if (outcome.action !== 'orphaned' || !matters(outcome.before) || outcome.before.id === idOf(PLATFORM)) return [];

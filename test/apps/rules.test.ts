@@ -55,13 +55,13 @@ const CASES: RuleCase[] = [
     `a name too long for the chart of ${kind}`,
     [application(kind, 'a'.repeat(longest + 1), values)],
     'invalid-name',
-    `at most ${longest}.`,
+    `at most ${longest} characters.`,
   ]),
   [
     'a name too long for a cluster without Talos',
     [application('Kubernetes', 'a'.repeat(34))],
     'invalid-name',
-    'at most 33.',
+    'at most 33 characters.',
     EARLIER,
   ],
   [

@@ -10,7 +10,7 @@ import { BundleEntry, BUNDLES } from '../types';
 /** The folder of the platform chart. */
 export const PLATFORM_CHART = 'packages/core/platform';
 
-/** The platform templates whose logic `src/model/platform` mirrors. */
+/** The platform templates whose logic `src/cozystack/platform` mirrors. */
 export const KNOWN_TEMPLATES: Readonly<Record<string, string>> = {
   '45454620b1b859416a7a802f34a488b0b42f965f11406592f4aae89b87f4264a': 'v1.5.4',
   '8ad48e0ae2394024dd63ae2ed58a301f1ae9208eb46befc75861c4dc1e09fc39': 'v1.6.2',

@@ -83,8 +83,8 @@ export function topChartOf(scope: IConstruct): IConstruct | undefined {
   return scope.node.scopes.find((each) => Chart.isChart(each));
 }
 
-/** The first answer that a construct, or one around it, gives. */
-export function nearestAnswer<T>(scope: IConstruct, ask: (construct: IConstruct) => T | undefined): T | undefined {
+/** Calls `ask` on a construct and then on each scope around it, and returns the first result that is defined. */
+export function findInScopes<T>(scope: IConstruct, ask: (construct: IConstruct) => T | undefined): T | undefined {
   for (let at: IConstruct | undefined = scope; at; at = at.node.scope) {
     const answer = ask(at);
     if (answer !== undefined) return answer;

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { ApiObject, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { AddedRule, AppState, nearestAnswer, PlatformHandle, topChartOf } from './app-state';
+import { AddedRule, AppState, findInScopes, PlatformHandle, topChartOf } from './app-state';
 import { RuleRun } from './rule-run';
 import { isHouseCode } from '../../core/codes';
 import { groupBy, sortedBy } from '../../core/collections';
@@ -65,7 +65,7 @@ export class Inspection {
       const { entry, construct: owner } = this.ownerOf(finding.object);
       const construct = source ?? owner;
       if (this.isWaived(finding, construct, source ? undefined : entry)) continue;
-      const location = construct && nearestAnswer(construct, (each) => this.state.origins.get(each)?.(finding));
+      const location = construct && findInScopes(construct, (each) => this.state.origins.get(each)?.(finding));
       this.diagnostics.push({
         ...finding,
         ...(location ?? { constructPath: construct && constructPathOf(construct) }),
@@ -83,7 +83,7 @@ export class Inspection {
   private runHouseRule({ scope, rule, file }: AddedRule): void {
     const isInScope = (object: Identity) => {
       const { construct } = this.ownerOf(object);
-      return construct !== undefined && nearestAnswer(construct, (each) => each === scope || undefined) === true;
+      return construct !== undefined && findInScopes(construct, (each) => each === scope || undefined) === true;
     };
     // A plain App can hold several clusters, of which the scope may lie in one.
     if (!this.entries.some(({ manifest }) => isInScope(manifest))) return;
@@ -191,7 +191,7 @@ export function diagnosticsOf({ inspections, diagnostics }: AppInspection): Diag
 }
 
 /** Prints each warning once for the app, since cdk8s validates again for every chart, and returns the errors. */
-export function errorsAfterWarning(root: IConstruct, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+export function printWarningsAndReturnErrors(root: IConstruct, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const { reportedWarnings } = AppState.of(root);
   for (const text of diagnostics.filter((each) => severityOf(each) === 'warning').map(formatDiagnostic)) {
     if (!reportedWarnings.has(text)) console.warn(text);
@@ -205,7 +205,7 @@ function readObject(construct: ApiObject, state: AppState, inStages: boolean): M
   if (typeof manifest.metadata?.name !== 'string') throw new Error(`the ${construct.kind} has no name`);
   if (!inStages) return manifest;
   const placement =
-    state.placements.size > 0 ? nearestAnswer(construct, (each) => state.placements.get(each)) : undefined;
+    state.placements.size > 0 ? findInScopes(construct, (each) => state.placements.get(each)) : undefined;
   return withWaiversForLater(withRetention(placement ? annotate(manifest, placement()) : manifest), construct, state);
 }
 

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { holdsLate } from './layers';
+import { holdsLazy } from './layers';
 import { DiagnosticError, Fault } from '../../core/diagnostic';
 import { JsonMap } from '../../core/json';
 
@@ -31,7 +31,7 @@ export function misuse(construct: Construct, fault: Fault): Error {
 
 /** Refuses lazy values in the props that a construct must know at once. They would be taken for something else. */
 export function requirePlain<T extends object>(construct: Construct, props: T, ...keys: (keyof T & string)[]): void {
-  const late = keys.find((key) => holdsLate(props?.[key]));
+  const late = keys.find((key) => holdsLazy(props?.[key]));
   if (late === undefined) return;
   const message = `the prop ${late} is lazy, and is needed when the construct is created`;
   throw misuse(construct, { code: 'late-value', message, next: 'Give it as a plain value.' });

@@ -1,7 +1,7 @@
 import { App, Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AppState } from './app-state';
-import { diagnosticsOf, errorsAfterWarning, inspectApp } from './inspection';
+import { diagnosticsOf, printWarningsAndReturnErrors, inspectApp } from './inspection';
 import { formatDiagnostic } from '../../core/diagnostic';
 
 /** Makes cdk8s's validation of the app run the rules, once, however many of our constructs it has. */
@@ -14,7 +14,7 @@ export function validateWithApp(construct: IConstruct): void {
   const validate = () => {
     if (!state.validates) return [];
     if (!errors || !isRepeatForChart())
-      errors = errorsAfterWarning(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic);
+      errors = printWarningsAndReturnErrors(root, diagnosticsOf(inspectApp(root))).map(formatDiagnostic);
     return errors;
   };
   root.node.addValidation({ validate });

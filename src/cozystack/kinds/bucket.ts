@@ -23,7 +23,7 @@ export const description: KindDescription = {
     {
       paths: ['storagePool', 'locking'],
       kind: 'immutable',
-      outcome: 'A bucket that exists stays in its class.',
+      outcome: 'An existing bucket keeps its BucketClass, so it keeps its storage pool and its locking.',
     },
   ],
   indirectRisks: nearerSeaweedFS,

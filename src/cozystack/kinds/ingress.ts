@@ -36,5 +36,5 @@ function* publishingConflicts({ application, values }: CheckedApplication, clust
   });
   if (values.proxyProtocol) yield refuse('proxyProtocol', "Set the platform's publishing.proxyProtocol in its place.");
   if (values.cloudflareProxy && cluster.clusterValues?.['proxy-protocol'] === 'true')
-    yield refuse('cloudflareProxy', "Switch it off, or else the platform's publishing.proxyProtocol.");
+    yield refuse('cloudflareProxy', "Switch off either cloudflareProxy or the platform's publishing.proxyProtocol.");
 }

@@ -23,7 +23,7 @@ export const description: KindDescription = {
     {
       paths: ['source'],
       kind: 'immutable',
-      outcome: 'A disk that exists ignores its source, and keeps what it holds.',
+      outcome: 'The source is read only when a disk is created, so the existing disk keeps its contents.',
     },
   ],
   // An empty map usually counts as a missing one, but `upload: {}` chooses the source.

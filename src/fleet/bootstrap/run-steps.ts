@@ -7,7 +7,7 @@ import { Kinds } from '../../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
 import { isCreateOnly } from '../../model/health-checks';
-import { hasFailed, podTrouble, unreadiness } from '../../model/readiness';
+import { hasFailed, podFailure, whyNotReady } from '../../model/readiness';
 import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
 
 const [SHORTEST_PAUSE, LONGEST_PAUSE] = [250, 5000];
@@ -101,7 +101,7 @@ async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
   const obstacles: Obstacle[] = [];
   for (const wanted of step.awaited) {
     const object = find(wanted);
-    const unready = object ? unreadiness(object) : { reason: 'it does not exist yet' };
+    const unready = object ? whyNotReady(object) : { reason: 'it does not exist yet' };
     if (unready?.isFinal && object) {
       const message = `${step.name}: ${describe(object)}: ${unready.reason}${await podsOf(object, kubectl)}`;
       const next = 'Read its logs, remove the cause, delete the Job and run again.';
@@ -150,7 +150,7 @@ async function timedOut(open: readonly Progress[], kubectl: Kubectl, timeout: nu
   if (open.some(({ obstacles }) => obstacles?.some((obstacle) => !obstacle.unready))) {
     const { objects } = await kubectl.list(Kinds.HelmRelease);
     for (const release of objects.filter(hasFailed).slice(0, MOST_LISTED)) {
-      const message = `${describe(release)} is failing: ${unreadiness(release)?.reason}`;
+      const message = `${describe(release)} is failing: ${whyNotReady(release)?.reason}`;
       faults.push(fault(message, 'It may be what the others wait for.'));
     }
   }
@@ -164,7 +164,7 @@ async function podsOf(workload: Manifest, kubectl: Kubectl): Promise<string> {
   const labels = unlessEmpty(mapAt(workload, ['spec', 'selector', 'matchLabels']));
   if (!labels) return '';
   const { objects } = await kubectl.list(POD, { namespace: workload.metadata.namespace, labels });
-  const troubled = objects.find(podTrouble);
-  if (troubled) return `; pod ${troubled.metadata.name}: ${podTrouble(troubled)}`;
+  const troubled = objects.find(podFailure);
+  if (troubled) return `; pod ${troubled.metadata.name}: ${podFailure(troubled)}`;
   return objects.length === 0 ? '; it has no pod' : '';
 }

@@ -12,7 +12,7 @@ import { chosenVariant, PackageManifest } from '../../cozystack/packages';
 import { isDisabled, isSelected } from '../../cozystack/platform/bundles';
 import { PackageRequest, planPlatform, PlatformPlan } from '../../cozystack/platform/plan';
 import { VALUES_PATH } from '../../cozystack/platform/settings';
-import { whatItNeeds } from '../../cozystack/platform/rules/values';
+import { whyNotSelected } from '../../cozystack/platform/rules/values';
 import { catalogGraph } from '../../review/graph/package-graph';
 
 /** Where the platform Package holds its choice of packages. */
@@ -142,7 +142,7 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
   if (isDisabled(name, plan.settings.values)) return [listing('disabledPackages', name)];
   const wouldBe = entries.find((entry) => isSelected({ ...entry, listed: undefined }, plan.settings.values));
   if (wouldBe || entries.length === 0) return [offer(entries)];
-  return [{ kind: 'not-selected', label: 'off', text: whatItNeeds(entries, plan.settings) }];
+  return [{ kind: 'not-selected', label: 'off', text: whyNotSelected(entries, plan.settings) }];
 }
 
 function offer([entry]: readonly BundleEntry[]): Reason {

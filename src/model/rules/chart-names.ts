@@ -29,8 +29,8 @@ export function* chartNameFaults(application: Application, kind: ApplicationKind
     yield {
       code: 'invalid-name',
       path: ['metadata', 'name'],
-      message: `${subject} would get the ${what} ${release}${suffix}, which passes ${limit} characters`,
-      next: `Give the application a name of at most ${limit - suffix.length - kind.prefix.length}.`,
+      message: `${subject} would get the ${what} ${release}${suffix}, which is longer than ${limit} characters`,
+      next: `Give the application a name of at most ${limit - suffix.length - kind.prefix.length} characters.`,
     };
   }
 

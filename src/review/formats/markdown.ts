@@ -1,7 +1,7 @@
 import {
-  alike,
+  groupSimilar,
   byAction,
-  eachOf,
+  groupLeadIn,
   fieldLines,
   HEADINGS,
   originOf,
@@ -100,7 +100,7 @@ function folded(rank: number, title: string, changes: readonly Change[]): Sectio
   // No line inside begins with a backtick, so none can close the fence.
   const wrap = (kept: readonly string[]) =>
     `<details><summary>${title}</summary>\n\n\`\`\`diff\n${kept.join('\n')}\n\`\`\`\n\n</details>\n\n`;
-  return { rank, entries: alike(changes).map(changeEntry), wrap };
+  return { rank, entries: groupSimilar(changes).map(changeEntry), wrap };
 }
 
 function changeEntry(group: readonly Change[]): string {
@@ -115,7 +115,7 @@ function changeEntry(group: readonly Change[]): string {
   const said = [...more, ...remarks(change, MOST_READERS)].map((line) => clipped(`#     ${line}`));
   return [
     ...group.slice(0, MOST_NAMES).map(title),
-    ...[...unnamed, ...eachOf(group)].map((line) => `#     ${line}`),
+    ...[...unnamed, ...groupLeadIn(group)].map((line) => `#     ${line}`),
     ...fields.slice(0, MOST_LINES).map((line) => clipped(line)),
     ...said,
     ...(change.command ? [`#     To remove it: ${printable(change.command)}`] : []),

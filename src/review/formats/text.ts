@@ -1,8 +1,8 @@
 import picocolors from 'picocolors';
 import {
-  alike,
+  groupSimilar,
   byAction,
-  eachOf,
+  groupLeadIn,
   fieldLines,
   HEADINGS,
   originOf,
@@ -35,7 +35,7 @@ function blocksOf(review: Review, colors: Colors): string[][] {
   const block = (heading: string, lines: string[]) =>
     lines.length > 0 ? [[colors.bold(printable(heading)), ...lines]] : [];
   const indented = (lines: readonly string[]) => lines.map((line) => `  ${printable(line)}`);
-  const listing = (members: readonly Change[]) => alike(members).flatMap((group) => changeLines(group, colors));
+  const listing = (members: readonly Change[]) => groupSimilar(members).flatMap((group) => changeLines(group, colors));
   return [
     ...(cluster === undefined ? [] : [[colors.bold(colors.underline(`Cluster ${printable(cluster)}`))]]),
     ...block(
@@ -72,7 +72,7 @@ function changeLines(group: readonly Change[], colors: Colors): string[] {
     return `  ${painted(`${SIGNS[each.action]} ${titleOf(each)}`)}${origin ? colors.dim(` (${printable(origin)})`) : ''}`;
   };
   const details = [
-    ...eachOf(group),
+    ...groupLeadIn(group),
     ...change.fields.flatMap(fieldLines).map(painted),
     ...remarks(change, MOST_READERS).map(printable),
     ...(change.command ? [`To remove it: ${colors.cyan(printable(change.command))}`] : []),

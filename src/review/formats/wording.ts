@@ -27,8 +27,8 @@ export function byAction(changes: readonly Change[]): [Action, Change[]][] {
   return groups.filter(([, members]) => members.length > 0);
 }
 
-/** Changes about which the same is to be said, together. One edit often reaches dozens of releases in the same way. */
-export function alike(changes: readonly Change[]): Change[][] {
+/** Groups the changes that have the same details. One edit often reaches dozens of releases in the same way. */
+export function groupSimilar(changes: readonly Change[]): Change[][] {
   const keyOf = ({ action, kind, fields, notes, readers, command }: Change) =>
     JSON.stringify([action, kind, fields, notes, readers, command]);
   return [...groupBy(changes, keyOf).values()];
@@ -92,8 +92,8 @@ export function remarks({ notes, readers }: Change, mostReaders: number): string
   ];
 }
 
-/** What leads from the names of alike changes to what they share. */
-export function eachOf(group: readonly Change[]): string[] {
+/** The line between the names in a group of similar changes and the details that they share. */
+export function groupLeadIn(group: readonly Change[]): string[] {
   const { fields, notes, readers, command } = group[0];
   const hasDetails = fields.length + notes.length > 0 || readers || command;
   return group.length > 1 && hasDetails ? [`Each of these ${group.length}:`] : [];

@@ -4,7 +4,7 @@ import { groupBy } from '../../core/collections';
 import { formatPath, mapAt, valueAt, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, groupOf, isType } from '../../core/manifest';
-import { isTuningOnly, Item, steersControllers, subjectOf } from '../inventory';
+import { isTuningOnly, Item, hasDerivedObjects, subjectOf } from '../inventory';
 import { Transition } from '../transition';
 
 interface Candidate {
@@ -77,7 +77,7 @@ export function renameHazard(successor: Item): Hazard {
 function candidate(item: Item): Candidate[] {
   const { object, application, declared } = item;
   const isContainer = isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
-  if (!declared || isTuningOnly(item) || !mayHoldData(object) || steersControllers(object) || isContainer) return [];
+  if (!declared || isTuningOnly(item) || !mayHoldData(object) || hasDerivedObjects(object) || isContainer) return [];
   if (isType(object, Kinds.Kustomization)) return [];
   const subject = subjectOf(item);
   const isRelease = !application && isType(object, Kinds.HelmRelease);

@@ -46,7 +46,11 @@ function* apiServerExtras(values: JsonMap): Iterable<Refusal> {
   for (const [path, volume] of entries('extraVolumes')) {
     const { name, ...sources } = mapAt(volume, []);
     if (!name || [...taken, ...declared].includes(name))
-      yield [path, `has ${show(name)} for the name of ${formatPath(path)}`, 'Give it one that no other volume has.'];
+      yield [
+        path,
+        `has ${show(name)} for the name of ${formatPath(path)}`,
+        'Give the volume a name that no other volume has.',
+      ];
     if (!['configMap', 'secret'].includes(Object.keys(sources).join()))
       yield [path, `cannot have the volume ${formatPath(path)}`, 'Give it one source: a configMap or a secret.'];
     declared.push(name);

@@ -9,7 +9,7 @@ export const risks: readonly ValueRisk[] = [
     paths: ['metricsStorages.*.retentionPeriod', 'logsStorages.*.retentionPeriod'],
     when: shortens(daysKept),
     kind: 'drop',
-    outcome: 'What is older than that is deleted.',
+    outcome: 'Metrics or logs that are older than the new period are deleted.',
   },
   removedServers('metricsStorages.*', 'logsStorages.*'),
 ];

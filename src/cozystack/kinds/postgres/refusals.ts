@@ -21,7 +21,11 @@ export function* refusals(values: JsonMap): Iterable<Refusal> {
     if (isSet(values, 'users')) yield* databasesWithoutRoles(values);
   } else if (isSet(values, 'backup.useSystemBucket')) {
     const problem = "cannot bootstrap from the platform's bucket";
-    yield [['bootstrap', 'enabled'], problem, 'Switch it off, and restore with a RestoreJob of backups.cozystack.io.'];
+    yield [
+      ['bootstrap', 'enabled'],
+      problem,
+      'Switch bootstrap.enabled off, and restore with a RestoreJob of backups.cozystack.io.',
+    ];
   } else if (!isSet(values, 'backup.s3CredentialsSecret.name') && !S3_KEYS.every((key) => isSet(values, key))) {
     yield [['bootstrap', 'enabled'], 'has no S3 keys to bootstrap with', 'Set backup.s3CredentialsSecret.name.'];
   }

@@ -12,7 +12,7 @@ export const risks: readonly ValueRisk[] = [
     when: turnsOff,
     kind: 'drop',
     outcome:
-      'The chart then drops each database and user that the backup had in its values, unless it is listed here too.',
+      'The chart then drops each database and user that the backed-up application declared, unless these values declare it too.',
   },
   {
     paths: ['backup.retentionPolicy'],

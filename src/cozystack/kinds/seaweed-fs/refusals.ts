@@ -19,7 +19,7 @@ export function* refusals(values: JsonMap): Iterable<Refusal> {
     yield [
       ['volume', 'pools'],
       `has volume.pools with the topology ${topology}`,
-      'Put them in a zone, or remove them.',
+      'Move the pools to volume.zones.ZONE.pools, or remove them.',
     ];
   yield* storagePools(values, zones ?? []);
 }
@@ -42,7 +42,7 @@ function* storagePools(values: JsonMap, zones: readonly string[]): Iterable<Refu
         yield [path, `has a zone ${zone}-${name} beside the pool ${name} of the zone ${zone}`, 'Rename one.'];
       yield* diskType(path);
       if ((main && type === main) || type !== (types.get(name) ?? type)) {
-        const next = "It must differ from volume.diskType, and be the same in each of the pool's zones.";
+        const next = "A pool's diskType must differ from volume.diskType, and be the same in each of the pool's zones.";
         yield [[...path, 'diskType'], `gives the pool ${name} the diskType ${show(type)}`, next];
       }
       types.set(name, type);

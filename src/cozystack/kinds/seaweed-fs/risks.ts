@@ -10,7 +10,7 @@ export const risks: readonly ValueRisk[] = [
   {
     paths: ['topology'],
     kind: 'immutable',
-    outcome: 'The chart refuses that, so the release fails.',
+    outcome: 'The chart refuses a change of topology, so the release fails.',
   },
 ];
 

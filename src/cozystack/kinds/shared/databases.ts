@@ -7,7 +7,12 @@ export function* databasesWithoutRoles(values: JsonMap): Iterable<Refusal> {
   for (const [name, database] of Object.entries(mapAt(values, ['databases']))) {
     if (valueAt(database, ['roles']) !== undefined) continue;
     const problem = `has a database ${name} without roles, on which its chart fails`;
-    yield [['databases', name], problem, 'Give it roles; {} will do.', 'database-without-roles'];
+    yield [
+      ['databases', name],
+      problem,
+      'Give the database roles. To grant none, write roles: {}.',
+      'database-without-roles',
+    ];
   }
 }
 

@@ -37,7 +37,9 @@ export function* neighbour(
   const guess = others.find((each) => prefix + each === name) ?? nearest(name, others);
   const elsewhere = declared.namespacesOf(kind, name);
   if (!guess && elsewhere.length === 0) return;
-  const next = guess ? `Did you mean ${guess}?` : `The one in ${elsewhere[0]} is out of reach: declare one here.`;
+  const next = guess
+    ? `Did you mean ${guess}?`
+    : `The one in ${elsewhere[0]} cannot be used from another namespace. Declare one in this namespace.`;
   yield referenceFault(
     'doubtful-reference',
     from,

@@ -9,7 +9,7 @@ export function fewerServers(...paths: string[]): ValueRisk {
     paths,
     when: falls,
     kind: 'drop',
-    outcome: 'The last servers go without handing over their data, so what has no copy on another is lost.',
+    outcome: 'The last servers are deleted without moving their data, so data with no copy on another server is lost.',
   };
 }
 
@@ -25,7 +25,12 @@ export function removedServers(...paths: string[]): ValueRisk {
 
 /** A part that stores data is switched off. */
 export function storageSwitchedOff(path: string): ValueRisk {
-  return { paths: [path], when: turnsOff, kind: 'drop', outcome: 'What it stores is lost to the application.' };
+  return {
+    paths: [path],
+    when: turnsOff,
+    kind: 'drop',
+    outcome: 'The application loses the data that this part stores.',
+  };
 }
 
 /** The application goes back to an older version. */

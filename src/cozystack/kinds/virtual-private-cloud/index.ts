@@ -29,7 +29,7 @@ export const description: KindDescription = {
       paths: ['subnets.*'],
       when: isRemoved,
       kind: 'delete',
-      outcome: 'The subnet is deleted. Under another name it gets another ID, which its machines do not know.',
+      outcome: 'The subnet is deleted. A renamed subnet gets a new ID, and its machines still name the old one.',
     },
     {
       paths: ['subnets.*.cidr'],

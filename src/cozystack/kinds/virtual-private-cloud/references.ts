@@ -16,7 +16,7 @@ function* peer(from: CheckedApplication, path: Path, declared: DeclaredApplicati
   const isThis = (each: unknown) =>
     valueAt(each, ['tenantNamespace']) === namespace && valueAt(each, ['vpcName']) === name;
   if (!other || listAt(other.values, ['peers']).some(isThis)) return;
-  const next = `Add { tenantNamespace: ${namespace}, vpcName: ${name} } to that one's peers.`;
+  const next = `Add { tenantNamespace: ${namespace}, vpcName: ${name} } to the peers of ${vpcName}.`;
   yield referenceFault(
     'one-sided-peering',
     from,

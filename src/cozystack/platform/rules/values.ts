@@ -115,7 +115,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
         yield fault(
           'no-effect',
           'but it is not installed',
-          isDisabled(name, values) ? 'disabledPackages lists it too, and wins.' : whatItNeeds(entries, settings),
+          isDisabled(name, values) ? 'disabledPackages lists it too, and wins.' : whyNotSelected(entries, settings),
         );
       }
     }
@@ -123,7 +123,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
 }
 
 /** Why the bundles that offer a package do not install it, as a sentence. */
-export function whatItNeeds(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
+export function whyNotSelected(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
   const [entry] = entries;
   if (!values.bundles[entry.bundle].enabled) return `It needs the ${entry.bundle} bundle.`;
   if (entry.oidc) return 'It comes with authentication.oidc.enabled.';
