@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import * as path from 'node:path';
+import { WriteLock } from './write-lock';
 
 const NEXT = '.cozy8s-next';
 const PREVIOUS = '.cozy8s-previous';
@@ -12,6 +13,20 @@ type Move = readonly [from: string, to: string];
  * A folder that cannot be renamed, such as a mount point or a Git checkout, is exchanged entry by entry.
  */
 export class FolderExchange {
+  /** Creates the folder, brings back what a killed run had moved aside, and keeps other runs out during the work. */
+  public static open(root: string, work: (exchange: FolderExchange) => void): void {
+    fs.mkdirSync(path.dirname(root), { recursive: true });
+    // The outer lock covers the moment in which the folder is away. The inner one covers runs that cannot write to the
+    // parent folder, or that see another parent, as two containers with one volume do.
+    const [outer, inner] = [WriteLock.beside(root), WriteLock.inside(root)];
+    outer.holdSync(() => {
+      putBack(beside(root, PREVIOUS), root);
+      fs.mkdirSync(root, { recursive: true });
+      fs.accessSync(root, fs.constants.W_OK);
+      inner.holdSync(() => work(new FolderExchange(root, [outer, inner])));
+    });
+  }
+
   /** Whether the folder is replaced as one, with all that is in it. */
   public readonly isWhole: boolean;
 
@@ -20,11 +35,10 @@ export class FolderExchange {
 
   private readonly previous: string;
 
-  /** Creates the folder, and brings back what a killed run had moved aside. */
-  constructor(private readonly root: string) {
-    putBack(beside(root, PREVIOUS), root);
-    fs.mkdirSync(root, { recursive: true });
-    fs.accessSync(root, fs.constants.W_OK);
+  private constructor(
+    public readonly root: string,
+    private readonly locks: readonly WriteLock[],
+  ) {
     const inside = path.join(root, PREVIOUS);
     for (const entry of fs.existsSync(inside) ? fs.readdirSync(inside) : [])
       putBack(path.join(inside, entry), path.join(root, entry));
@@ -42,11 +56,19 @@ export class FolderExchange {
    */
   public replace(build: (next: string) => void, entries: readonly string[]): void {
     const { root, next, previous } = this;
+    this.confirmLocks();
     this.clearUp();
     try {
       fs.mkdirSync(next);
       fs.chmodSync(next, fs.statSync(root).mode);
       build(next);
+    } catch (error) {
+      this.confirmLocks();
+      this.clearUp();
+      throw error;
+    }
+    this.confirmLocks();
+    try {
       if (!this.isWhole) fs.mkdirSync(previous);
       const movesOf = (entry: string): Move[] => [
         [path.join(root, entry), path.join(previous, entry)],
@@ -67,6 +89,11 @@ export class FolderExchange {
   public clearUp(): void {
     remove(this.next);
     if (fs.existsSync(this.previous) && fs.readdirSync(this.previous).length === 0) fs.rmdirSync(this.previous);
+  }
+
+  /** Once a lock is lost, `next` belongs to the run that took it. */
+  private confirmLocks(): void {
+    for (const lock of this.locks) lock.confirm();
   }
 }
 

@@ -5,6 +5,7 @@ import { DiagnosticError, messageOf } from './diagnostic';
 import { FolderExchange } from './folder-exchange';
 import { isMap } from './json';
 import { readText } from './text-file';
+import { LOCK_NAME } from './write-lock';
 
 /** Lists the files that we wrote in a folder. Nothing else there is ever changed or removed. */
 export const RECORD_FILE = '.cozy8s.json';
@@ -39,7 +40,9 @@ export function ownedFiles(folder: string): string[] {
 /** Makes the generated files of a folder exactly these, and keeps every other file. A failure changes nothing. */
 export function writeOutputFolder(folder: string, files: Files): void {
   try {
-    replaceGeneratedFiles(folder, files);
+    for (const file of files.keys()) if (LEAVES_FOLDER.test(file)) throw new Error(`${file} is outside the folder`);
+    const root = fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
+    FolderExchange.open(root, (exchange) => replaceGeneratedFiles(folder, files, exchange));
   } catch (error) {
     if (error instanceof DiagnosticError) throw error;
     const next = 'The previous output is still in place. Remove the cause and run again.';
@@ -47,17 +50,15 @@ export function writeOutputFolder(folder: string, files: Files): void {
   }
 }
 
-function replaceGeneratedFiles(folder: string, generated: Files): void {
-  for (const file of generated.keys()) if (LEAVES_FOLDER.test(file)) throw new Error(`${file} is outside the folder`);
-  const root = fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
-  const exchange = new FolderExchange(root);
-
+function replaceGeneratedFiles(folder: string, generated: Files, exchange: FolderExchange): void {
+  const { root } = exchange;
   const record = { formatVersion: RECORD_FORMAT_VERSION, files: [...generated.keys()].sort() };
   const files = new Map(generated).set(RECORD_FILE, `${JSON.stringify(record, undefined, 2)}\n`);
   const owned = new Set([RECORD_FILE, ...ownedFiles(root), ...filesOfKilledRun(exchange)]);
   const ours = new Set([...generated.keys(), ...owned].map(entryOf));
   const present = fs
     .readdirSync(root)
+    .filter((entry) => !entry.startsWith(LOCK_NAME))
     .flatMap((entry) => (exchange.isWhole || ours.has(entry) ? leavesOf(root, entry) : []));
   const isCurrent = (file: string) =>
     files.has(file) && fs.readFileSync(path.join(root, file), 'utf8') === files.get(file);

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
+import { WriteLock } from '../core/write-lock';
 
 const SCRATCH = 'scratch';
 const SECTIONS = ['renders', 'texts', 'sources', 'charts', 'chart-versions', 'chart-indexes'] as const;
@@ -96,7 +97,7 @@ export function sweepCache(): void {
   for (const entry of unused.filter((each) => ENTRY_NAME.test(path.basename(each)))) {
     try {
       // It leaves in one step, or a kill could leave half of a source that passes for the whole.
-      fs.renameSync(entry, path.join(scratch, randomUUID()));
+      whileNoneExpires(() => isOlder(LONGEST_UNUSED, entry) && fs.renameSync(entry, path.join(scratch, randomUUID())));
     } catch (error) {
       // Another process may have removed it meanwhile.
       if (fs.existsSync(entry)) throw unusable(error);
@@ -107,11 +108,27 @@ export function sweepCache(): void {
 
 function olderThan(age: number, folder: string): string[] {
   const entries = fs.readdirSync(folder).map((name) => path.join(folder, name));
-  return entries.filter((each) => Number(fs.statSync(each, { throwIfNoEntry: false })?.mtimeMs) < Date.now() - age);
+  return entries.filter((each) => isOlder(age, each));
+}
+
+function isOlder(age: number, entry: string): boolean {
+  return Number(fs.statSync(entry, { throwIfNoEntry: false })?.mtimeMs) < Date.now() - age;
+}
+
+/**
+ * Keeps one run from removing an old entry that another has just begun to use. New entries need no lock: each is made
+ * in a private folder and published by one rename.
+ */
+function whileNoneExpires<T>(work: () => T): T {
+  return WriteLock.inside(cacheRoot()).holdSync(work);
 }
 
 /** Whether an entry is there. If so, it counts as used now. */
 function use(entry: string): boolean {
+  return isOlder(LONGEST_UNUSED - DAY, entry) ? whileNoneExpires(() => touch(entry)) : touch(entry);
+}
+
+function touch(entry: string): boolean {
   if (!fs.existsSync(entry)) return false;
   try {
     fs.utimesSync(entry, new Date(), new Date());

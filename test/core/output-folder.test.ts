@@ -4,6 +4,9 @@ import { RECORD_FILE, writeOutputFolder } from '../../src/core/output-folder';
 import { fileNames } from '../../src/model/stage-files';
 import { readTree, tempFolder, writeFiles } from '../support/files';
 
+// These tests write thousands of times. test/real/concurrent-runs.test.ts tests the locks, with real processes.
+jest.mock('../../src/core/lock-keeper', () => ({ askLockKeeper: () => undefined }));
+
 const files = (entries: Record<string, string>) => new Map(Object.entries(entries));
 const OLD = files({ 'a/one.yaml': '1', 'a/two.yaml': '2', 'b/three.yaml': '3' });
 const NEW = files({ 'a/one.yaml': 'changed', 'c/four.yaml': '4' });

@@ -35,7 +35,7 @@ test.each([
 ])('a kill %s leaves the previous output whole, and the next run clears up', async (_, node, place) => {
   const { parent, out, files } = await outputOf(OLD);
   expect((await runAfter(node, 'synth', '-f', NEW, '-o', out)).status).toBeNull();
-  expect(readdirSync(parent).sort()).toEqual(['.out.cozy8s-next', place]);
+  expect(readdirSync(parent).sort()).toEqual(['.out.cozy8s-lock', '.out.cozy8s-next', place]);
   expect(readTree(path.join(parent, place))).toEqual(files);
   await cozy8s('synth', '-f', NEW, '-o', out);
   expect([readTree(out), readdirSync(parent)]).toEqual([(await outputOf(NEW)).files, ['out']]);

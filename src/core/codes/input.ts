@@ -32,5 +32,6 @@ export const INPUT_CODES = {
   'stage-cycle': fatal('Stages or constructs wait for each other.'),
   'stage-deadlock': error('An object needs a namespace that only a later stage brings about.'),
   'output-conflict': fatal('The output folder has a file in the way that was not written by this library.'),
+  locked: fatal('Another run is writing the same folder, lockfile or file.'),
   'output-failed': fatal('The output folder could not be written. The previous output is still in place.'),
 };

@@ -6,6 +6,7 @@ import { Schema } from '../../core/schema';
 import { checkSchema } from '../../core/schema-check';
 import { show } from '../../core/sensitive';
 import { readYamlMap } from '../../core/text-file';
+import { WriteLock } from '../../core/write-lock';
 import { toYaml } from '../../core/yaml-writer';
 import { EXACT_VERSION } from '../../tools/chart-names';
 import { ReleaseDefinition } from '../definition';
@@ -137,8 +138,27 @@ export function formatLock(lock: Lock): string {
   );
 }
 
+/**
+ * Reads a lockfile for work that may change it. No other run can change it until the work ends.
+ * @param work is given the lock, if there is one, and a function that saves a new one. In a dry run that does nothing.
+ */
+export function editLock<T>(
+  file: string,
+  { dryRun }: { readonly dryRun?: boolean },
+  work: (lock: Lock | undefined, save: (lock: Lock) => void) => Promise<T>,
+): Promise<T> {
+  if (dryRun) return work(readLock(file), () => {});
+  const writeLock = WriteLock.beside(file);
+  return writeLock.hold(() =>
+    work(readLock(file), (lock) => {
+      writeLock.confirm();
+      saveLock(file, lock);
+    }),
+  );
+}
+
 /** Replaces a lockfile in one step, so that a kill leaves the old one or the new. */
-export function writeLock(file: string, lock: Lock): void {
+function saveLock(file: string, lock: Lock): void {
   const target = existsSync(file) ? realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {

@@ -1,5 +1,5 @@
 import { notLocked } from './apply';
-import { ChartWish, findChart, keyOf, readLock, writeLock } from './lock-file';
+import { ChartWish, editLock, findChart, keyOf, readLock } from './lock-file';
 import { demandsOf, lockChanges, resolveLock, Update } from './resolve';
 import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { chartAddress } from '../../tools/chart-names';
@@ -23,11 +23,12 @@ export interface LockOutcome {
 /** Brings the lockfile of a fleet up to date. Where any chart fails, the file stays as it was. */
 export async function lockFleet(file: string, { update, dryRun, onResolve }: LockOptions): Promise<LockOutcome> {
   const fleet = loadFleet(file);
-  const before = readLock(fleet.lockFile);
-  const after = await resolveLock(fleet, before, update, new ChartClient(), onResolve);
-  const changes = lockChanges(before, after);
-  if (!dryRun && (changes.length > 0 || !before)) writeLock(fleet.lockFile, after);
-  return { lockFile: fleet.lockFile, changes };
+  return editLock(fleet.lockFile, { dryRun }, async (before, save) => {
+    const after = await resolveLock(fleet, before, update, new ChartClient(), onResolve);
+    const changes = lockChanges(before, after);
+    if (changes.length > 0 || !before) save(after);
+    return { lockFile: fleet.lockFile, changes };
+  });
 }
 
 /** Throws a `DiagnosticError` where `lockFleet` would add or remove an entry. */

@@ -5,7 +5,7 @@ import { versionOf } from '../../model/view-cluster';
 import { ClusterInput } from '../cluster-input';
 import { ClusterDefinition } from '../definition';
 import { loadFleet, selectClusters } from '../load';
-import { EMPTY_LOCK, formatLock, readLock, writeLock } from '../lock/lock-file';
+import { editLock, EMPTY_LOCK, formatLock } from '../lock/lock-file';
 import { chooseCatalog } from '../synthesis';
 
 /** Which clusters to mirror, and how. */
@@ -25,12 +25,13 @@ export async function mirrorFleet(
     const message = `${options.clusters ? 'none of these clusters has a' : 'the fleet has no'} mirror`;
     throw new DiagnosticError({ code: 'missing-value', file, message, next: 'Set mirror.url to oci://host/path.' });
   }
-  const before = readLock(fleet.lockFile);
   const isWholeFleet = clusters.length === fleet.clusters.length;
-  const { lock, diagnostics } = await mirrorClusters(clusters, before, { ...options, isWholeFleet, platformOf });
-  if (options.dryRun || formatLock(lock) === formatLock(before ?? EMPTY_LOCK)) return { diagnostics };
-  writeLock(fleet.lockFile, lock);
-  return { diagnostics, written: fleet.lockFile };
+  return editLock(fleet.lockFile, options, async (before, save) => {
+    const { lock, diagnostics } = await mirrorClusters(clusters, before, { ...options, isWholeFleet, platformOf });
+    if (options.dryRun || formatLock(lock) === formatLock(before ?? EMPTY_LOCK)) return { diagnostics };
+    save(lock);
+    return { diagnostics, written: fleet.lockFile };
+  });
 }
 
 function platformOf(cluster: ClusterDefinition): PlatformInput {

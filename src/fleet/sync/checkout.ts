@@ -9,7 +9,7 @@ import { innerPath } from '../addresses';
 
 const NO_SUCH_REF = 2;
 /** A link in the repository could lead a write out of the checkout, and converted line ends would look like changes. */
-const AS_COMMITTED = ['core.symlinks=false', 'core.autocrlf=false'];
+const AS_COMMITTED = ['core.symlinks=false', 'core.autocrlf=false', 'core.safecrlf=false'];
 const FALLBACK_AUTHOR = ['-c', 'user.name=cozy8s', '-c', 'user.email=cozy8s@localhost'];
 
 /** One branch of a repository in a scratch folder. Nothing reaches the repository before `push`. */
@@ -20,6 +20,7 @@ export class Checkout {
     const checkout = new Checkout(url, branch, folder);
     if (listed.status === NO_SUCH_REF) {
       await checkout.git('cloned', ['init', '--quiet']);
+      for (const setting of AS_COMMITTED) await checkout.git('cloned', ['config', ...setting.split('=')]);
     } else {
       const settings = AS_COMMITTED.map((setting) => `--config=${setting}`);
       const only = ['--no-local', '--no-tags', '--depth=1', `--branch=${branch}`];

@@ -2,6 +2,7 @@ import { mkdirSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Diagnostic, DiagnosticError, messageOf } from '../../core/diagnostic';
 import { Manifest } from '../../core/manifest';
+import { WriteLock } from '../../core/write-lock';
 
 /** A file that `adopt` writes. */
 export interface AdoptedFile {
@@ -21,6 +22,10 @@ export function writeNewFiles(
   files: readonly AdoptedFile[],
   isPrivate: (file: AdoptedFile) => boolean,
 ): void {
+  WriteLock.holdFolder(folder, () => createFiles(folder, files, isPrivate));
+}
+
+function createFiles(folder: string, files: readonly AdoptedFile[], isPrivate: (file: AdoptedFile) => boolean): void {
   const placeOf = (file: AdoptedFile) => path.join(folder, file.name);
   const created: string[] = [];
   try {

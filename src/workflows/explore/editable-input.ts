@@ -6,6 +6,7 @@ import { Kinds } from '../../core/kinds';
 import { isType, Manifest } from '../../core/manifest';
 import { replaceFiles } from '../../core/replace-files';
 import { readText } from '../../core/text-file';
+import { WriteLock } from '../../core/write-lock';
 import { isKustomizationName, isManifestFile, parseManifests, readInput, SourcedManifest } from '../../manifests/read';
 import { applyEdit, EditedFile, takesDocuments } from '../../manifests/selection/apply-edit';
 import { EditPlan } from '../../manifests/selection/plan-edit';
@@ -97,8 +98,10 @@ export class EditableInput {
 
   /** Writes a checked edit, unless this is a dry run. */
   public save({ files }: CheckedEdit): void {
-    if (!this.options.dryRun)
-      replaceFiles(new Map(Array.from(files, ([file, { text }]) => [file, this.asSaved(file, text)])));
+    if (this.options.dryRun) return;
+    WriteLock.holdFiles([...files.keys()], () =>
+      replaceFiles(new Map(Array.from(files, ([file, { text }]) => [file, this.asSaved(file, text)]))),
+    );
   }
 
   private asSaved(file: string, text: string): string {

@@ -6,6 +6,7 @@ import { builtInCatalog } from '../../catalog/built-in';
 import { PlatformMode } from '../../constructs/platform-props';
 import { DiagnosticError, messageOf } from '../../core/diagnostic';
 import { replaceFiles } from '../../core/replace-files';
+import { WriteLock } from '../../core/write-lock';
 
 /** What a new repository often has already, and the project works without. */
 const OPTIONAL: Readonly<Record<string, string>> = {
@@ -42,16 +43,19 @@ export async function initProject(folder: string, options: InitOptions): Promise
 
   const place = (name: string) => path.join(folder, name);
   const tarball = copy && !options.dryRun ? await copy.content() : '';
-  const present = names.filter((name) => exists(place(name)));
-  const next = 'Nothing was written. Name a new folder, as in cozy8s init cloud, or move the file away.';
-  const conflicts = present
-    .filter((name) => !(name in OPTIONAL))
-    .map((name) => ({ code: 'file-exists' as const, file: place(name), message: 'this file is in the way', next }));
-  if (conflicts.length > 0) throw new DiagnosticError(conflicts);
+  const write = (): InitOutcome => {
+    const present = names.filter((name) => exists(place(name)));
+    const next = 'Nothing was written. Name a new folder, as in cozy8s init cloud, or move the file away.';
+    const conflicts = present
+      .filter((name) => !(name in OPTIONAL))
+      .map((name) => ({ code: 'file-exists' as const, file: place(name), message: 'this file is in the way', next }));
+    if (conflicts.length > 0) throw new DiagnosticError(conflicts);
 
-  const fresh = names.filter((name) => !present.includes(name));
-  if (!options.dryRun) replaceFiles(new Map(fresh.map((name) => [place(name), texts[name] ?? tarball])));
-  return { written: fresh.map(place), kept: present.map((name) => ({ file: place(name), advice: OPTIONAL[name] })) };
+    const fresh = names.filter((name) => !present.includes(name));
+    if (!options.dryRun) replaceFiles(new Map(fresh.map((name) => [place(name), texts[name] ?? tarball])));
+    return { written: fresh.map(place), kept: present.map((name) => ({ file: place(name), advice: OPTIONAL[name] })) };
+  };
+  return options.dryRun ? write() : WriteLock.holdFolder(folder, write);
 }
 
 /** A link that leads nowhere counts too. */
