@@ -47,6 +47,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'diff@^8',
   ],
   devDeps: [
+    '@typescript/native-preview@7.0.0-dev.20260707.2',
     '@types/proper-lockfile@^4',
     '@swc/jest@^0.2',
     '@swc/core@^1',
