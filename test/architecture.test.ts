@@ -56,8 +56,7 @@ describe('imports', () => {
 });
 
 describe('application kinds', () => {
-  // The table of object kinds names the operators' own resources, of which some are spelt like an application kind.
-  const engines = [...MODULES.keys()].filter((module) => /^(?:model|review|codegen)\/(?!object-kinds)/.test(module));
+  const engines = [...MODULES.keys()].filter((module) => /^(?:model|review|codegen)\//.test(module));
   const kinds = Object.keys(KIND_LOADERS).filter((kind) => kind !== TENANT_KIND);
   const names = `(?:${kinds.join('|')})`;
   /** A kind as a string, as a key, as a method or as a property. */

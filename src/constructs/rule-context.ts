@@ -6,12 +6,12 @@ import { Identity } from '../core/manifest';
 /** What a house rule looks at: the part of one cluster that lies in the rule's scope. */
 export class RuleContext {
   /** @internal */
-  public static _of(run: RuleRun): RuleContext {
+  public static _of(run: RuleRun<ApplicationView, TenantView>): RuleContext {
     return new RuleContext(run, (object) => run.isInScope(object));
   }
 
   private constructor(
-    private readonly run: RuleRun,
+    private readonly run: RuleRun<ApplicationView, TenantView>,
     private readonly shows: (object: Identity) => boolean,
   ) {}
 

@@ -26,7 +26,7 @@ export interface ReportOptions {
 /** A tenant or an application as a house rule sees it: the same whether it is a HelmRelease or an API object. */
 export class ApplicationView {
   /** @internal */
-  public static _of(run: RuleRun, source: RunningApplication): ApplicationView {
+  public static _of(run: RuleRun<ApplicationView, TenantView>, source: RunningApplication): ApplicationView {
     return new ApplicationView(run, source);
   }
 
@@ -42,7 +42,7 @@ export class ApplicationView {
   private effective?: JsonMap;
 
   private constructor(
-    private readonly run: RuleRun,
+    private readonly run: RuleRun<ApplicationView, TenantView>,
     private readonly source: RunningApplication,
   ) {
     this.kind = source.kind;
@@ -110,7 +110,7 @@ export class ApplicationView {
 /** Any other object as a house rule sees it, such as a backup Plan, a Package or a Deployment. */
 export class ObjectView {
   /** @internal */
-  public static _of(run: RuleRun, source: Manifest): ObjectView {
+  public static _of(run: RuleRun<ApplicationView, TenantView>, source: Manifest): ObjectView {
     return new ObjectView(run, source);
   }
 
@@ -126,7 +126,7 @@ export class ObjectView {
   private copy?: Manifest;
 
   private constructor(
-    private readonly run: RuleRun,
+    private readonly run: RuleRun<ApplicationView, TenantView>,
     private readonly source: Manifest,
   ) {
     this.apiVersion = source.apiVersion;
@@ -159,7 +159,7 @@ export class ObjectView {
 /** A tenant's place in the tenant tree. Its members show the whole cluster, whatever the rule's scope. */
 export class TenantView {
   /** @internal */
-  public static _of(run: RuleRun, namespace: string): TenantView {
+  public static _of(run: RuleRun<ApplicationView, TenantView>, namespace: string): TenantView {
     return new TenantView(run, namespace);
   }
 
@@ -169,7 +169,7 @@ export class TenantView {
   public readonly namespace: string;
 
   private constructor(
-    private readonly run: RuleRun,
+    private readonly run: RuleRun<ApplicationView, TenantView>,
     namespace: string,
   ) {
     this.name = tenantName(namespace);

@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import { ApiObject, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AddedRule, AppState, findInScopes, PlatformHandle, topChartOf } from './app-state';
-import { RuleRun } from './rule-run';
+import { HouseRuleRun } from './house-rule-run';
 import { isHouseCode } from '../../core/codes';
 import { groupBy, sortedBy } from '../../core/collections';
 import {
@@ -87,7 +87,7 @@ export class Inspection {
     };
     // A plain App can hold several clusters, of which the scope may lie in one.
     if (!this.entries.some(({ manifest }) => isInScope(manifest))) return;
-    const run = new RuleRun(rule, this.cluster, isInScope);
+    const run = new HouseRuleRun(rule, this.cluster, isInScope);
     try {
       run.check();
     } catch (error) {

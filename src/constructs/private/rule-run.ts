@@ -9,9 +9,6 @@ import { isRootTenant, TENANT_KIND } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { allowsPath, otherObjects, RunningApplication, runningApplications } from '../../model/house-rules';
 import { isTenantNamespace, lineage, parentNamespace, tenantNamespace } from '../../cozystack/tenants';
-import type { HouseRule } from '../house-rule';
-import { RuleContext } from '../rule-context';
-import { ApplicationView, TenantView } from '../rule-views';
 
 /** The namespace of the tenant that an application is, or else lives in. */
 function tenantOf(application: RunningApplication): string {
@@ -34,20 +31,23 @@ const indexOf = memoize((cluster: Cluster) => {
   };
 });
 
-/** One house rule at work on one cluster. The views that the rule gets read the cluster, and report, through this. */
-export class RuleRun {
+/**
+ * One house rule at work on one cluster. The views that the rule gets read the cluster, and report, through this.
+ * They import this class, so it has their types as parameters, and `HouseRuleRun` creates them.
+ */
+export abstract class RuleRun<ApplicationView, TenantView> {
   public readonly findings: Finding[] = [];
   public readonly applications: readonly RunningApplication[];
   public readonly objects: readonly Manifest[];
   public readonly kinds: readonly string[];
 
   /** The same application or tenant is the same view, so that a rule can compare them and keep them in sets. */
-  public readonly view = memoize((source: RunningApplication) => ApplicationView._of(this, source));
+  public readonly view = memoize((source: RunningApplication) => this.newApplicationView(source));
   private readonly tenants = new Map<string, TenantView>();
   private readonly index: ReturnType<typeof indexOf>;
 
   constructor(
-    private readonly rule: HouseRule,
+    private readonly rule: { readonly code: string; readonly severity: 'error' | 'warning'; readonly next: string },
     public readonly cluster: Cluster,
     public readonly isInScope: (object: Identity) => boolean,
   ) {
@@ -55,14 +55,9 @@ export class RuleRun {
     ({ applications: this.applications, objects: this.objects, kinds: this.kinds } = this.index);
   }
 
-  /** Runs the rule. Throws what the rule throws, and where its reports would have been missed. */
-  public check(): void {
-    const result: unknown = this.rule.check(RuleContext._of(this));
-    if (result === undefined || result === null) return;
-    // An async rule that fails later would end the process with a second, less clear error.
-    Promise.resolve(result).catch(() => undefined);
-    throw new Error('its check returned a value, but must call report() and return nothing. It cannot be async');
-  }
+  protected abstract newApplicationView(source: RunningApplication): ApplicationView;
+
+  protected abstract newTenantView(namespace: string): TenantView;
 
   public report(object: Identity, path: Path, message: string, next = this.rule.next): void {
     const { code, severity } = this.rule;
@@ -84,7 +79,7 @@ export class RuleRun {
   }
 
   public tenant(namespace: string): TenantView {
-    const view = this.tenants.get(namespace) ?? TenantView._of(this, namespace);
+    const view = this.tenants.get(namespace) ?? this.newTenantView(namespace);
     this.tenants.set(namespace, view);
     return view;
   }
