@@ -27,6 +27,11 @@ export function modeOption(): Option {
   return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
 }
 
+/** The flag `--rules`. */
+export function rulesOption(): Option {
+  return new Option('--rules <file>', 'a .ts or .js file that exports house rules; repeats').argParser(repeated);
+}
+
 /** Adds the flags that say how an input is read. */
 export function withBuildOptions(command: Command): Command {
   return command
@@ -43,6 +48,7 @@ export function withBuildOptions(command: Command): Command {
         'how tenants and applications are written (default: helm-release)',
       ).choices(['helm-release', 'api-object']),
     )
+    .addOption(rulesOption())
     .option('--waive <code=reason>', 'accept the findings with this code; repeats', waiver);
 }
 

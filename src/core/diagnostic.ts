@@ -1,4 +1,4 @@
-import { Code, CodeDefinition, CODES, HouseCode, Severity } from './codes';
+import { Code, CodeDefinition, CODES, HouseCode, isHouseCode, Severity } from './codes';
 import { compareText } from './collections';
 import { Path } from './json';
 import { Identity } from './manifest';
@@ -46,6 +46,11 @@ export function definitionOf({ code, severity = 'error' }: Pick<Fault, 'code' | 
 /** Whether a finding stops the synthesis. */
 export function severityOf(fault: Fault): Severity {
   return definitionOf(fault).severity;
+}
+
+/** Whether a finding comes from a house rule, or says that one could not run. */
+export function isAboutHouseRule({ code }: Fault): boolean {
+  return isHouseCode(code) || code === 'invalid-rule' || code === 'rule-failed';
 }
 
 /** Whether any of the findings stops the synthesis. */

@@ -9,6 +9,7 @@ import { isFleet } from '../fleet/fleet-file';
 import type { ClusterSynthesis } from '../fleet/synthesis';
 import type { BuildOptions } from '../manifests/build';
 import { Input, readInput } from '../manifests/read';
+import { loadRules } from '../manifests/rule-files';
 import type { Cluster } from '../cozystack/cluster';
 import type { Waiver } from '../model/waivers';
 
@@ -20,6 +21,7 @@ export interface InputOptions {
   readonly clusterCa?: string;
   readonly cozystack?: string;
   readonly applicationForm?: BuildOptions['applicationForm'];
+  readonly rules?: string[];
   readonly waive?: Waiver[];
 }
 
@@ -121,6 +123,7 @@ export function buildOptionsOf(options: InputOptions): BuildOptions {
     clusterCa: attempt(options.clusterCa, readText),
     mode: options.mode,
     applicationForm: options.applicationForm,
+    rules: options.rules?.flatMap((file) => attempt(file, loadRules) ?? []),
     waivers: options.waive,
   };
   if (failures.length > 0) throw new DiagnosticError(failures);

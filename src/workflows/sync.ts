@@ -1,4 +1,5 @@
 import { unusedAcceptanceWarnings } from './acceptances';
+import { buildOptionsOf } from './input';
 import { Listener } from './listener';
 import { loadFleet, selectClusters } from '../fleet/load';
 import { Sync, SyncOutcome } from '../fleet/sync/sync';
@@ -12,6 +13,8 @@ export interface SyncOptions {
   readonly cluster?: string[];
   readonly dryRun?: boolean;
   readonly accept?: string[];
+  /** Files that export house rules, beside those that the fleet names. */
+  readonly rules?: string[];
 }
 
 /** A listener that also follows each cluster. */
@@ -29,6 +32,7 @@ export async function syncFleet(
 ): Promise<Map<string, SyncOutcome>> {
   const { dryRun, accept = [] } = options;
   const fleet = loadFleet(file);
+  const buildOptions = buildOptionsOf({ rules: options.rules });
   const reviews: Review[] = [];
   const onReview = (review: Review) => {
     reviews.push(review);
@@ -38,7 +42,7 @@ export async function syncFleet(
   await withScratch(async (scratch) => {
     const sync = new Sync(scratch, { dryRun, accept, onReview });
     for (const definition of selectClusters(fleet, options.cluster)) {
-      const synthesis = synthesizeCluster(fleet, definition);
+      const synthesis = synthesizeCluster(fleet, definition, buildOptions);
       const outcome = await sync.cluster(synthesis);
       const { diagnostics } = outcome.result === 'failed' ? outcome : synthesis;
       listener.onDiagnostics?.(fleetDiagnostics([{ definition, diagnostics }]));

@@ -3,7 +3,7 @@ import { counted } from '../../core/wording';
 import type { SyncOutcome } from '../../fleet/sync/sync';
 import type { SyncOptions } from '../../workflows/sync';
 import { onlyFleet, withFleetOption } from '../fleet-option';
-import { repeated, withClusterOption } from '../input-options';
+import { repeated, rulesOption, withClusterOption } from '../input-options';
 import { Exit, Invocation } from '../io';
 import { printingListener, printLines } from '../report';
 import { printReviews } from '../review-options';
@@ -14,6 +14,7 @@ export function syncCommand(program: Command, invocation: Invocation): void {
     .description("commit each cluster's stages to its Git repository, and push")
     .option('--dry-run', 'print what would change, and push nothing')
     .option('--accept <id>', 'accept the destructive change with this identifier; repeats', repeated)
+    .addOption(rulesOption())
     .addHelpText('after', '\nExample:\n  cozy8s sync -f fleet.yaml --cluster staging --dry-run')
     .action(async (flags: SyncOptions & { file: string[] }) => {
       const { syncFleet } = require('../../workflows/sync') as typeof import('../../workflows/sync');

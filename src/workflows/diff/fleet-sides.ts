@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readSide, SideOptions, SideInput, Sides, sidesOf } from './sides';
 import { buildOptionsOf } from '../input';
 import { sortedBy } from '../../core/collections';
-import { Diagnostic, DiagnosticError, severityOf } from '../../core/diagnostic';
+import { Diagnostic, DiagnosticError, isAboutHouseRule, severityOf } from '../../core/diagnostic';
 import { FleetDefinition } from '../../fleet/definition';
 import { isFleet } from '../../fleet/fleet-file';
 import { loadFleet, selectClusters } from '../../fleet/load';
@@ -67,9 +67,11 @@ function readFleet(file: string, options: SideOptions): FleetSide {
 function earlierFleet(file: string, options: SideOptions): FleetSide | undefined {
   const { base } = options;
   const read = (location: string) => {
-    const side = isFleet(location) ? readFleet(location, options) : undefined;
-    refuseErrors([...(side?.chosen.values() ?? [])]);
-    return side;
+    if (!isFleet(location)) return undefined;
+    const { fleet, chosen } = readFleet(location, options);
+    const clusters = [...chosen.values()].map(withoutHouseFindings);
+    refuseErrors(clusters);
+    return { fleet, chosen: new Map(clusters.map((each) => [each.definition.name, each])) };
   };
   if (base === undefined) return read(file);
   return withCheckout(base, file, (copy, root) => {
@@ -86,6 +88,11 @@ function earlierFleet(file: string, options: SideOptions): FleetSide | undefined
       );
     }
   });
+}
+
+/** House rules judge the later side alone, so that the change which obeys a new rule can be reviewed. */
+function withoutHouseFindings(cluster: ClusterSynthesis): ClusterSynthesis {
+  return { ...cluster, diagnostics: cluster.diagnostics.filter((each) => !isAboutHouseRule(each)) };
 }
 
 function errorsOf(cluster: ClusterSynthesis): Diagnostic[] {
@@ -123,7 +130,9 @@ function pairedByName(older: FleetSide, newer: FleetSide): FleetSides {
   const isUpgradeOnly = (later: ClusterSynthesis) => {
     const versions = [older.chosen.get(later.definition.name), later].map((each) => each?.cluster?.catalog.version);
     return (
-      !versions.includes(undefined) && versions[0] !== versions[1] && errorsOf(later).every(({ object }) => object)
+      !versions.includes(undefined) &&
+      versions[0] !== versions[1] &&
+      errorsOf(later).every((each) => each.object && !isAboutHouseRule(each))
     );
   };
   refuseErrors([...newer.chosen.values()].filter((each) => !isUpgradeOnly(each)));

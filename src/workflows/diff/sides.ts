@@ -2,7 +2,14 @@ import { buildFrom, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { CatalogData } from '../../catalog/types';
-import { Diagnostic, DiagnosticError, formatLocation, severityOf } from '../../core/diagnostic';
+import {
+  Diagnostic,
+  DiagnosticError,
+  formatLocation,
+  hasErrors,
+  isAboutHouseRule,
+  severityOf,
+} from '../../core/diagnostic';
 import { annotate, describe, Identity, idOf, Manifest } from '../../core/manifest';
 import { fileLabel } from '../../core/text-file';
 import { counted, listed } from '../../core/wording';
@@ -78,7 +85,7 @@ export function sidesOf(older: SideInput, newer: Input, options: SideOptions): S
     after = synthesized(newer, { ...options, mode }, after.catalog, before.catalog);
   }
 
-  const warnings: Diagnostic[] = [];
+  const warnings = options.rules ? houseRuleWarnings(newer, options, after.catalog) : [];
   const counterpart = (input: Input, side: typeof before, own: CatalogData) =>
     isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
   if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
@@ -131,16 +138,28 @@ function catalogOf(input: Input, flag: string | undefined): CatalogData | undefi
   return isDump(input) ? (findBuiltInCatalog(version) ?? named) : loadCatalog(version);
 }
 
+function buildFor({ version }: CatalogData, input: Input, options: SideOptions) {
+  const named = [options.cozystack, options.baseCozystack].find(
+    (flag) => flag && loadCatalog(flag).version === version,
+  );
+  return buildFrom(input, { ...options, cozystack: named ?? version });
+}
+
+/** House rules judge the later side alone, so that the change which obeys a new rule can be reviewed. Errors throw. */
+function houseRuleWarnings(later: Input, options: SideOptions, catalog: CatalogData): Diagnostic[] {
+  const { diagnostics, cluster } = buildFor(catalog, later, options);
+  const found = cluster ? diagnostics.filter(isAboutHouseRule) : [...diagnostics];
+  if (hasErrors(found)) throw new DiagnosticError(found);
+  return found;
+}
+
 /** What only the new release refuses belongs in the report. Any other error is one of the input. */
 function synthesized(input: Input, options: SideOptions, catalog: CatalogData, earlier = catalog) {
   const builtWith = (chosen: CatalogData) => {
-    const named = [options.cozystack, options.baseCozystack].find(
-      (flag) => flag && loadCatalog(flag).version === chosen.version,
-    );
-    const { stages, diagnostics, cluster } = buildFrom(input, { ...options, cozystack: named ?? chosen.version });
+    const { stages, diagnostics, cluster } = buildFor(chosen, input, options);
     const errors = diagnostics.filter((each) => severityOf(each) === 'error');
     if (!cluster) throw new DiagnosticError(errors);
-    return { stages, errors };
+    return { stages, errors: errors.filter((each) => !isAboutHouseRule(each)) };
   };
   const { stages, errors } = builtWith(catalog);
   if (errors.length > 0) {
