@@ -24,6 +24,7 @@ export const Annotations = {
   /** Followed by a diagnostic code; the value is the reason. */
   waiverPrefix: 'waive.cozy8s/',
   fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',
+  fluxForce: 'kustomize.toolkit.fluxcd.io/force',
   fluxApply: 'kustomize.toolkit.fluxcd.io/ssa',
 } as const;
 

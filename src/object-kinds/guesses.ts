@@ -41,16 +41,22 @@ export function guessOn(field: Difference, isSize = looksLikeSize): Guess | unde
   // A quota or a default for other people's claims is no volume.
   const isLimit = path.some((step) => /^(?:resourceQuotas|hard|limits)$/.test(step));
   if (!VOLUME_KEY.test(key) || isLimit || [before, after].some(isMap) || !isSize(field)) return undefined;
-  if (!isTriggered('size-falls', before, after)) return undefined;
-  const outcome = [before, after].every((value) => parseQuantity(value) !== undefined)
-    ? 'A volume cannot shrink: the change fails, or is ignored.'
-    : 'The two sizes cannot be compared, and a volume cannot shrink.';
-  return { kind: 'shrink', when: 'size-falls', outcome };
+  const [old, now] = [before, after].map(parseQuantity);
+  if (old !== undefined && now !== undefined) {
+    const outcome = 'A volume cannot shrink: the change fails, or is ignored.';
+    return now < old ? { kind: 'shrink', when: 'size-falls', outcome } : undefined;
+  }
+  const outcome = 'The two sizes cannot be compared, and a volume cannot shrink.';
+  return { kind: 'shrink', when: isUnset(before) ? 'comes-or-goes' : 'size-falls', outcome };
 }
 
-function looksLikeSize({ path, before, after }: Difference): boolean {
-  return (
-    [before, after].some((value) => /^[\d.]+[MGTP]i?$/.test(String(value))) &&
-    (path.length === 1 || path.some((step) => NEAR_VOLUME.test(step)))
-  );
+/** Whether a field's values and the keys above it suggest the size of a volume that exists. */
+export function looksLikeSize({ path, before, after }: Difference): boolean {
+  const isNearVolume = path.length === 1 || path.some((step) => NEAR_VOLUME.test(step));
+  return before !== undefined && isNearVolume && [before, after].some(hasSizeUnit);
+}
+
+/** Whether a value is written as volumes' sizes are, such as `10Gi`. */
+export function hasSizeUnit(value: unknown): boolean {
+  return /^[\d.]+[MGTP]i?$/.test(String(value));
 }

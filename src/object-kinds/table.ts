@@ -52,6 +52,7 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
     'notification.toolkit.fluxcd.io',
     'image.toolkit.fluxcd.io',
   ],
+  piraeus: ['piraeus.io'],
   metallb: ['metallb.io', 'frrk8s.metallb.io'],
   snapshots: ['snapshot.storage.k8s.io', 'groupsnapshot.storage.k8s.io'],
   'platform-settings': [

@@ -2,20 +2,18 @@ import { identityFields, PlainChange } from './changes';
 import { comparableObject } from './effective';
 import { changedFields } from './fields';
 import { Hazard } from '../cozystack/hazard';
-import { valueHazards } from './risks/values';
+import { hazardOf } from './risks/harms';
 import { Masker } from '../core/secrets/masker';
-import { isKeptByHelm, Transition } from './transition';
+import { Transition } from './transition';
 import { RenderedRelease, ReviewOptions } from './types';
 import { VALUES_SECRET } from '../catalog/conventions';
 import { groupBy, unique } from '../core/collections';
 import { credentialsIn } from '../core/secrets/places';
 import { reachable } from '../core/graph';
-import { compact, listAt, mapAt, sameJson, valueAt } from '../core/json';
+import { compact, listAt, sameJson, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { idOf, isType, Manifest } from '../core/manifest';
-
-const HOLDS_DATA = ['PersistentVolumeClaim', 'PersistentVolume', 'CustomResourceDefinition', 'Namespace'];
-const CLAIMS_VOLUMES = ['PersistentVolumeClaim', 'StatefulSet'];
+import { groupOf, idOf, isType, Manifest } from '../core/manifest';
+import { harmOfDeletion, harmsOfChange, isHelmHook, isKeptByHelm } from '../object-kinds';
 
 /**
  * The changes to what the charts render, by a key of their own, and those of them that lose data.
@@ -58,16 +56,16 @@ export function renderedChanges(
       key,
       compact({ action, ...identityFields(object), name, writer: 'helm', release, guestCluster, fields, notes: [] }),
     );
+    if (isHelmHook(object)) continue;
+    const place = guestCluster ?? release;
     // A release that goes as a whole is reported as that.
-    if (action === 'removed' && staying.has(release) && HOLDS_DATA.includes(object.kind) && !isHook(object)) {
-      const message = `The chart of ${release} no longer renders it, so Helm deletes it, with the data that it holds.`;
-      hazards.push({ kind: 'delete', subject: object, changeKey: key, detail: [guestCluster ?? release], message });
+    const deletion = action === 'removed' && staying.has(release) ? harmOfDeletion(object) : undefined;
+    if (deletion && (!reported.has(release) || isReportedApart(object))) {
+      const message = `The chart of ${release} no longer renders it. ${deletion.outcome}`;
+      hazards.push({ kind: 'delete', subject: object, changeKey: key, detail: [place], message });
     }
-    if (old && now && CLAIMS_VOLUMES.includes(object.kind) && !isHook(object) && !reported.has(release)) {
-      for (const hazard of valueHazards(mapAt(old.object, ['spec']), mapAt(object, ['spec']), { masker })) {
-        const detail = [guestCluster ?? release, ...(hazard.detail ?? [])];
-        hazards.push({ ...hazard, subject: object, changeKey: key, detail });
-      }
+    for (const harm of old && now && !reported.has(release) ? harmsOfChange(old.object, object) : []) {
+      hazards.push({ ...hazardOf(harm, ownMasker), subject: object, changeKey: key, detail: [place, ...harm.detail] });
     }
   }
   return { changes, hazards };
@@ -109,6 +107,7 @@ function isGivenSecret(object: Manifest): boolean {
   return readsSecret || credentialsIn(valueAt(object, ['spec', 'values'])).length > 0;
 }
 
-function isHook({ metadata }: Manifest): boolean {
-  return metadata.annotations?.['helm.sh/hook'] !== undefined;
+/** A risk of an application's values stands for its operator's objects, and never for a volume, a namespace or a CRD. */
+function isReportedApart(object: Manifest): boolean {
+  return groupOf(object) === '' || isType(object, Kinds.CustomResourceDefinition);
 }

@@ -1,11 +1,12 @@
 import { derivedItems, inventoryOf, Item, hasDerivedObjects } from './inventory';
 import { CLUSTER_VALUES_ID } from './effective';
-import { HELM_KEEP, PLATFORM_PACKAGE, ROOT_NAMESPACE } from '../catalog/conventions';
+import { PLATFORM_PACKAGE, ROOT_NAMESPACE } from '../catalog/conventions';
 import { valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, groupOf, identity, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { isModule, isRootTenant, TENANT_KIND } from '../cozystack/applications';
+import { isKeptByHelm } from '../object-kinds';
 import { viewCluster } from '../model/view-cluster';
 import { Cluster } from '../cozystack/cluster';
 import { chosenVariant } from '../cozystack/packages';
@@ -108,11 +109,6 @@ export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStage
   const transition = { before, after, future, outcomes, namespacesInUse, escapesPruning };
   removeContents(outcomes, transition);
   return transition;
-}
-
-/** Whether Helm leaves an object in place when a chart no longer renders it. */
-export function isKeptByHelm({ metadata }: Manifest): boolean {
-  return Object.entries(HELM_KEEP).every(([key, value]) => metadata.annotations?.[key] === value);
 }
 
 /** Whether Flux deletes what was declared for an object, although the later side still has the object. */

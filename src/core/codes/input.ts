@@ -25,6 +25,12 @@ export const INPUT_CODES = {
   'no-effect': warning('A known setting does nothing in this configuration.'),
   'misread-value': error("A plain cdk8s App would write text that Go's YAML parser reads as something else."),
   'merge-key': warning('A map has the key `<<`, which Kustomize drops even when it is quoted.'),
+  'object-refused': error(
+    'The API server, a webhook or an operator refuses an object. See [object kinds](object-kinds.md).',
+  ),
+  'object-doubtful': warning(
+    'An object most likely does not do what it seems to. See [object kinds](object-kinds.md).',
+  ),
   'not-yours': error('An object or a label belongs to a controller or a chart.'),
   'removal-not-allowed': error('A removal policy is set on an object of which only some fields are yours.'),
   'removal-destroys-much': warning('A tenant or the platform Package may be pruned.'),

@@ -7,6 +7,7 @@ import { packageSourceRules } from './package-sources';
 import { packageRules } from './packages';
 import { platformRules } from '../../cozystack/platform/rules/cluster';
 import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
+import { refusedObjectRules } from './refused-objects';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
 import { Cluster } from '../../cozystack/cluster';
@@ -14,6 +15,7 @@ import { PlatformPlan } from '../../cozystack/platform/plan';
 
 const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   objectRules,
+  refusedObjectRules,
   ownershipRules,
   fluxRules,
   packageSourceRules,

@@ -1,10 +1,10 @@
 import { Hazard } from '../../cozystack/hazard';
-import { coversRange } from '../../core/address-range';
+import { objectHazards } from './harms';
 import { chartSourceOf, reinstallHazards } from './reinstalls';
 import { valueHazards } from './values';
-import { JsonMap, listAt, mapAt, valueAt } from '../../core/json';
-import { isFluxSource, Kinds } from '../../core/kinds';
-import { groupOf, idOf, isType, Manifest } from '../../core/manifest';
+import { JsonMap, mapAt, valueAt } from '../../core/json';
+import { Kinds } from '../../core/kinds';
+import { idOf, isType } from '../../core/manifest';
 import { isModule } from '../../cozystack/applications';
 import { chosenVariant, PackageManifest } from '../../cozystack/packages';
 import { PLATFORM } from '../../cozystack/platform/settings';
@@ -65,11 +65,7 @@ function contentHazards(before: Item, after: Item, masker: Masker): Hazard[] {
   }
   if (isType(after.object, Kinds.HelmRelease))
     return valueHazards(releaseValues(before), releaseValues(after), { masker });
-  if (after.object.kind === 'IPAddressPool') return poolHazards(before.object, after.object);
-  if (!mayHoldData(after.object) || isType(after.object, Kinds.CustomResourceDefinition)) return [];
-  const [old, now] = [before, after].map(({ object }) => mapAt(object, ['spec']));
-  const relocations = isType(after.object, Kinds.Kustomization) ? relocationHazards(old, now) : [];
-  return [...relocations, ...valueHazards(old, now, { masker })];
+  return objectHazards(before.object, after.object, masker);
 }
 
 function releaseValues({ object }: Item): JsonMap {
@@ -108,41 +104,4 @@ function packageHazards(before: Item, after: Item, transition: Transition, maske
   if (chosenVariant(old) === chosenVariant(now)) return hazards;
   const message = `The variant changes from ${chosenVariant(old)} to ${chosenVariant(now)}, which may uninstall releases. ${unknown}`;
   return [...hazards, { kind: 'uninstall', detail: ['variant'], message }];
-}
-
-function poolHazards(before: Manifest, after: Manifest): Hazard[] {
-  const [old, now] = [before, after].map((pool) => listAt(pool, ['spec', 'addresses']));
-  const lost = old.filter((range) => !now.some((other) => coversRange(other, range)));
-  const message = `The pool no longer holds all of ${lost.join(', ')}. Services with an address there lose it.`;
-  return lost.length > 0 ? [{ kind: 'address-range', message }] : [];
-}
-
-/** These fields are part of the identity of everything that a Kustomization applies. */
-function relocationHazards(old: JsonMap, now: JsonMap): Hazard[] {
-  if (now.prune !== true) return [];
-  return ['targetNamespace', 'namePrefix', 'nameSuffix']
-    .filter((key) => (old[key] || '') !== (now[key] || ''))
-    .map((key) => {
-      const message = `Its ${key} changes. Each object that this moves or renames is pruned, and a new one starts empty.`;
-      return { kind: 'delete', detail: [key], message };
-    });
-}
-
-const CORE_KINDS_WITH_DATA = ['Namespace', 'PersistentVolume', 'PersistentVolumeClaim', 'StatefulSet'];
-const GROUPS_WITH_DATA = ['apiextensions.k8s.io', 'snapshot.storage.k8s.io'];
-const GROUPS_WITHOUT_DATA =
-  /^[^.]*$|(?:^|\.)(?:k8s\.io|cert-manager\.io|cilium\.io|monitoring\.coreos\.com|(?:notification|image)\.toolkit\.fluxcd\.io)$/;
-const SETTINGS_KIND = /(?:Advertisement|Peer|Profile|Policy|Rule|Scrape|Route|Dashboard|Datasource)$/;
-
-/** Whether deleting an object could lose something that applying it again would not bring back. Unknown kinds could. */
-export function mayHoldData(object: Manifest): boolean {
-  const group = groupOf(object);
-  if (group === '' || group === 'apps') return CORE_KINDS_WITH_DATA.includes(object.kind);
-  if (GROUPS_WITH_DATA.includes(group)) return !object.kind.endsWith('Class');
-  return (
-    !GROUPS_WITHOUT_DATA.test(group) &&
-    !SETTINGS_KIND.test(object.kind) &&
-    !isFluxSource(object) &&
-    !isType(object, Kinds.PackageSource)
-  );
 }

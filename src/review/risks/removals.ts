@@ -1,5 +1,5 @@
 import { Hazard } from '../../cozystack/hazard';
-import { mayHoldData } from './objects';
+import { harmOfDeletion } from '../../object-kinds';
 import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
@@ -94,7 +94,8 @@ function lossOf(item: Item, transition: Transition): Pick<Hazard, 'kind' | 'mess
   if (isType(object, Kinds.Namespace)) return deleted('Everything in the namespace is deleted.');
   if (isType(object, Kinds.CustomResourceDefinition)) return deleted('Every object of its kind is deleted.');
   if (isType(object, Kinds.ApplicationDefinition)) return deleted("Cozystack's API stops serving its kind.");
-  return mayHoldData(object) ? deleted('Any data that it holds may be lost.') : undefined;
+  const harm = harmOfDeletion(object);
+  return harm && deleted(harm.outcome);
 }
 
 /** An object that both sides have is still deleted on the way, if Flux loses track of what declared it. */

@@ -1,5 +1,5 @@
 import { Hazard } from '../../cozystack/hazard';
-import { mayHoldData } from './objects';
+import { holdsData } from '../../object-kinds';
 import { groupBy } from '../../core/collections';
 import { formatPath, mapAt, valueAt, visit } from '../../core/json';
 import { Kinds } from '../../core/kinds';
@@ -77,7 +77,7 @@ export function renameHazard(successor: Item): Hazard {
 function candidate(item: Item): Candidate[] {
   const { object, application, declared } = item;
   const isContainer = isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
-  if (!declared || isTuningOnly(item) || !mayHoldData(object) || hasDerivedObjects(object) || isContainer) return [];
+  if (!declared || isTuningOnly(item) || !holdsData(object) || hasDerivedObjects(object) || isContainer) return [];
   if (isType(object, Kinds.Kustomization)) return [];
   const subject = subjectOf(item);
   const isRelease = !application && isType(object, Kinds.HelmRelease);

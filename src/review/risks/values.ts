@@ -1,7 +1,7 @@
 import { Hazard } from '../../cozystack/hazard';
 import { unique } from '../../core/collections';
-import { formatPath, isMap, JsonMap, sameJson, valueAt } from '../../core/json';
-import { parseQuantity } from '../../core/quantity';
+import { formatPath, JsonMap, sameJson, valueAt } from '../../core/json';
+import { guessOn, hasSizeUnit, looksLikeSize } from '../../object-kinds/guesses';
 import { Schema } from '../../core/schema';
 import { itemsByName, sameMeaning, schemaUnder } from '../fields';
 import { Masker } from '../../core/secrets/masker';
@@ -15,11 +15,6 @@ interface Difference {
   readonly after: unknown;
   readonly schema?: Schema;
 }
-
-const VOLUME_KEY = /^(?:size|storage)$|(?:Storage|Server|[dD]isk|[vV]olume)Size$/;
-const NEAR_VOLUME = /persist|volume|storage|pvc|disk/i;
-const PERSISTENCE_SWITCH = /(?:^|\.)persisten(?:ce|tVolume)\.enabled$/;
-const CLASS_KEY = /^storageClass(?:Name)?$/;
 
 /** What is known about the values that are compared. */
 export interface ValuesContext {
@@ -56,37 +51,20 @@ function verdictOn(difference: Difference, rules: readonly ValueRisk[], context:
     (each) => each.paths.some(fits) && (each.when ? each.when(before, after) : differsInEffect(difference)),
   );
   if (rule) return rule;
-  const key = path.at(-1) ?? '';
-  if (before === true && after === false && PERSISTENCE_SWITCH.test(path.join('.'))) {
-    return { kind: 'drop' as const, outcome: 'The volume is given up, and what it holds is lost to the application.' };
-  }
-  if (CLASS_KEY.test(key) && differsInEffect(difference)) {
-    return { kind: 'immutable' as const, outcome: 'The volumes that exist stay in their class: no data moves.' };
-  }
-  if (schema?.immutable && differsInEffect(difference)) {
+  const guess = guessOn(difference, () => isSize(difference, context));
+  if (schema?.immutable && (!guess || guess.kind === 'shrink') && differsInEffect(difference)) {
     return { kind: 'immutable' as const, outcome: 'The field cannot change once the application exists.' };
   }
-  return VOLUME_KEY.test(key) ? volumeVerdict(difference, context) : undefined;
+  return guess;
 }
 
-function volumeVerdict({ path, before, after, schema }: Difference, context: ValuesContext) {
-  // A quota or a default for other people's claims is no volume.
-  if (path.some((step) => /^(?:resourceQuotas|hard|limits)$/.test(step)) || [before, after].some(isMap))
-    return undefined;
-  const [old, now] = [before, after].map(parseQuantity);
-  const isTyped = schema?.type !== undefined;
-  const looksLikeVolume =
-    [before, after].some((value) => /^[\d.]+[MGTP]i?$/.test(String(value))) &&
-    (context.kind !== undefined || path.length === 1 || path.some((step) => NEAR_VOLUME.test(step)));
-  if (isTyped ? schema.type !== 'quantity' && schema.type !== 'string' && !looksLikeVolume : !looksLikeVolume)
-    return undefined;
-  if (old !== undefined && now !== undefined) {
-    const outcome = 'A volume cannot shrink: the change fails, or is ignored.';
-    return now < old ? { kind: 'shrink' as const, outcome } : undefined;
-  }
-  // A size that a known chart did not have before belongs to a new volume.
-  if (before === undefined && (isTyped || context.kind === undefined)) return undefined;
-  return { kind: 'shrink' as const, outcome: 'The two sizes cannot be compared, and a volume cannot shrink.' };
+/** A kind's schema knows better than the look of a value. A size that a chart did not have belongs to a new volume. */
+function isSize(difference: Difference, { kind }: ValuesContext): boolean {
+  const { before, after, schema } = difference;
+  if (kind === undefined) return looksLikeSize(difference);
+  const hasUnit = [before, after].some(hasSizeUnit);
+  if (schema?.type === undefined) return hasUnit;
+  return before !== undefined && (hasUnit || schema.type === 'quantity' || schema.type === 'string');
 }
 
 /** The differences one level down. What is new as a whole has no volumes or machines yet, and so has none. */
@@ -119,7 +97,8 @@ function differsInEffect(difference: Difference): boolean {
   return !sameMeaning(before || undefined, after || undefined, path.at(-1) ?? '', schema);
 }
 
-function describeDifference({ path, before, after }: Difference, masker: Masker): string {
+/** `size changes from "1Gi" to "2Gi"`, with secrets hidden. */
+export function describeDifference({ path, before, after }: Difference, masker: Masker): string {
   const name = formatPath(path);
   const isPlain = (value: unknown) => typeof value !== 'object' || value === null;
   if ((after === undefined || after === null) && !isPlain(before)) return `${name} is removed`;
