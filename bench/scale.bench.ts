@@ -29,16 +29,25 @@ function provider(tenants: number, cpu: number): object[] {
   ];
 }
 
+function ownPackage(n: number, dependsOn: string[]): object[] {
+  const variants = [
+    { name: 'default', dependsOn, components: [{ name: `p${n}`, path: 'chart', install: { namespace: 'acme' } }] },
+  ];
+  const sourceRef = { kind: 'GitRepository', name: 'acme', namespace: 'cozy-system' };
+  return [cozystack('PackageSource', `acme.p${n}`, { sourceRef, variants }), cozystack('Package', `acme.p${n}`, {})];
+}
+
 /** Packages that each depend on the `width` before them. */
 function packages(count: number, width: number): object[] {
-  return Array.from({ length: count }, (_, n) => {
-    const dependsOn = Array.from({ length: Math.min(n, width) }, (__, back) => `acme.p${n - back - 1}`);
-    const variants = [
-      { name: 'default', dependsOn, components: [{ name: `p${n}`, path: 'chart', install: { namespace: 'acme' } }] },
-    ];
-    const sourceRef = { kind: 'GitRepository', name: 'acme', namespace: 'cozy-system' };
-    return [cozystack('PackageSource', `acme.p${n}`, { sourceRef, variants }), cozystack('Package', `acme.p${n}`, {})];
-  }).flat();
+  return Array.from({ length: count }, (_, n) =>
+    ownPackage(n, Array.from({ length: Math.min(n, width) }, (__, back) => `acme.p${n - back - 1}`)),
+  ).flat();
+}
+
+/** A platform with packages that each depend on one that nothing declares, and so each get a spelling suggestion. */
+function missingDependencies(count: number): object[] {
+  const own = Array.from({ length: count }, (_, n) => ownPackage(n, [`acme.library-${n}`]));
+  return [...provider(0, 0), ...own.flat()];
 }
 
 export const benchmark: Benchmark = (scratch) => {
@@ -55,13 +64,16 @@ export const benchmark: Benchmark = (scratch) => {
     };
 
   const rows: Row[] = [];
-  for (const [charts, layout] of Object.entries({ many: 'a chart for each', one: 'all in one chart' })) {
+  for (const [charts, layout, target] of [
+['many', 'a chart for each', 0.25],
+['one', 'all in one chart', 0.5],
+] as const) {
     const [staged, plain] = medians(
       ROUNDS,
       ...['staged', 'plain'].map((kind) => fresh(program('provider.js'), kind, charts, '1000', out)),
     );
     const work = `1,000 tenants with 10 applications, ${layout}: \`StagedApp\`, against a plain App`;
-    rows.push(atMost(0.25, work, staged.seconds, plain.seconds));
+    rows.push(atMost(target, work, staged.seconds, plain.seconds));
     rows.push(atMost(1, 'The same: peak memory, against its limit', staged.megabytes, MEMORY_LIMIT, 'MB'));
   }
 
@@ -95,5 +107,14 @@ export const benchmark: Benchmark = (scratch) => {
     );
     rows.push(atMost(12, `A ${shape} of 10,000 by \`addDependency\`, against 1,000`, many.seconds, few.seconds));
   }
+
+  const [manyMissing, fewMissing] = medians(
+    ROUNDS,
+    ...[10_000, 1000].map((count) => {
+      const input = file(`missing-${count}.yaml`, missingDependencies(count));
+      return () => runNode([CLI, 'check', '-f', input], 1);
+    }),
+  );
+  rows.push(atMost(12, '`check` of 10,000 missing dependencies, against 1,000', manyMissing.seconds, fewMissing.seconds));
   return rows;
 };

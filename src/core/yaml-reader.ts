@@ -47,8 +47,13 @@ class SourceDocument implements YamlDocument {
   }
 
   public locate(path: Path): Location {
-    return this.at(this.syntax.lineOf(path));
+    // Many findings are about a whole object, whose first line is known without the slow parser.
+    return this.at(path.length === 0 ? firstLineWithContent(this.text) : this.syntax.lineOf(path));
   }
+}
+
+function firstLineWithContent(text: string): number {
+  return text.split('\n').findIndex((line) => !/^(?:---(?=\s|$))?\s*(?:#|$)/.test(line)) + 1 || 1;
 }
 
 /** Reads YAML or JSON as kubectl does. A faulty document does not hide the faults of the next. */

@@ -8,7 +8,7 @@ import { compact, nest, Path } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { coalesce, overlay } from '../core/merge';
-import { didYouMean } from '../core/suggest';
+import { didYouMean, shortlist } from '../core/suggest';
 import { readYamlMap } from '../core/text-file';
 import { toYaml } from '../core/yaml-writer';
 import { Input, parseManifests, readInput, SourcedManifest } from '../manifests/read';
@@ -72,6 +72,7 @@ export class ClusterInput {
 
   private withOverrides(inputs: SourcedManifest[], overrides: readonly SourcedManifest[]): SourcedManifest[] {
     const indexes = new Map(inputs.map(({ manifest }, index) => [idOf(manifest), index]));
+    let known: string[] | undefined;
     for (const override of overrides) {
       const index = indexes.get(idOf(override.manifest));
       if (index !== undefined) {
@@ -80,11 +81,12 @@ export class ClusterInput {
         inputs[index] = { manifest: coalesce(below, above) as Manifest, locate };
         continue;
       }
-      const [name, known] = [describe(override.manifest), inputs.map(({ manifest }) => describe(manifest))];
+      const name = describe(override.manifest);
+      known ??= inputs.map(({ manifest }) => describe(manifest));
       this.diagnostics.push({
         code: 'unknown-name',
         message: `${name} is overridden, but is not among the inputs`,
-        next: didYouMean(name, known, 'List it under inputs.'),
+        next: didYouMean(name, shortlist(name, known), 'List it under inputs.'),
         ...override.locate(['metadata', 'name']),
       });
     }

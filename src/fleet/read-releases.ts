@@ -7,7 +7,7 @@ import { unique } from '../core/collections';
 import { parseDuration } from '../core/duration';
 import { isMap } from '../core/json';
 import { isDnsLabel, MAX_RELEASE_NAME_LENGTH } from '../core/names';
-import { didYouMean } from '../core/suggest';
+import { didYouMean, shortlist } from '../core/suggest';
 import { isEncrypted } from '../core/ciphertext';
 import { withoutEndSlash } from '../tools/chart-names';
 
@@ -72,8 +72,9 @@ export function readReleases(
   const namespaces = new Map(enabled.map((name) => [name, all.at(name).at('namespace').value<string>() ?? '']));
   for (const name of all.keys().filter((each) => !namespaces.has(each) && !all.at(each).at('repository').isSet)) {
     const message = `the release ${name} is switched off, but nothing declares it`;
-    reader.refuse(all.at(name), 'unknown-name', message, didYouMean(name, enabled));
+    reader.refuse(all.at(name), 'unknown-name', message, didYouMean(name, shortlist(name, enabled)));
   }
+  const declared = enabled.filter((each) => all.at(each).at('repository').isSet);
   return enabled.flatMap((name) => {
     const setting = all.at(name);
     const subject = `the release ${name}`;
@@ -82,14 +83,13 @@ export function readReleases(
       return reader.refuse(setting, 'invalid-name', `${subject} has a bad name`, next) ?? [];
     }
     if (!setting.at('repository').isSet && !setting.at('namespace').isSet) {
-      const others = enabled.filter((each) => all.at(each).at('repository').isSet);
-      const next = `${didYouMean(name, others, '')} A new release needs repository and namespace.`.trim();
+      const next = `${didYouMean(name, shortlist(name, declared), '')} A new release needs repository and namespace.`.trim();
       return reader.refuse(setting, 'unknown-name', `there is no release ${name} to change`, next) ?? [];
     }
     if (!reader.require(setting, subject, 'repository', 'namespace')) return [];
     const repositoryName = setting.at('repository').value() as string;
     if (!repositories.has(repositoryName)) {
-      const next = didYouMean(repositoryName, repositories.keys(), 'Declare it under repositories.');
+      const next = didYouMean(repositoryName, shortlist(repositoryName, repositories), 'Declare it under repositories.');
       reader.refuse(
         setting.at('repository'),
         'unknown-name',
@@ -158,7 +158,7 @@ function readDependency(
   if (namespace !== undefined) return { name, namespace };
   const [state, next] = all.at(name).isSet
     ? ['is switched off', 'Switch both on, or both off.']
-    : ['is unknown', `${didYouMean(name, namespaces.keys(), '')} A release outside the fleet is namespace/name.`];
+    : ['is unknown', `${didYouMean(name, shortlist(name, namespaces), '')} A release outside the fleet is namespace/name.`];
   return reader.refuse(item, 'unknown-name', `${subject} depends on ${name}, which ${state}`, next.trim());
 }
 

@@ -10,7 +10,7 @@ import { dependenciesFirst, formatChain } from '../core/graph';
 import { isFluxSource, Kinds } from '../core/kinds';
 import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { isDnsLabel } from '../core/names';
-import { didYouMean } from '../core/suggest';
+import { didYouMean, shortlist } from '../core/suggest';
 
 /** The stages that are not a tenant's, in order. The names are public API. */
 export const FIXED_STAGES = ['operator', 'migrations', 'sources', 'packages', 'extras', 'root'] as const;
@@ -167,7 +167,7 @@ function placementFindings(
       finding(
         Annotations.stageAfter,
         `follows the stage ${name}, which holds nothing`,
-        didYouMean(name, unique([...FIXED_STAGES, ...members.keys()])),
+        didYouMean(name, unique([...FIXED_STAGES, ...shortlist(name, members)])),
       ),
     ),
   ];

@@ -5,7 +5,7 @@ import { own, Path, sameJson } from '../../core/json';
 import { fluxSourceType } from '../../core/kinds';
 import { identity, idOf } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, MAX_LABEL_LENGTH, MAX_RELEASE_NAME_LENGTH } from '../../core/names';
-import { didYouMean } from '../../core/suggest';
+import { didYouMean, shortlist } from '../../core/suggest';
 import { Cluster } from '../../cozystack/cluster';
 import { Component, lastSegment, librariesOf, releaseOf, SourceManifest, Variant } from '../../cozystack/packages';
 
@@ -191,7 +191,7 @@ function* componentFaults(
       'unknown-component',
       ['install', 'dependsOn', index],
       `depends on ${sibling}, which is no installed component of its variant`,
-      didYouMean(sibling, installed.keys()),
+      didYouMean(sibling, shortlist(sibling, installed)),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { Labels, PLATFORM_PACKAGE } from '../../catalog/conventions';
 import { CatalogData } from '../../catalog/types';
-import { append } from '../../core/collections';
+import { append, memoize } from '../../core/collections';
 import { Fault, Finding, findingsOf } from '../../core/diagnostic';
 import { dependenciesFirst, formatChain, reachable } from '../../core/graph';
 import { formatPath, isMap, own, sameJson, unlessEmpty } from '../../core/json';
@@ -8,7 +8,7 @@ import { Kinds } from '../../core/kinds';
 import { describe, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { overlappingPaths } from '../../core/merge';
 import { show } from '../../core/sensitive';
-import { didYouMean } from '../../core/suggest';
+import { didYouMean, shortlist } from '../../core/suggest';
 import { listed } from '../../core/wording';
 import { Cluster, hasPackage, sourceOf } from '../../cozystack/cluster';
 import {
@@ -75,13 +75,15 @@ function* unresolved(object: PackageManifest, cluster: Cluster): Iterable<Fault>
   }
   const isDeclared = cluster.objects.has(idOf(identity(Kinds.PackageSource, name)));
   if (!source && !isDeclared && (cluster.complete || (name.startsWith('cozystack.') && !cluster.mode))) {
-    const next = didYouMean(name, knownPackages(cluster), 'Declare a PackageSource of the same name.');
+    const next = didYouMean(name, packagesLike(name, cluster), 'Declare a PackageSource of the same name.');
     yield { code: 'unknown-package', path: ['metadata', 'name'], message: `no PackageSource is named ${name}`, next };
   }
 }
 
-function knownPackages({ sources, catalog }: Cluster): Set<string> {
-  return new Set([...Object.keys(catalog.sources), ...sources.keys()]);
+const knownPackages = memoize(({ sources, catalog }: Cluster) => new Set([...Object.keys(catalog.sources), ...sources.keys()]));
+
+function packagesLike(name: string, cluster: Cluster): readonly string[] {
+  return shortlist(name, knownPackages(cluster));
 }
 
 function* settingFaults(installation: Installation, catalog: CatalogData): Iterable<Fault> {
@@ -94,7 +96,7 @@ function* settingFaults(installation: Installation, catalog: CatalogData): Itera
     // The platform chart itself passes this to the tenant chart, which is not installed from here.
     const isUpstreamsOwn = name === 'cozystack.tenant-application' && sameJson(Object.keys(values ?? {}), ['_cluster']);
     if (!component) {
-      yield unknownComponent(name, key, [...components.keys()], catalog);
+      yield unknownComponent(name, key, shortlist(key, components), catalog);
     } else if (values !== undefined && !isMap(values) && name !== PLATFORM_PACKAGE) {
       yield {
         code: 'invalid-value',
@@ -141,7 +143,7 @@ function* settingFaults(installation: Installation, catalog: CatalogData): Itera
       code,
       path: ['spec', 'ignoreDependencies', index],
       message,
-      next: didYouMean(ignored, variant.dependsOn ?? []),
+      next: didYouMean(ignored, shortlist(ignored, variant.dependsOn ?? [])),
     };
   }
 }
@@ -161,7 +163,7 @@ function* missingDependencies(cluster: Cluster): Iterable<Finding> {
     for (let at = [...waiting.keys()].pop(); at !== undefined; at = waiting.get(at)) chain.push(at);
     const remedy = sourceOf(missing, cluster)
       ? `Install ${missing}, remove what needs it, or list it in their ignoreDependencies.`
-      : didYouMean(missing, knownPackages(cluster), 'Declare its PackageSource and its Package.');
+      : didYouMean(missing, packagesLike(missing, cluster), 'Declare its PackageSource and its Package.');
     yield {
       code: 'missing-dependency',
       object: cluster.packages.get(needers[0]),
