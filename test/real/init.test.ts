@@ -1,10 +1,11 @@
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { parseYamlValues } from '../../src/core/yaml-reader';
+import { gunzipSync } from 'node:zlib';
 import { runProgram } from '../../src/tools/process';
 import { CLI, cozy8s } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/files';
 import { output } from './support/programs';
+import { runStep } from './support/workflow';
 
 const env = { CI: 'true', npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
 /** Checking types is most of a synth, and the workflow's steps show that they pass. */
@@ -26,22 +27,8 @@ async function synthAndCommit(cwd: string): Promise<void> {
   await commit(cwd);
 }
 
-/** Runs a step of the project's workflow, as a runner does. */
-async function step(cwd: string, name: string, variables: Record<string, string> = {}) {
-  const [{ jobs }] = parseYamlValues(read(cwd, '.github/workflows/cozystack.yml'), 'workflow') as any[];
-  const { run } = Object.values<any>(jobs)
-    .flatMap((job) => job.steps)
-    .find((each) => each.name === name);
-  const temp = tempFolder({ summary: '', output: '' });
-  const runner = { RUNNER_TEMP: temp, GITHUB_STEP_SUMMARY: `${temp}/summary`, GITHUB_OUTPUT: `${temp}/output` };
-  const result = await runProgram('bash', ['-e', '-c', run], { cwd, env: { ...env, ...runner, ...variables } });
-  return {
-    status: result.status,
-    log: result.stdout + result.stderr,
-    summary: read(temp, 'summary'),
-    output: read(temp, 'output'),
-  };
-}
+const step = (cwd: string, name: string, variables: Record<string, string> = {}) =>
+  runStep(cwd, name, { ...env, ...variables });
 
 beforeAll(async () => {
   await output('node', [CLI, 'init', yaml, '--language', 'yaml']);
@@ -55,7 +42,7 @@ beforeAll(async () => {
 
 describe('a new project', () => {
   test.concurrent.each([
-    ['YAML', yaml, ['Synthesize', 'Check', 'Test']],
+    ['YAML', yaml, ['Check', 'Synthesize', 'Test']],
     // Its Check synthesizes too, and compiling is slow.
     ['TypeScript', typescript, ['Check', 'Test']],
   ])('in %s passes the steps of its workflow, which change no file, and actionlint', async (_, cwd, steps) => {
@@ -101,14 +88,9 @@ describe('later on', () => {
       expect(await step(yaml, 'Diff', { DESCRIPTION: `Smaller.\r\nAccept: ${id}\r\n` })).toMatchObject({ status: 0 });
       expect(existsSync(path.join(yaml, 'ran'))).toBe(false);
 
-      const bin = tempFolder({ gh: '#!/bin/bash\ncat "${@: -1}"\n' });
-      chmodSync(path.join(bin, 'gh'), 0o755);
-      const variables = {
-        REPORT: refused.output.trim().slice('report='.length),
-        NUMBER: '1',
-        PATH: `${bin}:${process.env.PATH}`,
-      };
-      expect(await step(yaml, 'Post the diff', variables)).toMatchObject({ status: 0, log: refused.summary });
+      expect(refused.log).toContain('::error::A destructive change');
+      const report = Buffer.from(refused.output.trim().slice('report='.length), 'base64');
+      expect(gunzipSync(report).toString()).toBe(refused.summary);
 
       expect(await step(yaml, 'Test')).toMatchObject({ status: 1, log: expect.stringContaining('1 snapshot failed') });
       await npm(yaml, 'run', 'test:update');

@@ -1,5 +1,11 @@
 import { OUTPUT_FOLDER } from './starter';
 
+/** Turns an error that is printed for people, with its next step on the line below, into a GitHub annotation. */
+const ANNOTATE_ERRORS = String.raw`sed -E '/^::/b; /(^|: )error \[[a-z0-9-]+\] /{N; s/%/%25/g; s/\n */%0A/; s/^/::error::/}'`;
+
+/** Begins the workflow's comment. A report that another workflow posts lacks it. */
+const COMMENT_MARKER = '<!-- .github/workflows/cozystack.yml -->';
+
 /**
  * A new project's workflow. What a pull request says reaches the shell only as a variable, and the job that runs the
  * pull request's code has no token that can write.
@@ -33,29 +39,36 @@ jobs:
           cache: npm
       - name: Install
         run: npm ci
+      # Check comes first, because an error stops the job, and Check can show it beside its line.
+      - name: Check
+        run: |
+          set -o pipefail
+          npm run check -- --format github 2>&1 | ${ANNOTATE_ERRORS}
       - name: Synthesize
         run: |
-          npm run synth
+          set -o pipefail
+          npm run synth 2>&1 | ${ANNOTATE_ERRORS}
           if [ -n "$(git status --porcelain -- ${OUTPUT_FOLDER})" ]; then
             git status --short -- ${OUTPUT_FOLDER}
             echo "::error::${OUTPUT_FOLDER}/ is out of date. Run npm run synth, and commit the result."
             exit 1
           fi
-      - name: Check
-        run: npm run check -- --format github
       - name: Diff
         id: diff
         if: github.event_name == 'pull_request'
         env:
           DESCRIPTION: \${{ github.event.pull_request.body }}
         run: |
+          set -o pipefail
           # A line "Accept: ID" in the description accepts the destructive change with that identifier.
           mapfile -t accepted < <(sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
           report="$RUNNER_TEMP/report.md" status=0
-          npm run --silent diff -- --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" >"$report" || status=$?
+          npm run --silent diff -- --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" 2>&1 >"$report" |
+            ${ANNOTATE_ERRORS} || status=$?
           [ -s "$report" ] || echo "The diff failed. The log of the run says why." >"$report"
           cat "$report" >>"$GITHUB_STEP_SUMMARY"
           echo "report=$(gzip <"$report" | base64 --wrap=0)" >>"$GITHUB_OUTPUT"
+          [ "$status" != 3 ] || echo "::error::A destructive change is not accepted. The summary of the run shows it."
           exit "$status"
       - name: Test
         run: npm test
@@ -77,6 +90,15 @@ jobs:
           NUMBER: \${{ github.event.pull_request.number }}
           REPORT: \${{ needs.review.outputs.report }}
         run: |
-          base64 --decode <<<"$REPORT" | gunzip >"$RUNNER_TEMP/comment.md"
-          gh pr comment "$NUMBER" --edit-last --create-if-none --body-file "$RUNNER_TEMP/comment.md"
+          marker='${COMMENT_MARKER}' comment="$RUNNER_TEMP/comment.md"
+          echo "$marker" >"$comment"
+          base64 --decode <<<"$REPORT" | gunzip >>"$comment"
+          # Every workflow comments as github-actions[bot], and anyone can quote the marker, so both must match.
+          ours=".[] | select(.user.login == \\"github-actions[bot]\\" and (.body | startswith(\\"$marker\\"))) | .id"
+          ids=$(gh api --paginate "repos/$GH_REPO/issues/$NUMBER/comments" --jq "$ours")
+          if [ -n "$ids" ]; then
+            gh api --silent --method PATCH "repos/$GH_REPO/issues/comments/$(tail -n 1 <<<"$ids")" --field "body=@$comment"
+          else
+            gh api --silent --method POST "repos/$GH_REPO/issues/$NUMBER/comments" --field "body=@$comment"
+          fi
 `;
