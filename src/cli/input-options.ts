@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_VERSION } from '../catalog/built-in';
+import { isDnsLabel, MAX_LABEL_LENGTH } from '../core/names';
 import { Waiver, waiverFault } from '../model/waivers';
 import type { InputOptions } from '../workflows/input';
 
@@ -21,6 +22,11 @@ function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
   return [...earlier, parsed];
 }
 
+function namespaceName(text: string): string {
+  if (text === '' || isDnsLabel(text)) return text;
+  throw new InvalidArgumentError(`Use lowercase letters, digits and inner dashes, at most ${MAX_LABEL_LENGTH}.`);
+}
+
 /** The flag `--mode`. */
 export function modeOption(): Option {
   const description = "expanded writes every part of the platform, and managed leaves them to upstream's chart";
@@ -35,6 +41,7 @@ export function rulesOption(): Option {
 /** Adds the flags that say how an input is read. */
 export function withBuildOptions(command: Command): Command {
   return command
+    .option('-n, --namespace <name>', 'the namespace of objects that name none, as in kubectl', namespaceName)
     .addOption(modeOption())
     .option('--installer-values <file>', "values of upstream's installer chart")
     .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")

@@ -39,6 +39,14 @@ const CLUSTER_SCOPED_NAME =
 const OTHER_CLUSTER_SCOPED =
   /^(?:(?:ApplicationDefinition|Package|PackageSource)\.cozystack\.io|(?:MutatingAdmissionPolicy\w*|IPAddress|ServiceCIDR|DeviceClass|ResourceSlice|VolumeAttributesClass)\.\w+\.k8s\.io)\//;
 
+/** The other kinds without a namespace that the CRDs in Cozystack's charts define. */
+const CLUSTER_SCOPED_OF_CHARTS = [
+  /^(?:Backup|Bucket|BucketAccess|Gateway|Scheduling|Volume(?:Group)?Snapshot)Class\./,
+  /^(?:Volume(?:Group)?SnapshotContent|NodeFeatureRule|NVIDIADriver|Bucket\.objectstorage|Peer\.kilo)\./,
+  /^(?:DataStore|KubeconfigGenerator)\.kamaji\./,
+  /^(?!VpcEgressGateway)\w+\.(?:kubeovn\.io|piraeus\.io|strategy\.backups\.cozystack\.io)\//,
+];
+
 /** What every cluster serves. */
 export const BUILT_IN_RESOURCES: readonly ApiResource[] = Object.entries(BUILT_IN).flatMap(([apiVersion, kinds]) =>
   kinds
@@ -65,7 +73,7 @@ export function definedResources(objects: Iterable<Manifest>): ApiResource[] {
 
 /** The best guess for a kind that nothing defines. */
 export function guessedResource({ apiVersion, kind }: ObjectType): ApiResource {
-  const namespaced = !CLUSTER_SCOPED_NAME.test(kind) && !OTHER_CLUSTER_SCOPED.test(`${kind}.${apiVersion}`);
+  const namespaced = !CLUSTER_SCOPED_NAME.test(kind) && ![OTHER_CLUSTER_SCOPED, ...CLUSTER_SCOPED_OF_CHARTS].some((each) => each.test(`${kind}.${apiVersion}`));
   return { apiVersion, kind, plural: pluralOf(kind), namespaced };
 }
 

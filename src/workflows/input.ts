@@ -16,6 +16,7 @@ import type { Waiver } from '../model/waivers';
 /** How an input is read. Each option is the command-line flag of the same name. */
 export interface InputOptions {
   readonly cluster?: string[];
+  readonly namespace?: string;
   readonly mode?: BuildOptions['mode'];
   readonly installerValues?: string;
   readonly clusterCa?: string;
@@ -40,7 +41,8 @@ export function buildInput(
 }
 
 /** The same for an input that has been read. */
-export function buildFrom(input: Input, options: InputOptions, moreRules?: BuildOptions['moreRules']): Synthesis {
+export function buildFrom(read: Input, options: InputOptions, moreRules?: BuildOptions['moreRules']): Synthesis {
+  const input = inNamespace(read, options);
   const diagnostics = withFleetsNamed(input.diagnostics);
   return orDiagnostics(() => {
     const buildOptions = { ...buildOptionsOf(options), moreRules };
@@ -61,10 +63,25 @@ export function checkInput(paths: readonly string[], options: InputOptions): Syn
   });
 }
 
+/** An input in the namespace that the options give. An empty one counts as none, as in kubectl. */
+export function inNamespace<T extends Input>(input: T, { namespace }: InputOptions): T {
+  if (!namespace) return input;
+  const { withNamespace } = require('../manifests/with-namespace') as typeof import('../manifests/with-namespace');
+  return withNamespace(input, namespace);
+}
+
+/** `sync` reads a fleet with no such flag, and so would deliver something other than what was checked. */
+export function refuseNamespaceForFleet({ namespace }: InputOptions): void {
+  if (!namespace) return;
+  const message = '--namespace does not apply to a fleet';
+  throw new DiagnosticError({ code: 'fleet-usage', message, next: "Set metadata.namespace in the fleet's inputs." });
+}
+
 /** The fleet that the paths name, if they name one. A fleet comes alone, and `--cluster` needs one. */
-export function fleetIn(paths: readonly string[], options: Pick<InputOptions, 'cluster'> = {}): string | undefined {
+export function fleetIn(paths: readonly string[], options: InputOptions = {}): string | undefined {
   const file = paths.find(isFleet);
   if (file !== undefined && paths.length > 1) throw new DiagnosticError(notAlone(file));
+  if (file !== undefined) refuseNamespaceForFleet(options);
   if (file !== undefined || !options.cluster) return file;
   const unreadable = readInput(paths).diagnostics.filter(({ code }) => code === 'unreadable-file');
   if (unreadable.length > 0) throw new DiagnosticError(unreadable);

@@ -16,6 +16,7 @@ export const INPUT_CODES = {
   'invalid-rule': fatal('A house rule lacks a member or has a bad code, or its file cannot be loaded.'),
   'rule-failed': fatal('A house rule threw an error, so its check is incomplete.'),
   'duplicate-object': fatal('Two declarations give the same object.'),
+  'namespace-conflict': fatal('An object names a namespace other than the one that `--namespace` gives.'),
   'invalid-name': error('Kubernetes, Helm or Cozystack would refuse a name.'),
   'invalid-label': error('Kubernetes would refuse a label or an annotation.'),
   'unknown-kind': error("A kind or API version in one of Cozystack's or Flux's groups is not served."),

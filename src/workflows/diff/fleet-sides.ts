@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readSide, SideOptions, SideInput, Sides, sidesOf } from './sides';
-import { buildOptionsOf } from '../input';
+import { buildOptionsOf, refuseNamespaceForFleet } from '../input';
 import { sortedBy } from '../../core/collections';
 import { Diagnostic, DiagnosticError, isAboutHouseRule, severityOf } from '../../core/diagnostic';
 import { FleetDefinition } from '../../fleet/definition';
@@ -27,6 +27,7 @@ const NO_CLUSTERS: FleetSide = { chosen: new Map() };
 
 /** Reads two sides of which at least one is a fleet. The other may be one cluster's manifests, or its dump. */
 export function loadFleetSides(pathBefore: string, pathAfter: string, options: SideOptions): FleetSides {
+  refuseNamespaceForFleet(options);
   const older = earlierFleet(pathBefore, { ...options, cozystack: options.baseCozystack ?? options.cozystack });
   const newer = isFleet(pathAfter) ? readFleet(pathAfter, options) : undefined;
   refuseUnknownClusters(

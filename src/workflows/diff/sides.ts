@@ -1,4 +1,4 @@
-import { buildFrom, InputOptions } from '../input';
+import { buildFrom, inNamespace, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { CatalogData } from '../../catalog/types';
@@ -58,7 +58,11 @@ export function loadSides(pathBefore: string, pathAfter: string, options: SideOp
 }
 
 /** The same for sides that have been read. */
-export function sidesOf(older: SideInput, newer: Input, options: SideOptions): Sides {
+export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: SideOptions): Sides {
+  // A dump and a finished platform span many namespaces, and name them all.
+  const [older, newer] = [readBefore, readAfter].map((input) =>
+    isDump(input) || has(input.objects.map(({ manifest }) => manifest), OPERATOR) ? input : inNamespace(input, options),
+  );
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
