@@ -1,13 +1,12 @@
 import { App, IResolver } from 'cdk8s';
 import { AppState } from './private/app-state';
 import { printWarningsAndReturnErrors } from './private/inspection';
+import { writeProgramOutput } from './private/cdk8s-cli';
 import { ISource } from './sources';
 import { synthesize } from './private/synthesis';
 import { DiagnosticError } from '../core/diagnostic';
-import { writeOutputFolder } from '../core/output-folder';
-import { toYamlStream } from '../core/yaml-writer';
 import { deliveryFaults } from '../model/rules/delivery';
-import { stageFiles } from '../model/stage-files';
+import { stageStream } from '../model/stage-files';
 import { Stage } from '../model/stages';
 
 /** Where Flux finds the output folder. */
@@ -85,12 +84,12 @@ export class StagedApp extends App {
 
   /** Checks the app and writes the stages. It replaces only files that it wrote, and writes nothing on an error. */
   public override synth(): void {
-    writeOutputFolder(this.outdir, stageFiles(this.checkedStages(), this.repository));
+    writeProgramOutput(this.outdir, [{ stages: this.checkedStages(), delivery: this.repository }], [this]);
   }
 
   /** Checks the app and returns the objects of every stage, in order, as one YAML stream. */
   public override synthYaml(): string {
-    return toYamlStream(this.checkedStages().flatMap((stage) => stage.objects));
+    return stageStream(this.checkedStages());
   }
 
   private checkedStages(): readonly Stage[] {

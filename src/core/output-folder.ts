@@ -13,6 +13,9 @@ export const RECORD_FILE = '.cozy8s.json';
 /** The version of that list's format. */
 export const RECORD_FORMAT_VERSION = 1;
 
+/** The file in which a cdk8s app tells validation plug-ins which construct declares each object. It is no manifest. */
+export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';
+
 /** File contents by relative path, with `/` between folders. */
 export type Files = ReadonlyMap<string, string>;
 

@@ -6,9 +6,10 @@ import { FLEET_TYPE } from './fleet-file';
 import { fleetOfProgram } from './load';
 import { FLEET_MARKER_VARIABLE, ProgramCluster, ProgramOutput } from './program';
 import { plaintextCredentials } from './secrets/plaintext';
-import { fleetDiagnostics, synthesizeCluster, withSyncReminder, writeClusters } from './synthesis';
+import { deliveryOf, fleetDiagnostics, synthesizeCluster, withSyncReminder } from './synthesis';
 import { findBuiltInCatalog } from '../catalog/built-in';
 import { ApplicationForm } from '../constructs/application-resource';
+import { writeProgramOutput } from '../constructs/private/cdk8s-cli';
 import { constructPathOf } from '../constructs/private/inspection';
 import { resolveData } from '../constructs/private/resolve-data';
 import { synthesize } from '../constructs/private/synthesis';
@@ -36,7 +37,8 @@ export function synthFleet(fleet: Fleet): void {
   const definition = fleetOfProgram(output, PROGRAM);
   const clusters = definition.clusters.map((cluster) => withSyncReminder(synthesizeCluster(definition, cluster)));
   requireNoErrors(fleetDiagnostics(clusters));
-  writeClusters(fleet._props.outdir ?? process.env.CDK8S_OUTDIR ?? 'dist', clusters);
+  const outputs = clusters.map(({ definition: cluster, stages }) => ({ subfolder: cluster.name, stages, delivery: deliveryOf(cluster) }));
+  writeProgramOutput(fleet._props.outdir ?? process.env.CDK8S_OUTDIR ?? 'dist', outputs, fleet.clusters);
 }
 
 /** `Fleet.writeDefinition()` */

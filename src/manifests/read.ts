@@ -15,7 +15,7 @@ import {
 } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { isType, Manifest } from '../core/manifest';
-import { RECORD_FILE } from '../core/output-folder';
+import { CONSTRUCT_METADATA_FILE, RECORD_FILE } from '../core/output-folder';
 import { show } from '../core/sensitive';
 import { fileLabel, readText, STDIN } from '../core/text-file';
 import { parseYaml } from '../core/yaml-reader';
@@ -61,7 +61,7 @@ const CLUSTER_SCOPED = [
 
 /** Whether a file of this name is read when its folder is. */
 export function isManifestFile(name: string): boolean {
-  return MANIFEST_FILE.test(name) && !name.startsWith('.');
+  return MANIFEST_FILE.test(name) && !name.startsWith('.') && name !== CONSTRUCT_METADATA_FILE;
 }
 
 /** The names in a folder, or nothing for a path that is no folder. */

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { counted } from '../../core/wording';
-import { toYamlStream } from '../../core/yaml-writer';
+import { stageStream } from '../../model/stage-files';
 import { Stage } from '../../model/stages';
 import { deliveryOf } from '../../workflows/delivery';
 import { SynthOptions, synthStages, synthToFolder } from '../../workflows/synth';
@@ -35,7 +35,7 @@ export function synthCommand(program: Command, invocation: Invocation): void {
       deliveryOf(flags);
       const [paths, listener] = [inputPaths(flags, command), printingListener(invocation)];
       if (!flags.output) {
-        invocation.stdout.write(toYamlStream(synthStages(paths, flags, listener).flatMap((stage) => stage.objects)));
+        invocation.stdout.write(stageStream(synthStages(paths, flags, listener)));
         return;
       }
       for (const { folder, stages } of synthToFolder(paths, flags.output, flags, listener))

@@ -6,12 +6,14 @@ import { Diagnostic, Finding, inReportOrder } from '../../core/diagnostic';
 import { formatChain } from '../../core/graph';
 import { Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
+import { inApplyOrder } from '../../model/apply-order';
 import { planStages, Stage, stageOf } from '../../model/stages';
 
 /** A staged app, checked and sorted, with nothing written yet. */
 export interface Synthesis {
   /** Absent where the app is not one cluster. The diagnostics then say so. */
   readonly cluster?: Cluster;
+  /** The stages, and the objects in each, are in an order in which kubectl can apply them. */
   readonly stages: readonly Stage[];
   readonly diagnostics: readonly Diagnostic[];
   /** Traces and waives findings that were made later, such as by running a program. Absent without a cluster. */
@@ -53,8 +55,7 @@ function sortIntoStages(inspection: Inspection, constructs: readonly IConstruct[
   const { stages, findings } = planStages([...manifestOf.values()], order.stagesAfter);
   inspection.report(findings);
   const depths = new Map(Array.from(manifestOf, ([construct, manifest]) => [manifest, order.depthOf(construct)]));
-  const byDepth = (a: Manifest, b: Manifest) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0);
-  return stages.map((stage) => ({ ...stage, objects: [...stage.objects].sort(byDepth) }));
+  return stages.map((stage) => ({ ...stage, objects: inApplyOrder(stage.objects, (each) => depths.get(each) ?? 0) }));
 }
 
 /** The validations of the user and of other libraries. */

@@ -5,10 +5,8 @@ import { Manifest } from '../../core/manifest';
 import { ownedFiles } from '../../core/output-folder';
 import { readYamlMap } from '../../core/text-file';
 import { Annotations } from '../../cozystack/annotations';
-import { Delivery } from '../../model/stage-files';
+import { Delivery, INDEX_FILES } from '../../model/stage-files';
 import { FLUX_FOLDER, Stage } from '../../model/stages';
-
-const INDEX = 'kustomization.yaml';
 
 /** What an output folder says beside its objects. */
 export interface OutputDelivery {
@@ -23,9 +21,11 @@ export interface OutputDelivery {
  * @param stages as they follow from the folder's objects
  */
 export function readOutputDelivery(folder: string, stages: readonly Stage[]): OutputDelivery | undefined {
-  if (!ownedFiles(folder).includes(INDEX)) return undefined;
+  const owned = ownedFiles(folder);
+  const index = INDEX_FILES.find((name) => owned.includes(name));
+  if (!index) return undefined;
   const read = (...parts: string[]) => readYamlMap(path.join(folder, ...parts)).value;
-  const listed = (...parts: string[]) => listAt(read(...parts, INDEX), ['resources']).map(String);
+  const listed = (...parts: string[]) => listAt(read(...parts, index), ['resources']).map(String);
   const entries = listed();
   if (!entries.includes(FLUX_FOLDER)) return { stages: inOrder(stages, entries) };
 

@@ -1,6 +1,6 @@
 import { FLUX_NAMESPACE } from '../../catalog/conventions';
 import { Kinds } from '../../core/kinds';
-import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
+import { identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { applicationOf, isModule, isValuesOnly } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
@@ -32,8 +32,6 @@ export const FLUX_PARTS: readonly Identity[] = [
 /** The step that applies a stage as Flux would. */
 export function stageStep(stage: Stage, cluster: Cluster): Step {
   const applied = stage.objects.filter((object) => !isIgnoredByFlux(object));
-  const comesFirst = (object: Manifest) =>
-    isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
   const isAddition = (object: Manifest) => {
     const application = applicationOf(object);
     return isValuesOnly(object) || cluster.fromChart.has(idOf(object)) || (application && isModule(application));
@@ -42,7 +40,7 @@ export function stageStep(stage: Stage, cluster: Cluster): Step {
   return {
     name: stage.name,
     after: stage.after,
-    objects: [...applied.filter(comesFirst), ...applied.filter((object) => !comesFirst(object))],
+    objects: applied,
     additions: new Set(applied.filter(isAddition).map(idOf)),
     awaited: [...(stage.wait ? applied : []), ...(bringsFlux ? FLUX_PARTS : [])],
   };
