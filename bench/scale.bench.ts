@@ -40,7 +40,10 @@ function ownPackage(n: number, dependsOn: string[]): object[] {
 /** Packages that each depend on the `width` before them. */
 function packages(count: number, width: number): object[] {
   return Array.from({ length: count }, (_, n) =>
-    ownPackage(n, Array.from({ length: Math.min(n, width) }, (__, back) => `acme.p${n - back - 1}`)),
+    ownPackage(
+      n,
+      Array.from({ length: Math.min(n, width) }, (__, back) => `acme.p${n - back - 1}`),
+    ),
   ).flat();
 }
 
@@ -65,9 +68,9 @@ export const benchmark: Benchmark = (scratch) => {
 
   const rows: Row[] = [];
   for (const [charts, layout, target] of [
-['many', 'a chart for each', 0.25],
-['one', 'all in one chart', 0.5],
-] as const) {
+    ['many', 'a chart for each', 0.25],
+    ['one', 'all in one chart', 0.5],
+  ] as const) {
     const [staged, plain] = medians(
       ROUNDS,
       ...['staged', 'plain'].map((kind) => fresh(program('provider.js'), kind, charts, '1000', out)),
@@ -115,6 +118,8 @@ export const benchmark: Benchmark = (scratch) => {
       return () => runNode([CLI, 'check', '-f', input], 1);
     }),
   );
-  rows.push(atMost(12, '`check` of 10,000 missing dependencies, against 1,000', manyMissing.seconds, fewMissing.seconds));
+  rows.push(
+    atMost(12, '`check` of 10,000 missing dependencies, against 1,000', manyMissing.seconds, fewMissing.seconds),
+  );
   return rows;
 };

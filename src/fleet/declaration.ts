@@ -37,7 +37,11 @@ export function synthFleet(fleet: Fleet): void {
   const definition = fleetOfProgram(output, PROGRAM);
   const clusters = definition.clusters.map((cluster) => withSyncReminder(synthesizeCluster(definition, cluster)));
   requireNoErrors(fleetDiagnostics(clusters));
-  const outputs = clusters.map(({ definition: cluster, stages }) => ({ subfolder: cluster.name, stages, delivery: deliveryOf(cluster) }));
+  const outputs = clusters.map(({ definition: cluster, stages }) => ({
+    subfolder: cluster.name,
+    stages,
+    delivery: deliveryOf(cluster),
+  }));
   writeProgramOutput(fleet._props.outdir ?? process.env.CDK8S_OUTDIR ?? 'dist', outputs, fleet.clusters);
 }
 

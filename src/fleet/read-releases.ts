@@ -83,13 +83,18 @@ export function readReleases(
       return reader.refuse(setting, 'invalid-name', `${subject} has a bad name`, next) ?? [];
     }
     if (!setting.at('repository').isSet && !setting.at('namespace').isSet) {
-      const next = `${didYouMean(name, shortlist(name, declared), '')} A new release needs repository and namespace.`.trim();
+      const next =
+        `${didYouMean(name, shortlist(name, declared), '')} A new release needs repository and namespace.`.trim();
       return reader.refuse(setting, 'unknown-name', `there is no release ${name} to change`, next) ?? [];
     }
     if (!reader.require(setting, subject, 'repository', 'namespace')) return [];
     const repositoryName = setting.at('repository').value() as string;
     if (!repositories.has(repositoryName)) {
-      const next = didYouMean(repositoryName, shortlist(repositoryName, repositories), 'Declare it under repositories.');
+      const next = didYouMean(
+        repositoryName,
+        shortlist(repositoryName, repositories),
+        'Declare it under repositories.',
+      );
       reader.refuse(
         setting.at('repository'),
         'unknown-name',
@@ -158,7 +163,10 @@ function readDependency(
   if (namespace !== undefined) return { name, namespace };
   const [state, next] = all.at(name).isSet
     ? ['is switched off', 'Switch both on, or both off.']
-    : ['is unknown', `${didYouMean(name, shortlist(name, namespaces), '')} A release outside the fleet is namespace/name.`];
+    : [
+        'is unknown',
+        `${didYouMean(name, shortlist(name, namespaces), '')} A release outside the fleet is namespace/name.`,
+      ];
   return reader.refuse(item, 'unknown-name', `${subject} depends on ${name}, which ${state}`, next.trim());
 }
 

@@ -75,7 +75,11 @@ export function stageStream(stages: readonly Stage[]): string {
  * The output folder's files, by path.
  * @param indexFile the name of the file that lists a folder for Kustomize
  */
-export function stageFiles(stages: readonly Stage[], delivery?: Delivery, indexFile: IndexFile = INDEX_FILES[0]): Map<string, string> {
+export function stageFiles(
+  stages: readonly Stage[],
+  delivery?: Delivery,
+  indexFile: IndexFile = INDEX_FILES[0],
+): Map<string, string> {
   const files = new Map<string, string>();
   const addIndex = (folder: string, resources: string[]) =>
     files.set(folder + indexFile, HEADER + toYaml({ ...Kinds.KustomizeFile, resources }));

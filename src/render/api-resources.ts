@@ -73,7 +73,9 @@ export function definedResources(objects: Iterable<Manifest>): ApiResource[] {
 
 /** The best guess for a kind that nothing defines. */
 export function guessedResource({ apiVersion, kind }: ObjectType): ApiResource {
-  const namespaced = !CLUSTER_SCOPED_NAME.test(kind) && ![OTHER_CLUSTER_SCOPED, ...CLUSTER_SCOPED_OF_CHARTS].some((each) => each.test(`${kind}.${apiVersion}`));
+  const namespaced =
+    !CLUSTER_SCOPED_NAME.test(kind) &&
+    ![OTHER_CLUSTER_SCOPED, ...CLUSTER_SCOPED_OF_CHARTS].some((each) => each.test(`${kind}.${apiVersion}`));
   return { apiVersion, kind, plural: pluralOf(kind), namespaced };
 }
 

@@ -33,7 +33,9 @@ describe('--namespace', () => {
       object('gateway.networking.k8s.io/v1', 'GatewayClass'),
     ];
     const input = inputFile(platformPackage(), ...objects);
-    expect(await printed('synth', '--stdout', '-f', input, ...SHOP)).toEqual(await printed('synth', '--stdout', '-f', input));
+    expect(await printed('synth', '--stdout', '-f', input, ...SHOP)).toEqual(
+      await printed('synth', '--stdout', '-f', input),
+    );
   });
 
   test('takes a kind that nothing defines to be namespaced', async () => {
@@ -50,16 +52,21 @@ describe('--namespace', () => {
     });
   });
 
-  test.each([['check'], ['expand'], ['list'], ['graph'], ['why', 'metallb'], ['add', 'nfs-driver'], ['bootstrap', '--dry-run']])(
-    'works for %s',
-    async (...command) => {
-      const input = inputFile(platformPackage(), redis());
-      expect(await cozy8s(...command, '-f', input, '--namespace', 'tenant-root')).toMatchObject({
-        exitCode: 0,
-        stderr: expect.not.stringContaining('error ['),
-      });
-    },
-  );
+  test.each([
+    ['check'],
+    ['expand'],
+    ['list'],
+    ['graph'],
+    ['why', 'metallb'],
+    ['add', 'nfs-driver'],
+    ['bootstrap', '--dry-run'],
+  ])('works for %s', async (...command) => {
+    const input = inputFile(platformPackage(), redis());
+    expect(await cozy8s(...command, '-f', input, '--namespace', 'tenant-root')).toMatchObject({
+      exitCode: 0,
+      stderr: expect.not.stringContaining('error ['),
+    });
+  });
 
   test.each([[[]], [['--synth']]])('works for both sides of diff %s', async (flags) => {
     const { exitCode, stdout } = await cozy8s('diff', inputFile(redis()), inputFile(redis('1Gi')), ...SHOP, ...flags);
@@ -80,7 +87,10 @@ describe('--namespace', () => {
 
   test('is refused with a fleet', async () => {
     const fleet = inputFile({ ...FLEET_TYPE, clusters: { prod: {} } });
-    for (const command of [['check', '-f', fleet], ['diff', fleet, fleet]])
+    for (const command of [
+      ['check', '-f', fleet],
+      ['diff', fleet, fleet],
+    ])
       expect((await cozy8s(...command, ...SHOP)).stderr).toContain('--namespace does not apply to a fleet');
   });
 });

@@ -58,9 +58,18 @@ test('an output that was written for validation plug-ins is read by Kustomize, d
   const cwd = project(STAGED_APP);
   await output('node', ['main.js'], { cwd, env: { CDK8S_RECORD_CONSTRUCT_METADATA: 'true' } });
   const dist = path.join(cwd, 'dist');
-  expect(objectsIn(await output('kustomize', ['build', path.join(dist, 'extras')]))).toMatchObject([{ kind: 'ConfigMap' }]);
+  expect(objectsIn(await output('kustomize', ['build', path.join(dist, 'extras')]))).toMatchObject([
+    { kind: 'ConfigMap' },
+  ]);
   expect(isStagedOutput(dist)).toBe(true);
-  const { stdout } = await cozy8s('bootstrap', '-f', dist, '--dry-run', '--git-url', 'https://git.example.com/fleet.git');
+  const { stdout } = await cozy8s(
+    'bootstrap',
+    '-f',
+    dist,
+    '--dry-run',
+    '--git-url',
+    'https://git.example.com/fleet.git',
+  );
   expect(stdout).toContain('apply Kustomization');
 });
 

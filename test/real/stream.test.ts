@@ -15,7 +15,11 @@ const OWN_OBJECTS = [
     apiVersion: 'v1',
     kind: 'Pod',
     metadata,
-    spec: { serviceAccountName: 'worker', runtimeClassName: 'sandbox', containers: [{ name: 'main', image: 'worker' }] },
+    spec: {
+      serviceAccountName: 'worker',
+      runtimeClassName: 'sandbox',
+      containers: [{ name: 'main', image: 'worker' }],
+    },
   },
   { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name: 'sandbox' }, handler: 'runsc' },
   { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
@@ -23,7 +27,8 @@ const OWN_OBJECTS = [
 ];
 
 const STREAMS: Record<string, () => Promise<string>> = {
-  'synth --stdout': async () => (await cozy8s('synth', '--stdout', '-f', inputFile(platformPackage(), ...OWN_OBJECTS))).stdout,
+  'synth --stdout': async () =>
+    (await cozy8s('synth', '--stdout', '-f', inputFile(platformPackage(), ...OWN_OBJECTS))).stdout,
   'a plain App': async () => {
     const app = new App();
     addPlatform(new Chart(app, 'prod'));
@@ -39,7 +44,9 @@ test.each(Object.keys(STREAMS))('a new cluster takes the stream of %s, as far as
     const apply = () => runProgram('kubectl', [...target, 'apply', '--server-side', '-f', '-'], { input });
     const first = await apply();
     // kubectl resolves every kind before it applies anything, so custom resources need a second run.
-    const otherErrors = first.stderr.split('\n').filter((line) => !/^$|no matches for kind|^ensure CRDs|^Warning/.test(line));
+    const otherErrors = first.stderr
+      .split('\n')
+      .filter((line) => !/^$|no matches for kind|^ensure CRDs|^Warning/.test(line));
     expect(otherErrors).toEqual([]);
     const builtIn = objectsIn(input).filter(({ apiVersion }) => !/cozystack\.io|fluxcd\.io/.test(apiVersion));
     const found = JSON.parse(await server.kubectl(['get', '-o', 'json', '-f', '-'], toYamlStream(builtIn)));

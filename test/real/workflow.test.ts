@@ -77,7 +77,9 @@ test('the workflow adds its comment once, and then edits that one alone', async 
     const first = comments[1].body;
     expect(first).toMatch(/\nFirst$/);
     comments.push(comment(3, 'reviewer', first), comment(4, 'other[bot]', first), comment(5, BOT, `> ${first}`));
-    const expected = comments.map((each) => (each.id === 2 ? { ...each, body: first.replace('First', 'Second') } : { ...each }));
+    const expected = comments.map((each) =>
+      each.id === 2 ? { ...each, body: first.replace('First', 'Second') } : { ...each },
+    );
     expect(await post('Second')).toMatchObject({ status: 0, log: '' });
     expect(comments).toEqual(expected);
   } finally {

@@ -31,7 +31,11 @@ export interface ClusterOutput {
 }
 
 /** Writes a program's output, whether or not `cdk8s synth` runs the program. */
-export function writeProgramOutput(outdir: string, clusters: readonly ClusterOutput[], scopes: readonly IConstruct[]): void {
+export function writeProgramOutput(
+  outdir: string,
+  clusters: readonly ClusterOutput[],
+  scopes: readonly IConstruct[],
+): void {
   const isValidated = process.env.CDK8S_RECORD_CONSTRUCT_METADATA === 'true';
   const isPrinted = isPrintedByCdk8s(outdir);
   if (isPrinted && clusters.length > 1) {
@@ -56,7 +60,15 @@ function constructMetadata(scopes: readonly IConstruct[]): string {
   const objects = scopes.flatMap((scope) => scope.node.findAll()).filter(ApiObject.isApiObject);
   const resources = Array.from(
     groupBy(objects, (object) => object.toJson().metadata.name),
-    ([name, sharers]) => [name, { path: listed(sharers.map(({ node }) => node.path), MOST_PATHS_SHOWN) }],
+    ([name, sharers]) => [
+      name,
+      {
+        path: listed(
+          sharers.map(({ node }) => node.path),
+          MOST_PATHS_SHOWN,
+        ),
+      },
+    ],
   );
   return `${JSON.stringify({ version: '1.0.0', resources: Object.fromEntries(resources) }, undefined, 2)}\n`;
 }

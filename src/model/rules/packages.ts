@@ -80,7 +80,9 @@ function* unresolved(object: PackageManifest, cluster: Cluster): Iterable<Fault>
   }
 }
 
-const knownPackages = memoize(({ sources, catalog }: Cluster) => new Set([...Object.keys(catalog.sources), ...sources.keys()]));
+const knownPackages = memoize(
+  ({ sources, catalog }: Cluster) => new Set([...Object.keys(catalog.sources), ...sources.keys()]),
+);
 
 function packagesLike(name: string, cluster: Cluster): readonly string[] {
   return shortlist(name, knownPackages(cluster));

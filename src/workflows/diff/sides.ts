@@ -61,7 +61,13 @@ export function loadSides(pathBefore: string, pathAfter: string, options: SideOp
 export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: SideOptions): Sides {
   // A dump and a finished platform span many namespaces, and name them all.
   const [older, newer] = [readBefore, readAfter].map((input) =>
-    isDump(input) || has(input.objects.map(({ manifest }) => manifest), OPERATOR) ? input : inNamespace(input, options),
+    isDump(input) ||
+    has(
+      input.objects.map(({ manifest }) => manifest),
+      OPERATOR,
+    )
+      ? input
+      : inNamespace(input, options),
   );
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
