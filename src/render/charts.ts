@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import maxSatisfying from 'semver/ranges/max-satisfying';
 import {
   assembleArtifact,
   CopyOperation,
@@ -9,16 +8,18 @@ import {
   readFromSource,
   SourceTree,
 } from './assemble-artifact';
+import { withDigestInVersion, withHelmChartVersion } from './chart-version';
 import { ReleaseBlockedError } from './release-blocked-error';
 import { Chart, chartOf } from './chart-files';
 import { ObjectStore } from './object-store';
-import { SourceRef, Sources, specOf, unavailable } from './sources';
+import { FetchedSource, SourceRef, Sources, specOf, unavailable } from './sources';
 import type { ArtifactGeneratorSpec, HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
 import { FileMap, readFolder } from '../core/file-tree';
 import { compact, listAt, valueAt } from '../core/json';
 import { fluxSourceType, Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../core/manifest';
 import { withoutCredentials } from '../core/secrets/urls';
+import { newestInRange } from '../core/version-range';
 import {
   CHART_FILE,
   chartMetadata,
@@ -81,14 +82,15 @@ export class Charts {
     if (source.kind === 'HelmChart')
       return this.ofChartSpec(specOf(source) as ChartSpec, source.metadata.namespace, store);
     if (source.kind === 'ExternalArtifact' && !this.sources.givenFor(source)) return this.ofArtifact(source, store);
-    return chartOf(chartRoot(readFolder((await this.treeOf(source)).folder, 'skip')));
+    const tree = await this.treeOf(source);
+    return chartOf(withDigestInVersion(chartRoot(readFolder(tree.folder, 'skip')), tree));
   }
 
-  private async treeOf(source: SourceRef): Promise<SourceTree> {
+  private async treeOf(source: SourceRef): Promise<FetchedSource> {
     const tree = await this.sources.tree(source);
     const artifact = source.manifest && artifactOf(source.manifest);
     if (artifact) this.artifacts.set(idOf(source), compact({ ...artifact, resolved: tree.revision }));
-    return tree;
+    return { ...tree, revision: tree.revision ?? artifact?.pinned };
   }
 
   private async ofArtifact(wanted: Identity, store: ObjectStore): Promise<Chart> {
@@ -97,11 +99,13 @@ export class Charts {
       const { artifacts = [], sources = [] } = (generator.spec ?? {}) as Partial<ArtifactGeneratorSpec>;
       const artifact = generator.metadata.namespace === namespace && artifacts.find((each) => each.name === name);
       if (!artifact) continue;
-      const trees = new Map<string, SourceTree>();
+      const trees = new Map<string, FetchedSource>();
       for (const source of sources) trees.set(source.alias, await this.treeOf(sourceAt(source, namespace, store)));
-      const key = JSON.stringify([artifact.copy, [...trees]]);
-      const chart =
-        this.assembled.get(key) ?? chartOf(chartRoot(assembleArtifact(artifact.copy as CopyOperation[], trees)));
+      const key = JSON.stringify([artifact.copy, artifact.revision, [...trees]]);
+      const assemble = () => chartRoot(assembleArtifact(artifact.copy as CopyOperation[], trees));
+      // An artifact has the digest of its own archive, unless it takes the revision of one of its sources.
+      const revision = trees.get(artifact.revision?.replace(/^@/, '') ?? '') ?? {};
+      const chart = this.assembled.get(key) ?? chartOf(withDigestInVersion(assemble(), revision));
       this.assembled.set(key, chart);
       return chart;
     }
@@ -110,17 +114,18 @@ export class Charts {
 
   private async ofChartSpec(spec: ChartSpec, namespace: string | undefined, store: ObjectStore): Promise<Chart> {
     const source = sourceAt(spec.sourceRef, namespace, store);
-    if (source.kind === 'HelmRepository') return chartOf(withValuesFiles(this.fromRepository(spec, source), spec));
+    if (source.kind === 'HelmRepository')
+      return chartOf(withHelmChartVersion(withValuesFiles(this.fromRepository(spec, source), spec), spec));
     const tree = await this.treeOf(source);
     const found = readFromSource(tree, spec.chart);
     if (!found) throw new Error(`${describe(source)} has nothing at ${spec.chart}`);
-    if (Buffer.isBuffer(found)) return chartOf(withValuesFiles(unpackChart(found, spec.chart), spec));
     // The values files of a chart in a folder are named from the root of its source.
-    const files = this.withDependencies(withoutIgnoredFiles(found), tree, [spec.chart]);
-    return chartOf(
-      withValuesFiles(files, spec, (name) => readFromSource(tree, name)),
-      true,
-    );
+    const files = Buffer.isBuffer(found)
+      ? withValuesFiles(unpackChart(found, spec.chart), spec)
+      : withValuesFiles(this.withDependencies(withoutIgnoredFiles(found), tree, [spec.chart]), spec, (name) =>
+          readFromSource(tree, name),
+        );
+    return chartOf(withHelmChartVersion(files, spec, tree), !Buffer.isBuffer(found));
   }
 
   private fromRepository({ chart: name, version = '*' }: ChartSpec, source: SourceRef): FileMap {
@@ -179,8 +184,9 @@ function chartInFolder(folder: string, name: string, range: string): FileMap {
   if (existsSync(path.join(folder, name, CHART_FILE))) return readChart(path.join(folder, name));
   const archives = readdirSync(folder).filter((file) => file.startsWith(`${name}-`) && file.endsWith('.tgz'));
   const versions = archives.map((file) => file.slice(name.length + 1, -'.tgz'.length));
-  const version = maxSatisfying(versions, range.replaceAll(',', ' '));
-  if (version === null) throw new Error(`${folder} has neither a folder ${name} nor an archive of ${name} ${range}`);
+  const version = versions.includes(range) ? range : newestInRange(versions, range || '*');
+  if (version === undefined)
+    throw new Error(`${folder} has neither a folder ${name} nor an archive of ${name} ${range}`);
   const file = path.join(folder, `${name}-${version}.tgz`);
   return unpackChart(readFileSync(file), file);
 }

@@ -43,7 +43,7 @@ type LoadedEntry = Pick<Entry, 'lookups'> & { readonly output?: HelmOutput };
 
 const SECTION = 'renders';
 /** Raise it when the same job would give other objects. */
-const ENTRY_VERSION = 2;
+const ENTRY_VERSION = 3;
 const TIMEOUT = 5 * 60_000;
 const LOOKUP_FLAGS = ['--take-ownership', '--qps=10000', '--burst-limit=10000'];
 const ONLY_AT_RUN_TIME = ['nodes', 'pods', 'endpoints', 'endpointslices', 'persistentvolumes'];

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { definedResources } from './api-resources';
 import { expectedResources } from './capabilities';
 import { Artifact, artifactOf, Charts } from './charts';
+import { invalidLabels } from './invalid-labels';
 import { maskGenerated, releaseKey } from './mask';
 import { HOST, ClusterRenderer, RendererSettings } from './cluster-renderer';
 import { Sources } from './sources';
@@ -22,7 +23,7 @@ import { DEFAULT_KUBE_VERSION, helmVersion, helmVersionFaults } from '../tools/h
 
 /** Each Helm process may take some hundred megabytes, so a large machine does not get one for every core. */
 const MOST_JOBS = 8;
-/** A cluster is rendered again only for the APIs and packages that the round before found, so two rounds nearly always do. */
+/** A further round is needed only for APIs and packages that the one before found, so two nearly always do. */
 const MOST_ROUNDS = 5;
 /** What upstream's platform gives a component whose chart does not read it. That is not the user's to mend. */
 const INERT_UPSTREAM = ['cozystack-api cozystackAPI.nodeSelector'];
@@ -55,6 +56,7 @@ export async function renderCluster(input: Cluster, options: RenderOptions = {})
     findings: [
       ...helmVersionFaults(settings.helmVersion),
       ...releaseFindings(releases, renderer),
+      ...first.flatMap((each) => findingsOf(each.origin, invalidLabels(each.objects, describeRelease(each)))),
       ...valueFindings(input, renderer),
     ],
     usedSources: sources.usedNames,

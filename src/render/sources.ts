@@ -1,16 +1,16 @@
 import { existsSync, rmSync } from 'node:fs';
 import * as path from 'node:path';
-import maxSatisfying from 'semver/ranges/max-satisfying';
 import { extract, ReadEntry } from 'tar';
 import { SourceTree } from './assemble-artifact';
+import { SourceRevision } from './chart-version';
 import { ReleaseBlockedError } from './release-blocked-error';
 import { PACKAGES_SOURCE, PLATFORM_SOURCE } from '../catalog/conventions';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
 import { describe, Identity, Manifest } from '../core/manifest';
 import { withoutCredentials } from '../core/secrets/urls';
+import { newestInRange } from '../core/version-range';
 import { cachedFolder, cacheKey } from '../tools/cache';
-import { tagOfVersion, versionOfTag } from '../tools/chart-names';
 import { GitArgument, gitFailure, operand, runGit } from '../tools/git';
 import { OciRepository, parseOciReference } from '../tools/oci';
 
@@ -20,9 +20,7 @@ export interface SourceRef extends Identity {
 }
 
 /** The files of a source, and for one that was fetched, the digest or commit that they are of. */
-export interface FetchedSource extends SourceTree {
-  readonly revision?: string;
-}
+export interface FetchedSource extends SourceTree, SourceRevision {}
 
 type Ref = Partial<Record<'digest' | 'semver' | 'semverFilter' | 'tag' | 'commit' | 'name' | 'branch', string>>;
 
@@ -93,9 +91,8 @@ function flagFor(source: Identity): string {
 }
 
 function newest(versions: readonly string[], range: string): string {
-  // Flux also takes a comma between two conditions.
-  const version = maxSatisfying(versions, range.replaceAll(',', ' '));
-  if (version === null) throw new Error(`no tag fits ${range}`);
+  const version = newestInRange(versions, range);
+  if (version === undefined) throw new Error(`no tag fits ${range}`);
   return version;
 }
 
@@ -105,9 +102,10 @@ async function pullArtifact(spec: JsonMap): Promise<FetchedSource> {
   const { digest, semver, semverFilter = '', tag = 'latest' } = mapAt(spec, ['ref']) as Ref;
   const newestTag = async (range: string) => {
     const tags = (await repository.tags()).filter((each) => new RegExp(semverFilter).test(each));
-    return tagOfVersion(newest(tags.map(versionOfTag), range));
+    return newest(tags, range);
   };
-  const revision = digest ?? (await repository.manifest(semver ? await newestTag(semver) : tag)).digest;
+  const chosenTag = semver && !digest ? await newestTag(semver) : tag;
+  const revision = digest ?? (await repository.manifest(chosenTag)).digest;
   const mediaType = valueAt(spec, ['layerSelector', 'mediaType']);
   const folder = await cachedFolder('sources', cacheKey(revision, mediaType), async (draft) => {
     const { layers } = await repository.manifest(revision);
@@ -123,7 +121,7 @@ async function pullArtifact(spec: JsonMap): Promise<FetchedSource> {
         .end(archive),
     );
   });
-  return { folder, revision };
+  return { folder, revision, tag: digest ? undefined : chosenTag };
 }
 
 async function git(args: readonly GitArgument[], cwd?: string): Promise<string> {

@@ -25,16 +25,32 @@ function isNumber(value: unknown): boolean {
   return typeof value === 'number' || value instanceof UnsafeNumber;
 }
 
-/** The documents of YAML from a chart or from Helm. As in Helm, the later of two equal keys wins. */
-function parseDocuments(text: string, label: string): unknown[] {
+/** A map that has the same key twice. */
+export class RepeatedKeyError extends Error {
+  /** @param position where in the text the key stands for the second time */
+  constructor(
+    public readonly key: string,
+    public readonly position: number,
+  ) {
+    super(`the key ${key} is repeated`);
+  }
+}
+
+/** The documents of YAML from a chart or from Helm. By default the later of two equal keys wins, as in Helm. */
+function parseDocuments(text: string, label: string, allowsRepeatedKeys = true): unknown[] {
   try {
-    return loadAll(text, undefined, { schema: CHART_SCHEMA, json: true, maxDepth: 1000 } as object).filter(
-      (document) => document !== null && document !== undefined,
-    );
+    return loadAll(text, undefined, {
+      schema: CHART_SCHEMA,
+      json: allowsRepeatedKeys,
+      maxDepth: 1000,
+    } as object).filter((document) => document !== null && document !== undefined);
   } catch (error) {
-    // The full message quotes the lines around the fault, which may hold a password.
     if (!(error instanceof YAMLException)) throw error;
-    throw new Error(`${label} is not valid YAML: ${error.reason} in line ${(error.mark?.line ?? 0) + 1}`);
+    const { line = 0, position = 0 } = error.mark ?? {};
+    if (error.reason === 'duplicated mapping key')
+      throw new RepeatedKeyError(/^[^:\n,}]*/.exec(text.slice(position))?.[0] ?? '', position);
+    // The full message quotes the lines around the fault, which may hold a password.
+    throw new Error(`${label} is not valid YAML: ${error.reason} in line ${line + 1}`);
   }
 }
 
@@ -45,17 +61,22 @@ export function parseYamlMap(text: string, label: string): JsonMap {
   return overlay(...documents);
 }
 
-/** The objects that a program printed, with lists opened. */
-export function parseObjects(text: string, label: string): Manifest[] {
+/**
+ * The objects that a program printed, with lists opened.
+ * @param reader Kustomize refuses two things that Helm allows: a repeated key, and `generateName` in place of a name
+ */
+export function parseObjects(text: string, label: string, reader: 'helm' | 'kustomize' = 'helm'): Manifest[] {
   const open = (value: unknown): Manifest[] => {
     if (isMap(value) && String(value.kind).endsWith('List') && 'items' in value)
       return Array.isArray(value.items) ? value.items.flatMap(open) : [];
     if (isMap(value) && Object.keys(value).length === 0) return [];
     const metadata = isMap(value) && isMap(value.metadata) ? value.metadata : {};
     const name = metadata.name ?? metadata.generateName;
+    if (reader === 'kustomize' && !metadata.name && metadata.generateName)
+      throw new Error(`${label} has an object with the generateName ${name} and no name, which Flux refuses`);
     if (!isMap(value) || typeof value.apiVersion !== 'string' || typeof value.kind !== 'string' || !name)
       throw new Error(`${label} has a document without apiVersion, kind or metadata.name`);
     return [{ ...value, metadata: { ...metadata, name: String(name) } } as Manifest];
   };
-  return parseDocuments(text, label).flatMap(open);
+  return parseDocuments(text, label, reader === 'helm').flatMap(open);
 }

@@ -1,6 +1,5 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { rcompare, valid } from 'semver';
 import { cacheKey, cacheSection, readCached, withScratchSync, writeCached } from './cache';
 import { chartMetadata, unpackChart } from './chart-archive';
 import { chartAddress, isExactVersion, isOciUrl, RemoteChart, versionOfTag, withoutEndSlash } from './chart-names';
@@ -10,6 +9,7 @@ import { runProgramSync, RunResult } from './process';
 import { DiagnosticError } from '../core/diagnostic';
 import { compact } from '../core/json';
 import { show } from '../core/sensitive';
+import { newestFirst } from '../core/version-range';
 
 const ARCHIVES = 'charts';
 const VERSIONS = 'chart-versions';
@@ -81,10 +81,7 @@ export class ChartClient {
     checkRequest(chart);
     if (!isOciUrl(chart.repository)) return this.indexedVersions(chart);
     const tags = await new OciRepository(parseOciReference(chartAddress(chart)), chart).tags();
-    return tags
-      .map(versionOfTag)
-      .filter((version) => isExactVersion(version) && valid(version))
-      .sort(rcompare);
+    return newestFirst(tags.map(versionOfTag));
   }
 
   private indexedVersions(chart: RemoteChart): string[] {

@@ -267,7 +267,6 @@ test.each<[string, object[]]>([
     'a declared disk and subnet',
     [disk('os'), vpc('net'), machine({ disks: [{ name: 'os' }], networks: [{ name: subnet() }] })],
   ],
-  ['the longest names', LONGEST_NAMES.map(([kind, values, longest]) => application(kind, 'a'.repeat(longest), values))],
   [
     'a restored Postgres, for which the chart creates no users',
     [
@@ -314,6 +313,11 @@ test.each<[string, object[]]>([
   ['a plan whose class is not declared', [plan('Redis', 'a', { backupClassName: 'own' })]],
 ])('nothing is found in %s', async (_, objects) => {
   expect(await findingsIn(objects)).toEqual([]);
+});
+
+test('the longest names are no error, though a guest cluster then lacks one of its releases', async () => {
+  const objects = LONGEST_NAMES.map(([kind, values, longest]) => application(kind, 'a'.repeat(longest), values));
+  expect(await findingsIn(objects)).toMatchObject([{ code: 'nested-release-name', severity: 'warning' }]);
 });
 
 test('a release whose chart takes an empty logsStorages may have one', async () => {

@@ -195,7 +195,7 @@ test.each(LONGEST_NAMES)(
       const chart = Testing.chart();
       Catalog.builtIn(catalog.version).useIn(chart.node.root);
       new Application(teamTenant(undefined, chart), 'App', { kind, name: 'a'.repeat(length), values });
-      return Checks.run(chart).length > 0;
+      return Checks.run(chart).some(({ code }) => code !== 'nested-release-name');
     };
     let longest = usual;
     while (!isRefused(longest + 1)) longest++;

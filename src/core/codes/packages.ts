@@ -13,7 +13,11 @@ export const PACKAGE_CODES = {
   'dependency-cycle': error('Packages, components, releases or Kustomizations wait for each other.'),
   'dependency-not-declared': warning('`expand` cannot list the releases of a package that is outside the input.'),
   'artifact-collision': error('Two components give the same artifact name.'),
-  'release-collision': error('Two owners would write the same HelmRelease.'),
+  'release-collision': error('Two owners would write the same HelmRelease, or the same HelmChart.'),
+  'nested-release-name': warning("An application's name makes that of a HelmRelease in its chart too long for Flux."),
+  'shared-helm-chart': warning(
+    'Two releases of the same chart would share one HelmChart, which goes when either does.',
+  ),
   'values-file-replaces-defaults': warning(
     "`valuesFiles` does not begin with `values.yaml`, so the chart's defaults go.",
   ),

@@ -23,7 +23,7 @@ const FORMS = {
 export function* chartNameFaults(application: Application, kind: ApplicationKind, values: JsonMap): Iterable<Fault> {
   const subject = describeApplication(application);
   const release = releaseNameOf(application, kind);
-  const { longestName, derivedNames } = describeKind(kind.kind);
+  const { longestName, nestedReleases, derivedNames } = describeKind(kind.kind);
   const [what, suffix = '', limit = MAX_LABEL_LENGTH] = longestName?.(values) ?? [];
   if (what && release.length + suffix.length > limit) {
     yield {
@@ -32,6 +32,8 @@ export function* chartNameFaults(application: Application, kind: ApplicationKind
       message: `${subject} would get the ${what} ${release}${suffix}, which is longer than ${limit} characters`,
       next: `Give the application a name of at most ${limit - suffix.length - kind.prefix.length} characters.`,
     };
+  } else {
+    yield* nestedReleaseFaults(subject, release, kind, nestedReleases?.(values) ?? []);
   }
 
   const fault = (code: Fault['code'], { path, form, name }: DerivedName, problem: string, next: string): Fault => ({
@@ -48,4 +50,22 @@ export function* chartNameFaults(application: Application, kind: ApplicationKind
         yield fault('chart-name-clash', other, `as ${formatPath(first.path)} does`, 'Rename or remove one.');
     }
   }
+}
+
+/** A warning only: the rest of the application runs, and one that exists cannot be renamed. */
+function* nestedReleaseFaults(
+  subject: string,
+  release: string,
+  kind: ApplicationKind,
+  suffixes: readonly string[],
+): Iterable<Fault> {
+  const names = suffixes.map((suffix) => `${release}-${suffix}`).filter((name) => name.length > MAX_LABEL_LENGTH);
+  if (names.length === 0) return;
+  const excess = Math.max(...names.map((name) => name.length)) - MAX_LABEL_LENGTH;
+  yield {
+    code: 'nested-release-name',
+    path: ['metadata', 'name'],
+    message: `${subject} creates the HelmRelease ${names.join(' and ')}, which Flux cannot install: it puts the name into a label, of at most ${MAX_LABEL_LENGTH} characters`,
+    next: `Give a new application a name of at most ${release.length - excess - kind.prefix.length} characters.`,
+  };
 }
