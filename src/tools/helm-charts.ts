@@ -4,7 +4,9 @@ import { cacheKey, cacheSection, readCached, withScratchSync, writeCached } from
 import { chartMetadata, unpackChart } from './chart-archive';
 import { chartAddress, isExactVersion, isOciUrl, RemoteChart, versionOfTag, withoutEndSlash } from './chart-names';
 import { HELM, helmEnvironment, helmError } from './helm';
-import { digestOf, isLoopback, OciRepository, parseOciReference } from './oci';
+import { isLoopback } from './http/proxy';
+import { retryDelay } from './http/retry';
+import { digestOf, OciRepository, parseOciReference } from './oci';
 import { runProgramSync, RunResult } from './process';
 import { DiagnosticError } from '../core/diagnostic';
 import { compact } from '../core/json';
@@ -14,6 +16,7 @@ import { newestFirst } from '../core/version-range';
 const ARCHIVES = 'charts';
 const VERSIONS = 'chart-versions';
 const INDEXES = 'chart-indexes';
+const PLAIN_HTTP = '--plain-http';
 const TIMEOUT = 10 * 60_000;
 
 /** Which version of a chart to pull. */
@@ -103,7 +106,7 @@ export class ChartClient {
   private fetchArchive(request: ChartRequest): { archive: Buffer; manifestDigest?: string; tag?: string } {
     const { name, repository, insecure, version = 'latest' } = request;
     const index = isOciUrl(repository) ? undefined : this.indexOf(request);
-    const flags = index?.flags ?? (insecure || isLoopback(new URL(repository).host) ? ['--plain-http'] : []);
+    const flags = index?.flags ?? (insecure || isLoopback(new URL(repository).host) ? [PLAIN_HTTP] : []);
     return withScratchSync((folder) => {
       const { stdout, stderr } = helm(request, [
         'pull',
@@ -175,11 +178,23 @@ function cached(request: ChartRequest): PulledChart | undefined {
     : undefined;
 }
 
-function helm(chart: ChartRequest, args: readonly string[]): RunResult {
+function helm(chart: ChartRequest, args: readonly string[], retries = 0): RunResult {
   const result = runProgramSync(HELM, args, { env: helmEnvironment(), timeout: TIMEOUT });
   if (result.ok) return result;
   // `repo update` gives its reason on standard output.
   const reason = /Unable to get an update[^\n]*\n\s*(.*)/.exec(result.stdout.toString())?.[1] ?? helmError(result);
+  // A registry on loopback may serve TLS, as a forwarded port does. It then rejects plain HTTP, or hangs up.
+  if (args.includes(PLAIN_HTTP) && !chart.insecure && /status code 400|: EOF$|connection reset/.test(reason))
+    return helm(
+      chart,
+      args.filter((arg) => arg !== PLAIN_HTTP),
+    );
+  // Helm repeats no request to a Helm repository, and tells the status of the answer but not its Retry-After.
+  const delay = retryDelay(Number(/failed to fetch \S+ : (\d{3})/.exec(reason)?.[1]), retries);
+  if (delay !== undefined) {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delay);
+    return helm(chart, args, retries + 1);
+  }
   const subject = args[0] === 'pull' ? `${chartAddress(chart)} ${chart.version ?? 'latest'}` : chart.repository;
   const login = isOciUrl(chart.repository) ? 'helm registry login' : 'helm repo add';
   throw new DiagnosticError({

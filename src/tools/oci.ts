@@ -1,11 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import * as path from 'node:path';
-import { runProgram } from './process';
-import { DiagnosticError, messageOf } from '../core/diagnostic';
-import { mapAt, valueAt } from '../core/json';
-import { readYamlMap } from '../core/text-file';
+import { HttpResponse } from './http/request';
+import { DOCKER_HUB, RepositoryName } from './registry/logins';
+import { RegistrySession } from './registry/session';
 
 const MANIFEST_TYPES = [
   'application/vnd.oci.image.manifest.v1+json',
@@ -13,14 +9,9 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.v2+json',
   'application/vnd.docker.distribution.manifest.list.v2+json',
 ];
-const DOCKER_HUB = 'docker.io';
-const TIMEOUT = 10 * 60_000;
 
 /** Something in a registry. */
-export interface OciReference {
-  /** The host, with its port. */
-  readonly registry: string;
-  readonly repository: string;
+export interface OciReference extends RepositoryName {
   readonly tag?: string;
   readonly digest?: string;
 }
@@ -58,42 +49,28 @@ export function formatOciReference({ registry, repository, tag, digest }: OciRef
   return `${registry}/${repository}${tag ? `:${tag}` : ''}${digest ? `@${digest}` : ''}`;
 }
 
-/** Whether a host, with or without a port, is this machine. */
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/.test(host);
-}
-
 /** The digest of some bytes, as registries write it. */
 export function digestOf(bytes: Buffer, algorithm = 'sha256'): string {
   return `${algorithm}:${createHash(algorithm).update(bytes).digest('hex')}`;
 }
 
-/** One repository of a registry. Logins come from Docker's configuration. Whatever is read by digest is verified. */
+/** One repository of a registry, reached with the user's logins. Whatever is read by digest is verified. */
 export class OciRepository {
-  private readonly base: URL;
-  private authorization?: string;
+  private readonly session: RegistrySession;
 
   /** Plain HTTP is spoken only to loopback, or where `insecure` says so. */
-  constructor(
-    private readonly reference: OciReference,
-    private readonly options: { readonly insecure?: boolean } = {},
-  ) {
-    const { registry, repository } = reference;
-    const scheme = options.insecure || isLoopback(registry) ? 'http' : 'https';
-    const url = `${scheme}://${registry === DOCKER_HUB ? 'registry-1.docker.io' : registry}/v2/${repository}/`;
-    if (!URL.canParse(url) || !/^[\w.:[\]-]+\/[a-z0-9][\w./-]*$/.test(`${registry}/${repository}`))
-      throw this.failure('this is not the name of a repository', 'Write it as HOST/PATH.');
-    this.base = new URL(url);
+  constructor(reference: OciReference, options: { readonly insecure?: boolean } = {}) {
+    this.session = new RegistrySession(reference, options.insecure);
   }
 
   /** The manifest under a tag or a digest. */
   public async manifest(tagOrDigest: string): Promise<OciManifest> {
-    const response = await this.send('GET', `manifests/${tagOrDigest}`, { accept: MANIFEST_TYPES.join(', ') });
-    const bytes = await this.body(response, tagOrDigest);
-    const { mediaType, config, layers, manifests } = this.json(bytes);
+    const response = await this.getManifest(tagOrDigest);
+    const bytes = this.verified(response, tagOrDigest);
+    const { mediaType, config, layers, manifests } = this.session.jsonOf(response, tagOrDigest);
     return {
       digest: digestOf(bytes),
-      mediaType: mediaType ?? response.headers.get('content-type'),
+      mediaType: mediaType ?? response.headers['content-type'],
       bytes,
       config,
       layers: layers ?? [],
@@ -103,130 +80,59 @@ export class OciRepository {
 
   /** Whether there is a manifest under a tag or a digest. */
   public async has(tagOrDigest: string): Promise<boolean> {
-    const response = await this.send('HEAD', `manifests/${tagOrDigest}`, { accept: MANIFEST_TYPES.join(', ') });
-    if (response.status !== 404) await this.body(response, `the manifest ${tagOrDigest}`);
+    // The answer to a HEAD would have no body, and so no reason for a refusal.
+    const response = await this.getManifest(tagOrDigest);
+    if (response.status !== 404) this.session.bodyOf(response, `the manifest ${tagOrDigest}`);
     return response.ok;
   }
 
   /** The content of a blob. */
   public async blob(digest: string): Promise<Buffer> {
-    return this.body(await this.send('GET', `blobs/${digest}`), digest);
+    return this.verified(await this.session.send(`blobs/${digest}`, { method: 'GET' }), digest);
   }
 
   /** Every tag. */
   public async tags(): Promise<string[]> {
     const tags: string[] = [];
     for (let page: string | undefined = 'tags/list'; page;) {
-      const response = await this.send('GET', page);
-      tags.push(...(this.json(await this.body(response, 'the list of tags')).tags ?? []));
-      page = /<([^>]+)>;\s*rel="?next/.exec(response.headers.get('link') ?? '')?.[1];
+      const response = await this.session.send(page, { method: 'GET' });
+      tags.push(...(this.session.jsonOf(response, 'the list of tags').tags ?? []));
+      const next = /<([^>]+)>;\s*rel="?next/.exec(String(response.headers.link))?.[1];
+      page = next && new URL(next, response.url).href;
     }
     return tags;
   }
 
   /** Uploads a blob unless the repository has it, in which case `read` is not called. */
   public async putBlob(digest: string, read: () => Promise<Buffer>): Promise<void> {
-    if ((await this.send('HEAD', `blobs/${digest}`)).ok) return;
-    const started = await this.send('POST', 'blobs/uploads/');
-    await this.body(started, 'an upload');
-    const target = new URL(started.headers.get('location') ?? '', this.base);
+    if ((await this.session.send(`blobs/${digest}`, { method: 'HEAD' })).ok) return;
+    const started = await this.session.send('blobs/uploads/', { method: 'POST' });
+    this.session.bodyOf(started, 'an upload');
+    const target = new URL(started.headers.location ?? '', started.url);
     target.searchParams.set('digest', digest);
-    const headers = { 'content-type': 'application/octet-stream' };
-    await this.body(await this.send('PUT', target.href, headers, await read()), 'an upload');
+    await this.put(target.href, 'application/octet-stream', await read());
   }
 
   /** Stores a manifest byte for byte, so that its digest stays. */
-  public async putManifest(tagOrDigest: string, { mediaType, bytes }: OciManifest): Promise<void> {
-    const response = await this.send('PUT', `manifests/${tagOrDigest}`, { 'content-type': mediaType }, bytes);
-    await this.body(response, 'an upload');
+  public putManifest(tagOrDigest: string, { mediaType, bytes }: OciManifest): Promise<void> {
+    return this.put(`manifests/${tagOrDigest}`, mediaType, bytes);
   }
 
-  private async send(method: string, target: string, headers: Record<string, string> = {}, body?: Buffer) {
-    const url = new URL(target, this.base);
-    const isRegistry = url.origin === this.base.origin;
-    const attempt = () =>
-      this.fetch(url, {
-        method,
-        body,
-        headers: isRegistry && this.authorization ? { ...headers, authorization: this.authorization } : headers,
-      });
-    const response = await attempt();
-    if (response.status !== 401 || !isRegistry) return response;
-    await response.body?.cancel();
-    this.authorization = await this.answer(response.headers.get('www-authenticate') ?? '');
-    return attempt();
+  private getManifest(tagOrDigest: string): Promise<HttpResponse> {
+    const headers = { accept: MANIFEST_TYPES.join(', ') };
+    return this.session.send(`manifests/${tagOrDigest}`, { method: 'GET', headers });
   }
 
-  private async answer(challenge: string): Promise<string | undefined> {
-    const login = await dockerLogin(this.reference.registry);
-    const basic = login && `Basic ${login}`;
-    const { realm, ...query } = Object.fromEntries(
-      Array.from(challenge.matchAll(/(realm|service|scope)="([^"]*)"/g), ([, key, value]) => [key, value]),
-    );
-    if (!/^bearer /i.test(challenge) || !URL.canParse(realm)) return basic;
-    const url = new URL(realm);
-    if (url.protocol !== 'https:' && !this.options.insecure && !isLoopback(url.host))
-      throw this.failure(`the registry asks for a login over plain HTTP, at ${url.host}`, 'Serve its tokens over TLS.');
-    for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value);
-    const response = await this.fetch(url, { headers: basic ? { authorization: basic } : {} });
-    const granted = this.json(await this.body(response, 'a token'));
-    return `Bearer ${granted.token ?? granted.access_token}`;
+  private async put(target: string, type: string, body: Buffer): Promise<void> {
+    const response = await this.session.send(target, { method: 'PUT', headers: { 'content-type': type }, body });
+    this.session.bodyOf(response, 'an upload');
   }
 
-  private fetch(url: URL, init: RequestInit): Promise<Response> {
-    return this.reaching(fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT) }));
-  }
-
-  private reaching<T>(transfer: Promise<T>): Promise<T> {
-    return transfer.catch((error: Error) => {
-      const reason = messageOf(error.cause ?? error) || error.message;
-      throw this.failure(`the registry cannot be reached: ${reason}`, 'Check the address and the network.');
-    });
-  }
-
-  private async body(response: Response, wanted: string): Promise<Buffer> {
-    const bytes = Buffer.from(await this.reaching(response.arrayBuffer()));
-    if (!response.ok) {
-      const isRefusal = response.status === 401 || response.status === 403;
-      const next = isRefusal ? `Check the name, or run docker login ${this.reference.registry}.` : 'Check the name.';
-      throw this.failure(`the registry answers ${response.status} ${response.statusText} for ${wanted}`, next);
-    }
+  private verified(response: HttpResponse, wanted: string): Buffer {
+    const bytes = this.session.bodyOf(response, wanted);
     const algorithm = /^(sha256|sha512):/.exec(wanted)?.[1];
     if (algorithm && digestOf(bytes, algorithm) !== wanted)
-      throw this.failure(`what the registry sent for ${wanted} has another digest`, 'Check the registry.');
+      throw this.session.failure(`what the registry sent for ${wanted} has another digest`, 'Check the registry.');
     return bytes;
   }
-
-  private json(bytes: Buffer) {
-    try {
-      return JSON.parse(bytes.toString()) ?? {};
-    } catch {
-      throw this.failure('the answer is not JSON', 'Check that this address is an OCI registry.');
-    }
-  }
-
-  private failure(message: string, next: string): DiagnosticError {
-    const name = `${this.reference.registry.replace(/^.*@/, '')}/${this.reference.repository}`;
-    return new DiagnosticError({ code: 'registry-failed', message: `${name}: ${message}`, next });
-  }
-}
-
-/** `user:password` in base64, from Docker's configuration or the credential helper that it names. */
-async function dockerLogin(registry: string): Promise<string | undefined> {
-  const file = path.join(process.env.DOCKER_CONFIG || path.join(homedir(), '.docker'), 'config.json');
-  if (!existsSync(file)) return undefined;
-  const config = readYamlMap(file).value;
-  const server = registry === DOCKER_HUB ? 'https://index.docker.io/v1/' : registry;
-  const encode = (user: unknown, password: unknown) => Buffer.from(`${user}:${password}`).toString('base64');
-  const helper = valueAt(config, ['credHelpers', server]) ?? config.credsStore;
-  const stored = helper ? await runProgram(`docker-credential-${helper}`, ['get'], { input: server }) : undefined;
-  if (stored?.ok) {
-    const { Username, Secret } = JSON.parse(stored.stdout.toString());
-    return encode(Username, Secret);
-  }
-  const { auth, username, password } = {
-    ...mapAt(config, ['auths', `https://${server}`]),
-    ...mapAt(config, ['auths', server]),
-  };
-  return auth ? String(auth) : username ? encode(username, password) : undefined;
 }
