@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import * as path from 'node:path';
 
 /** The project's root. */
@@ -63,4 +65,22 @@ export function atMost(limit: number, work: string, measured: number, baseline: 
     target: `at most ${limit}`,
     met: ratio <= limit,
   };
+}
+
+/** Runs benchmarks and prints their table. The exit code is 1 where a target is missed. */
+export async function report(benchmarks: readonly Benchmark[]): Promise<void> {
+  console.log('| Work | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|');
+  for (const benchmark of benchmarks) {
+    const scratch = mkdtempSync(path.join(tmpdir(), 'cozy8s-bench-'));
+    try {
+      for (const row of await benchmark(scratch)) {
+        console.log(
+          `| ${[row.work, row.measured, row.baseline, row.ratio.toFixed(2), row.target, row.met ? 'yes' : 'no'].join(' | ')} |`,
+        );
+        if (!row.met) process.exitCode = 1;
+      }
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
+  }
 }
