@@ -66,7 +66,6 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'jsii-diff@^1.143.0',
     'jsii-pacmak@^1.143.0',
     'jsii-rosetta@5.9.72',
-    'ts-jest@^29.4',
     'ts-node@^10.9',
   ],
 

@@ -56,7 +56,7 @@ export default ts.config(
   // Plain CommonJS: measured programs, so that no compiler is in the measurement, and what Jest itself loads.
   {
     files: ['bench/**/*.js', 'test/support/*.js'],
-    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', __dirname: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   // A command loads its implementation when it runs, so that none pays for another's start-up.

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import * as path from 'node:path';
-import * as ts from 'typescript';
 import { adopted, advisedFlags, outputOfApp, synthesizedAgain } from './support';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { overlay } from '../../src/core/merge';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { withApiDefaults } from '../../src/cozystack/server-defaults';
 import { cozy8s, inputFile, objectsIn, printed } from '../support/cli';
-import { readTree, ROOT, tempFile, tempFolder } from '../support/files';
+import { compileErrors } from '../support/compiler';
+import { readTree, tempFile, tempFolder } from '../support/files';
 import { asList, chartsRelease, ownedByChart, settled } from '../support/live-cluster';
 import { application, find, namesOf, packageSource, pkg, platformPackage, tenant } from '../support/objects';
 
@@ -362,20 +362,8 @@ describe('the files', () => {
     const { files, folder } = await adopted(dump, '--format', 'typescript');
     expect(outputOfApp(files['main.ts'])).toEqual(await synthesizedAgain(await adopted(dump)));
 
-    const main = path.join(folder, 'main.ts');
-    const program = ts.createProgram([main], {
-      strict: true,
-      noUnusedLocals: true,
-      esModuleInterop: true,
-      resolveJsonModule: true,
-      module: ts.ModuleKind.CommonJS,
-      target: ts.ScriptTarget.ES2022,
-      types: [],
-      paths: { 'cdk8s-cozystack': [path.join(ROOT, 'src/index.ts')], cdk8s: [path.join(ROOT, 'node_modules/cdk8s')] },
-    });
-    const faults = program.getSemanticDiagnostics(program.getSourceFile(main));
-    expect(faults.map((fault) => ts.flattenDiagnosticMessageText(fault.messageText, ' '))).toEqual([]);
-  }, 120_000);
+    expect(compileErrors(path.join(folder, 'main.ts'), { esModuleInterop: true, resolveJsonModule: true })).toEqual([]);
+  });
 });
 
 describe('adopt, synth and diff', () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as ts from 'typescript';
-import { compileErrors } from './compiler';
+import { compileErrors } from '../support/compiler';
 import { teamTenant } from './samples';
 import * as library from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';

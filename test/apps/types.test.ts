@@ -1,4 +1,4 @@
-import { compileErrors } from './compiler';
+import { compileErrors } from '../support/compiler';
 import { tempFile } from '../support/files';
 
 const PRELUDE = `import { apps, BackupPlan, GitRepository, Tenant } from 'cdk8s-cozystack';

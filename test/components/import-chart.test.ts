@@ -1,7 +1,7 @@
 import * as path from 'node:path';
-import * as ts from 'typescript';
 import { importChart } from '../../src/render/components/import-chart';
-import { ROOT, tempFolder } from '../support/files';
+import { compileErrors } from '../support/compiler';
+import { tempFolder } from '../support/files';
 
 const CHART =
   'apiVersion: v2\nname: my-web\nversion: 1.0.0\ndescription: "Ends */ early"\ndependencies: [{name: redis, alias: cache}]\n';
@@ -74,19 +74,7 @@ it('types what the schema describes, and from the values file what it does not',
   };
   const folder = tempFolder(sources);
   const files = Object.keys(sources).map((name) => path.join(folder, name));
-  const paths = {
-    'cdk8s-cozystack': [path.join(ROOT, 'src/index.ts')],
-    constructs: [path.join(ROOT, 'node_modules/constructs')],
-  };
-  const program = ts.createProgram(files, {
-    strict: true,
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.CommonJS,
-    types: [],
-    paths,
-  });
-  const errors = files.flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file)));
-  expect(errors.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
+  expect(compileErrors(files, { noUnusedLocals: false })).toEqual([]);
 });
 
 it('documents each value with the comment above it', () => {

@@ -11,7 +11,7 @@ import { output, SHARED } from './support/programs';
 import { Registry, startRegistry } from './support/registry';
 import { BUILT_IN_VERSIONS, builtInCatalog } from '../../src/catalog/built-in';
 import { readCatalogFile } from '../../src/catalog/catalog-file';
-import { compileErrors } from '../apps/compiler';
+import { compileErrors } from '../support/compiler';
 import { CLI, cozy8s } from '../support/cli';
 import { readTree, tempFolder } from '../support/files';
 
