@@ -176,7 +176,7 @@ it('leaves it to Helm to ask a busy registry again', async () => {
   let refused = 0;
   const host = await listening(
     http.createServer((request, response) => {
-      if (request.url?.includes('/blobs/') && refused++ === 0) response.writeHead(429, { 'retry-after': 1 }).end();
+      if (request.url?.includes('/blobs/') && refused++ === 0) response.writeHead(429, { 'retry-after': '1' }).end();
       else forward(request, response, 'http');
     }),
   );

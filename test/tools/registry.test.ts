@@ -192,7 +192,7 @@ describe('a registry that fails', () => {
     const registry = await serve(async (request, response) => {
       const isRepeat = seen.at(-1)?.startsWith(String(request.method));
       seen.push(`${request.method} ${await text(request)}`);
-      if (!isRepeat) response.writeHead(request.method === 'POST' ? 429 : 503, { 'retry-after': 0 }).end();
+      if (!isRepeat) response.writeHead(request.method === 'POST' ? 429 : 503, { 'retry-after': '0' }).end();
       else response.writeHead(request.method === 'HEAD' ? 404 : 202, { location: 'upload-1' }).end();
     });
     await repositoryAt(registry).putBlob(digestOf(BLOB), async () => BLOB);
@@ -202,8 +202,8 @@ describe('a registry that fails', () => {
   const errors = (code: string, message: string) => JSON.stringify({ errors: [{ code, message, detail: {} }] });
   test.each([
     [403, {}, errors('DENIED', 'quota\nexceeded'), 1, /403 Forbidden for the manifest 1: DENIED: quota exceeded\n/],
-    [429, { 'retry-after': 3600 }, errors('TOOMANYREQUESTS', 'daily limit'), 1, /daily limit\n.*in 3600 seconds/],
-    [503, { 'retry-after': 0 }, 'read-only for now', 5, /Unavailable for the manifest 1: read-only for now\n.*later/],
+    [429, { 'retry-after': '3600' }, errors('TOOMANYREQUESTS', 'daily limit'), 1, /daily limit\n.*in 3600 seconds/],
+    [503, { 'retry-after': '0' }, 'read-only for now', 5, /Unavailable for the manifest 1: read-only for now\n.*later/],
     [400, { 'content-type': 'text/html' }, '<html>', 1, /400 Bad Request for the manifest 1\n/],
     [302, { location: '/' }, '', 11, /redirects more than 10 times/],
   ])('with %d is reported in its own words', async (status, headers, body, requests, expected) => {
