@@ -4,6 +4,7 @@ import { unique } from './collections';
 import { DiagnosticError, messageOf } from './diagnostic';
 import { FolderExchange } from './folder-exchange';
 import { isMap } from './json';
+import { isKustomizationName, KUSTOMIZATION_NAMES } from './kustomize';
 import { readText } from './text-file';
 import { LOCK_NAME } from './write-lock';
 
@@ -62,19 +63,23 @@ function replaceGeneratedFiles(folder: string, generated: Files, exchange: Folde
   const present = fs
     .readdirSync(root)
     .filter((entry) => !entry.startsWith(LOCK_NAME))
-    .flatMap((entry) => (exchange.isWhole || ours.has(entry) ? leavesOf(root, entry) : []));
+    .flatMap((entry) =>
+      exchange.isWhole || ours.has(entry) || isKustomizationName(entry) ? leavesOf(root, entry) : [],
+    );
   const isCurrent = (file: string) =>
     files.has(file) && fs.readFileSync(path.join(root, file), 'utf8') === files.get(file);
   // Nothing is lost by replacing a file that is just what we would write.
   for (const file of present) if (!owned.has(file) && isCurrent(file)) owned.add(file);
   const foreign = present.filter((file) => !owned.has(file));
   if (foreign.length > 0) refuseConflicts(folder, foreign, files);
+  refuseSecondKustomization(folder, foreign, files);
   const written = present.filter((file) => owned.has(file));
   if (written.length === files.size && written.every(isCurrent)) return exchange.clearUp();
 
   // The record goes last: until then the old one accounts for the old files, and the new one waits where the next run finds it.
   const entries = unique([...written, ...generated.keys()].map(entryOf)).filter((entry) => entry !== RECORD_FILE);
-  exchange.replace((next) => buildTree(next, files, root, foreign), [...entries, RECORD_FILE]);
+  const carried = foreign.filter((file) => exchange.isWhole || ours.has(entryOf(file)));
+  exchange.replace((next) => buildTree(next, files, root, carried), [...entries, RECORD_FILE]);
 }
 
 /** What a run that was killed between two entries may have put in place. */
@@ -103,6 +108,22 @@ function refuseConflicts(folder: string, foreign: readonly string[], files: File
     code: 'output-conflict',
     file: path.join(folder, conflicts[0]),
     message: `this file${conflicts.length > 1 ? ` and ${conflicts.length - 1} more` : ''} would be overwritten, and ${RECORD_FILE} does not list it as generated`,
+    next: 'Move it away, or write to another folder.',
+  });
+}
+
+function refuseSecondKustomization(folder: string, foreign: readonly string[], files: Files): void {
+  const rival = foreign.find(
+    (file) =>
+      !file.endsWith('/') &&
+      isKustomizationName(file) &&
+      KUSTOMIZATION_NAMES.some((name) => files.has(path.posix.join(path.posix.dirname(file), name))),
+  );
+  if (rival === undefined) return;
+  throw new DiagnosticError({
+    code: 'output-conflict',
+    file: path.join(folder, rival),
+    message: 'a generated kustomization would be written beside this one, and Kustomize refuses a folder with two',
     next: 'Move it away, or write to another folder.',
   });
 }

@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { sortedBy } from './collections';
 import { DiagnosticError } from './diagnostic';
-import type * as Keeper from './lock-keeper';
+import { askLockKeeper } from './lock-keeper';
 
 /** The name of the lock inside a folder. A lock is an empty folder, so Git never commits one. */
 export const LOCK_NAME = '.cozy8s-lock';
@@ -72,13 +72,14 @@ export class WriteLock {
 
   /** Throws where another run has taken the lock over, as it does while this process is suspended. */
   public confirm(): void {
-    if (this.isTaken && this.ask('confirm')) throw this.refusal('another run wrote here while this one was suspended');
+    if (this.isTaken && askLockKeeper('confirm', this.place))
+      throw this.refusal('another run wrote here while this one was suspended');
   }
 
   /** Tries until the lock is taken. It yields the pause before each further try. */
   private *attempts(): Iterable<number> {
     for (const deadline = Date.now() + LONGEST_WAIT; Date.now() < deadline; yield PAUSE) {
-      const failure = this.ask('take');
+      const failure = askLockKeeper('take', this.place);
       this.isTaken = !failure;
       if (!failure || NOT_WRITABLE.includes(failure.code ?? '')) return;
       if (failure.code === 'ELOCKED') continue;
@@ -90,12 +91,8 @@ export class WriteLock {
 
   private release(): void {
     // A lock that cannot be removed goes stale by itself.
-    if (this.isTaken) this.ask('release');
+    if (this.isTaken) askLockKeeper('release', this.place);
     this.isTaken = false;
-  }
-
-  private ask(action: Keeper.LockAction): Keeper.LockFailure | undefined {
-    return (require('./lock-keeper') as typeof Keeper).askLockKeeper(action, this.place);
   }
 
   private refusal(message: string): DiagnosticError {

@@ -88,8 +88,41 @@ function* splitDocuments(text: string, file: string): Generator<SourceDocument> 
     // Files that were joined keep their byte order marks.
     const part = written.replace(/^\ufeff/gm, '');
     const onlyDirectives = /^%YAML /m.test(part) && !/^[ \t]*[^%#\s]/m.test(part);
-    if (!onlyDirectives) yield new SourceDocument(part, file, linesBefore);
-    for (let at = part.indexOf('\n'); at >= 0; at = part.indexOf('\n', at + 1)) linesBefore++;
+    for (const piece of jsonTexts(part)) {
+      if (!onlyDirectives) yield new SourceDocument(piece, file, linesBefore);
+      for (let at = piece.indexOf('\n'); at >= 0; at = piece.indexOf('\n', at + 1)) linesBefore++;
+    }
+  }
+}
+
+/** A text cut between JSON objects that follow each other, as `jq` prints them and kubectl reads them. */
+function* jsonTexts(text: string): Generator<string> {
+  let start = 0;
+  if (/^\s*\{/.test(text)) {
+    const nextObject = /\s*(?=\{)/y;
+    for (let at = 0, depth = 0, isInString = false; at < text.length; at++) {
+      const char = text[at];
+      if (char === '\\') at++;
+      else if (char === '"') isInString = !isInString;
+      else if (!isInString && char === '{') depth++;
+      else if (!isInString && char === '}' && --depth === 0) {
+        nextObject.lastIndex = at + 1;
+        // In YAML's flow style, a brace in single quotes or in a comment ends nothing.
+        if (!nextObject.test(text) || (start === 0 && !isJson(text.slice(0, at + 1)))) break;
+        yield text.slice(start, nextObject.lastIndex);
+        start = nextObject.lastIndex;
+      }
+    }
+  }
+  yield text.slice(start);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -41,6 +41,7 @@ export function synthFleet(fleet: Fleet): void {
     subfolder: cluster.name,
     stages,
     delivery: deliveryOf(cluster),
+    waivers: cluster.waivers,
   }));
   writeProgramOutput(fleet._props.outdir ?? process.env.CDK8S_OUTDIR ?? 'dist', outputs, fleet.clusters);
 }

@@ -13,6 +13,7 @@ import { groupBy } from '../core/collections';
 import { Diagnostic, DiagnosticError, formatDiagnostic, inReportOrder } from '../core/diagnostic';
 import { Kinds } from '../core/kinds';
 import { writeOutputFolder } from '../core/output-folder';
+import { unlistedManifestWarnings } from '../core/unlisted-manifests';
 import { readText } from '../core/text-file';
 import { listed } from '../core/wording';
 import { build, BuildOptions } from '../manifests/build';
@@ -180,8 +181,15 @@ export function withSyncReminder(cluster: ClusterSynthesis, waivers: readonly Wa
   return { ...cluster, diagnostics: [...cluster.diagnostics, reminder] };
 }
 
-/** Writes each cluster's stages to a folder of its name. */
-export function writeClusters(folder: string, clusters: readonly ClusterSynthesis[]): void {
-  for (const { definition, stages } of clusters)
-    writeOutputFolder(path.join(folder, definition.name), stageFiles(stages, deliveryOf(definition)));
+/** Writes each cluster's stages to a folder of its name, and returns the warnings about those folders. */
+export function writeClusters(
+  folder: string,
+  clusters: readonly ClusterSynthesis[],
+  waivers: readonly Waiver[] = [],
+): Diagnostic[] {
+  return clusters.flatMap(({ definition, stages }) => {
+    const output = path.join(folder, definition.name);
+    writeOutputFolder(output, stageFiles(stages, deliveryOf(definition)));
+    return unlistedManifestWarnings(output, [...definition.waivers, ...waivers]);
+  });
 }

@@ -1,38 +1,45 @@
-import { isUtf8 } from 'node:buffer';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import * as path from 'node:path';
+import { diskLister } from './list-folder';
 import { Input, isManifestFile, readInput } from './read';
-import { DiagnosticError } from '../core/diagnostic';
-import { readGitTree } from '../tools/git-tree';
+import { layoutOf } from './staged-output';
+import { DiagnosticError, Location } from '../core/diagnostic';
+import { isKustomizationName } from '../core/kustomize';
+import { RECORD_FILE } from '../core/output-folder';
+import { readText } from '../core/text-file';
+import { OutputLayout } from '../review/types';
+import { Revision, withRevision } from '../tools/git-revision';
 
-/** Reads a file or a folder as a commit has it. The result is absent where that commit has no such path. */
-export function readRevision(ref: string, location: string): Input | undefined {
-  const tree = readGitTree(ref, location, isManifestFile);
-  if (!tree) return undefined;
-  const unreachable = new Set(tree.unreachable);
-  const inTree = (file: string) => file.replaceAll(path.sep, '/');
-  const unreadable = (file: string, message: string, next: string) =>
-    new DiagnosticError({ code: 'unreadable-file', file, message, next });
-  const notHeld = (file: string) =>
-    unreadable(
-      file,
-      'this is a submodule, or a link to something outside the commit',
-      'Check the commit out, and compare the two folders.',
-    );
-  const textOf = (file: string) => {
-    const bytes = tree.files.get(inTree(file));
-    if (!bytes) throw notHeld(file);
-    if (!isUtf8(bytes)) throw unreadable(file, 'the file is not UTF-8', 'Save it as UTF-8.');
-    return new TextDecoder().decode(bytes);
-  };
-  const list = (folder: string) => {
-    if (unreachable.has(inTree(folder))) throw notHeld(folder);
-    return tree.folders.get(inTree(folder));
-  };
+/** Reads a file or a folder as a commit has it. Where that commit has no such path, the input is empty. */
+export function readRevision(ref: string, location: string): Input & OutputLayout {
+  const isWanted = (name: string) => isManifestFile(name) || isKustomizationName(name) || name === RECORD_FILE;
+  return withRevision(ref, location, (revision) => readCopy(ref, revision), isWanted);
+}
 
-  const { objects, diagnostics } = readInput([tree.root], { textOf, list });
-  const atRef = <T extends { file?: string }>(place: T): T => ({ ...place, file: `${ref}:${place.file}` });
+/** Names a place in the copy of a commit as Git does, because the copy is gone when anyone reads the message. */
+export function atRevision<T extends Location>(place: T, ref: string, { root }: Revision): T {
+  return { ...place, file: place.file?.replace(root, () => `${ref}:`) };
+}
+
+function readCopy(ref: string, revision: Revision): Input & OutputLayout {
+  const { root, copy, submodules } = revision;
+  const isInSubmodule = (place: string) => submodules.some((each) => (place + path.sep).startsWith(each + path.sep));
+  if (!isInSubmodule(copy) && !lstatSync(copy, { throwIfNoEntry: false })) return { objects: [], diagnostics: [] };
+  const inCommit = (file: string) => {
+    const real = existsSync(file) ? realpathSync(file) : undefined;
+    if (real !== undefined && (real + path.sep).startsWith(root) && !isInSubmodule(real)) return file;
+    const message = 'this is a submodule, or a link to something outside the commit';
+    const next = 'Check the commit out, and compare the two folders.';
+    throw new DiagnosticError({ code: 'unreadable-file', file, message, next });
+  };
+  const list = diskLister();
+  const { objects, diagnostics } = readInput([copy], {
+    textOf: (file) => readText(inCommit(file)),
+    list: (folder) => list(inCommit(folder)),
+  });
   return {
-    objects: objects.map((each) => ({ ...each, locate: (at) => atRef(each.locate(at)) })),
-    diagnostics: diagnostics.map(atRef),
+    objects: objects.map((each) => ({ ...each, locate: (at) => atRevision(each.locate(at), ref, revision) })),
+    diagnostics: diagnostics.map((each) => atRevision(each, ref, revision)),
+    ...layoutOf(copy),
   };
 }

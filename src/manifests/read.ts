@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
 import * as path from 'node:path';
+import { diskLister, ListFolder } from './list-folder';
 import { Diagnostic, DiagnosticError, Location, messageOf } from '../core/diagnostic';
 import {
   compact,
@@ -14,6 +14,7 @@ import {
   valueAt,
 } from '../core/json';
 import { Kinds } from '../core/kinds';
+import { isKustomizationName } from '../core/kustomize';
 import { isType, Manifest } from '../core/manifest';
 import { CONSTRUCT_METADATA_FILE, RECORD_FILE } from '../core/output-folder';
 import { show } from '../core/sensitive';
@@ -64,9 +65,6 @@ export function isManifestFile(name: string): boolean {
   return MANIFEST_FILE.test(name) && !name.startsWith('.') && name !== CONSTRUCT_METADATA_FILE;
 }
 
-/** The names in a folder, or nothing for a path that is no folder. */
-export type ListFolder = (folder: string) => readonly string[] | undefined;
-
 /** Stand-ins for the steps of reading: to read a Git tree, to check an edit before it is saved, or to share work. */
 export interface ReadSteps {
   readonly textOf?: (file: string) => string;
@@ -84,22 +82,29 @@ export function readInput(
   const seen = new Set<string>();
   const readable = new Set<string>();
   const supplying: string[] = [];
+  const kustomizations = new Set<string>();
   const readFolder = (folder: string, names: readonly string[]): void => {
     const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
-    const index = visible.find(isKustomizationName);
-    const start = supplying.length;
-    for (const name of visible) if (name !== index) read(path.join(folder, name), false);
-    if (!index) return;
-    const file = path.join(folder, index);
+    const [start, faultsBefore] = [supplying.length, input.diagnostics.length];
+    const entries = visible.map((name) => path.join(folder, name));
+    for (const entry of entries) read(entry, false);
+    const indexes = entries.filter((entry) => kustomizations.has(entry));
+    if (indexes.length > 1) throw rivalKustomization(indexes);
+    const [file] = indexes;
+    if (!file) return;
     // Beside our record, the list names `flux/`, whose Kustomizations apply the other folders.
-    const isOutput = names.includes(RECORD_FILE);
-    const needed = supplying.slice(start).filter((each) => !isOutput || path.dirname(each) === path.dirname(file));
-    input.diagnostics.push(...kustomizationFaults(textOf(file), file, readable, needed));
+    const isStageFile = (each: string) => names.includes(RECORD_FILE) && path.dirname(each) !== path.dirname(file);
+    const needed = supplying.slice(start).filter((each) => !isStageFile(each));
+    const { faults, isListed } = checkKustomization(textOf(file), file, readable, needed);
+    // Kustomize never opens a file that is not listed, so that one may be any YAML, such as a task runner's.
+    const matters = ({ file: each }: Diagnostic) => each === undefined || isStageFile(each) || isListed(each);
+    input.diagnostics.push(...input.diagnostics.splice(faultsBefore).filter(matters), ...faults);
   };
   const read = (file: string, isNamed: boolean): void => {
     try {
       const isManifest = isManifestFile(path.basename(file));
       const names = file === STDIN || (!isNamed && isManifest) ? undefined : list(file);
+      if (!names && !isNamed && isKustomizationName(file)) return void kustomizations.add(file);
       if (names || isManifest) readable.add(path.resolve(file));
       if (names) {
         if (!isNamed && names.includes(RECORD_FILE)) outputs.push(file);
@@ -120,21 +125,10 @@ export function readInput(
   return input;
 }
 
-/** Lists a folder only once, so that a link to one above it ends. */
-function diskLister(): ListFolder {
-  const listed = new Set<string>();
-  return (folder) => {
-    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
-    const real = realpathSync(folder);
-    if (listed.has(real)) return [];
-    listed.add(real);
-    return readdirSync(folder);
-  };
-}
-
-/** Whether a file is the one that Kustomize looks for in its folder. */
-export function isKustomizationName(file: string): boolean {
-  return /^kustomization\.ya?ml$/.test(path.basename(file));
+/** What is wrong with a folder's kustomization, and which paths it makes Kustomize read. */
+interface KustomizationCheck {
+  readonly faults: Diagnostic[];
+  isListed(file: string): boolean;
 }
 
 /**
@@ -142,20 +136,21 @@ export function isKustomizationName(file: string): boolean {
  * @param readable the files and folders that have been read, by absolute path
  * @param needed the files below it that hold objects
  */
-function kustomizationFaults(
+function checkKustomization(
   text: string,
   file: string,
   readable: ReadonlySet<string>,
   needed: readonly string[],
-): Diagnostic[] {
+): KustomizationCheck {
   const { documents, diagnostics } = parseYaml(text, file);
   const [document] = documents;
-  if (!document) return diagnostics;
+  if (!document) return { faults: diagnostics, isListed: () => true };
   const folder = path.dirname(file);
   const resources = listAt(document.value, ['resources']).map((each) => path.posix.normalize(String(each)));
   const placeOf = (resource: string) => path.join(folder, resource, '.');
   const listed = new Set(resources.map(placeOf));
-  const isListed = (each: string): boolean => each !== folder && (listed.has(each) || isListed(path.dirname(each)));
+  const isListed = (each: string): boolean =>
+    each !== folder && each !== path.dirname(each) && (listed.has(each) || isListed(path.dirname(each)));
   const omitted = needed.find((each) => !isListed(each));
   const foreign = resources.find(
     (each) => /^(?:\.\.?(?:\/|$)|\/)/.test(each) || !readable.has(path.resolve(folder, each)),
@@ -170,9 +165,14 @@ function kustomizationFaults(
       message: `this kustomization ${mismatch}`,
       next: `Make the list and the folder agree. ${USE_KUSTOMIZE}`,
     });
-  return fault
-    ? [{ code: 'invalid-object', message: fault.message, next: fault.next, ...document.locate(fault.path) }]
-    : [];
+  if (!fault) return { faults: [], isListed };
+  const { message, next } = fault;
+  return { faults: [{ code: 'invalid-object', message, next, ...document.locate(fault.path) }], isListed };
+}
+
+function rivalKustomization([first, second]: readonly string[]): DiagnosticError {
+  const message = `the folder also has ${path.basename(first)}, and Kustomize refuses a folder with two kustomizations`;
+  return new DiagnosticError({ code: 'invalid-object', file: second, message, next: 'Keep one of them.' });
 }
 
 /** The objects in a text, added to an input. Lists are opened, and what a server adds to an object is dropped. */

@@ -1,13 +1,17 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
+import { hasKustomization } from '../core/kustomize';
 import { RECORD_FILE } from '../core/output-folder';
-import { INDEX_FILES } from '../model/stage-files';
 import { FLUX_FOLDER } from '../model/stages';
-import { readGitTree } from '../tools/git-tree';
+import { OutputLayout } from '../review/types';
 
-/** Whether a path, on disk or at a commit, is an output folder with a Flux Kustomization for each stage. */
-export function isStagedOutput(location: string, ref?: string): boolean {
-  const exists = (file: string) => (ref === undefined ? existsSync(file) : readGitTree(ref, file, () => false));
-  const holds = (...parts: string[]) => Boolean(exists(path.join(location, ...parts)));
-  return holds(RECORD_FILE) && INDEX_FILES.some((name) => holds(FLUX_FOLDER, name));
+/** How Flux finds the stages of an output folder. For any other path, nothing is known. */
+export function layoutOf(location: string): OutputLayout {
+  if (!existsSync(path.join(location, RECORD_FILE)) || !hasKustomization(location)) return {};
+  return {
+    isDeliveredInStages: hasKustomization(path.join(location, FLUX_FOLDER)),
+    stageFolders: readdirSync(location, { withFileTypes: true }).flatMap((each) =>
+      each.isDirectory() ? each.name : [],
+    ),
+  };
 }

@@ -7,7 +7,7 @@ import { annotate } from '../core/manifest';
 import { Files, ownedFiles } from '../core/output-folder';
 import { toYamlStream } from '../core/yaml-writer';
 import { Annotations } from '../cozystack/annotations';
-import { INDEX_FILES } from '../model/stage-files';
+import { isKustomizationName } from '../core/kustomize';
 import { cacheKey, readCached, writeCached } from '../tools/cache';
 
 /** Lists the releases of a render, with those that are blocked or failed. */
@@ -70,7 +70,7 @@ export function requireApartFromStages(folder: string, inputs: readonly string[]
   const lineage = lineageOf(realPathOf(path.resolve(folder)));
   const stages = [...lineage, ...foldersBelow(lineage[0])].find((each) => {
     const generated = ownedFiles(each);
-    return generated.some((file) => INDEX_FILES.some((name) => name === path.posix.basename(file)));
+    return generated.some(isKustomizationName);
   });
   if (stages) throw refuse(`${stages} holds generated stages`);
   const own = ownedFiles(lineage[0]);

@@ -16,6 +16,8 @@ import { upgradeOf } from './upgrade';
 import { builtInCatalog } from '../catalog/built-in';
 import { groupBy, sortedBy, unique } from '../core/collections';
 import { compact } from '../core/json';
+import { isLocalConfig } from '../core/kustomize';
+import { Manifest } from '../core/manifest';
 import { listed } from '../core/wording';
 import { versionOf, viewCluster } from '../model/view-cluster';
 
@@ -33,9 +35,9 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     return catalog ?? (version === undefined ? undefined : builtInCatalog(version));
   });
   const transition = transitionOf(
-    viewCluster(before.manifests, older ?? newer),
-    viewCluster(after.manifests, newer ?? older),
-    before.isDeliveredInStages,
+    viewCluster(appliedByFlux(before), older ?? newer),
+    viewCluster(appliedByFlux(after), newer ?? older),
+    [before, after],
   );
   const renderedObjects = Object.values(options.rendered ?? {}).flatMap((side) => side.flatMap((each) => each.objects));
   const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
@@ -60,6 +62,10 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     graph: () =>
       joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
   });
+}
+
+function appliedByFlux({ manifests }: Side): Manifest[] {
+  return manifests.filter((object) => !isLocalConfig(object));
 }
 
 function objectChanges(transition: Transition, masker: Masker) {

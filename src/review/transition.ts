@@ -1,4 +1,5 @@
 import { derivedItems, inventoryOf, Item, hasDerivedObjects } from './inventory';
+import { OutputLayout } from './types';
 import { CLUSTER_VALUES_ID } from './effective';
 import { PLATFORM_PACKAGE, ROOT_NAMESPACE } from '../catalog/conventions';
 import { valueAt } from '../core/json';
@@ -63,13 +64,16 @@ export interface Transition {
   readonly namespacesInUse: ReadonlySet<string | undefined>;
   /** Whether Flux leaves an object of the earlier side alone once its stage no longer holds it. */
   escapesPruning(declared: Manifest): boolean;
+  /** Whether the output folder's kustomization stops listing the stages, and lists a Kustomization for each instead. */
+  readonly gainsStageKustomizations: boolean;
 }
 
 /**
  * Works out what Flux, Helm and the operator will do with each object.
- * @param isDeliveredInStages whether each stage of the earlier side has a Kustomization of its own
+ * @param layouts how Flux finds the stages of the earlier side and of the later one
  */
-export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStages = false): Transition {
+export function transitionOf(before: Cluster, after: Cluster, layouts: readonly OutputLayout[] = []): Transition {
+  const [earlierLayout = {}, laterLayout = {}] = layouts;
   const [old, now] = [inventoryOf(before, after), inventoryOf(after, before)];
   const outcomes = new Map<string, Outcome>();
   for (const [id, item] of now) {
@@ -79,7 +83,13 @@ export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStage
 
   const leaving = [...old.values()].filter((item) => !now.has(item.id));
   const platform = old.get(idOf(PLATFORM));
-  const laterStages = isDeliveredInStages ? stageNamesOf(after.declared) : undefined;
+  // While a stage's folder stays, even for one file of the user's, its Kustomization may run once more and prune.
+  const laterStages = earlierLayout.isDeliveredInStages
+    ? new Set(laterLayout.stageFolders ?? stageNamesOf(after.declared))
+    : undefined;
+  const gainsStageKustomizations = Boolean(
+    earlierLayout.stageFolders && !earlierLayout.isDeliveredInStages && laterLayout.isDeliveredInStages,
+  );
   const escapesPruning = (object: Manifest) => isRetained(object) || laterStages?.has(stageOf(object)) === false;
   const chartStays = Boolean(platform?.declared && !now.has(platform.id) && escapesPruning(platform.declared));
   for (const item of leaving.filter((each) => each.declared || each.writer === 'platform-chart')) {
@@ -106,7 +116,7 @@ export function transitionOf(before: Cluster, after: Cluster, isDeliveredInStage
     }
   }
   const namespacesInUse = new Set(Array.from(now.values(), ({ object }) => object.metadata.namespace));
-  const transition = { before, after, future, outcomes, namespacesInUse, escapesPruning };
+  const transition = { before, after, future, outcomes, namespacesInUse, escapesPruning, gainsStageKustomizations };
   removeContents(outcomes, transition);
   return transition;
 }

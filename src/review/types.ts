@@ -4,16 +4,22 @@ import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
 
+/** How Flux finds the stages of a side. */
+export interface OutputLayout {
+  /** Whether each stage has a generated Flux Kustomization. Those are not among the manifests. */
+  readonly isDeliveredInStages?: boolean;
+  /** The subfolders of an output folder. Absent for any other side. */
+  readonly stageFolders?: readonly string[];
+}
+
 /** What is applied to a cluster, before or after a change. */
-export interface Side {
+export interface Side extends OutputLayout {
   /** Taken as they are: an object is retained only if it says so. */
   readonly manifests: readonly Manifest[];
   /** By default, the release that the manifests were synthesized for, or else that of the other side. */
   readonly catalog?: CatalogData;
   /** Errors of the input that the manifests no longer show. A review across versions lists those of the later side. */
   readonly findings?: readonly Finding[];
-  /** Whether each stage has a generated Flux Kustomization. Those are not among the manifests. */
-  readonly isDeliveredInStages?: boolean;
 }
 
 /** What Helm makes of one release. */

@@ -6,7 +6,7 @@ import { formatDiagnostic } from '../core/diagnostic';
 import { didYouMean } from '../core/suggest';
 import { asWritten, emptySide } from '../manifests/as-written';
 import { readInput } from '../manifests/read';
-import { isStagedOutput } from '../manifests/staged-output';
+import { layoutOf } from '../manifests/staged-output';
 import { versionOf } from '../model/view-cluster';
 import { Cluster } from '../cozystack/cluster';
 import { chosenVariant } from '../cozystack/packages';
@@ -54,7 +54,7 @@ export function assertNoDestructiveChange(
   const before = {
     manifests,
     catalog: versionOf(manifests) === catalog.version ? catalog : undefined,
-    isDeliveredInStages: isStagedOutput(against),
+    ...layoutOf(against),
   };
   const review = reviewChange(before, { manifests: declared, catalog }, options);
   if (unacceptedRisks(review).length > 0)

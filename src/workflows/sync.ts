@@ -40,7 +40,12 @@ export async function syncFleet(
   };
   const outcomes = new Map<string, SyncOutcome>();
   await withScratch(async (scratch) => {
-    const sync = new Sync(scratch, { dryRun, accept, onReview });
+    const sync = new Sync(scratch, {
+      dryRun,
+      accept,
+      onReview,
+      onWarnings: (warnings) => listener.onDiagnostics?.(warnings),
+    });
     for (const definition of selectClusters(fleet, options.cluster)) {
       const synthesis = synthesizeCluster(fleet, definition, buildOptions);
       const outcome = await sync.cluster(synthesis);

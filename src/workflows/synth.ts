@@ -13,6 +13,7 @@ import { Listener } from './listener';
 import { UsageError } from './usage-error';
 import { DiagnosticError, hasErrors } from '../core/diagnostic';
 import { writeOutputFolder } from '../core/output-folder';
+import { unlistedManifestWarnings } from '../core/unlisted-manifests';
 import { readInput } from '../manifests/read';
 import { stageFiles } from '../model/stage-files';
 import { Stage } from '../model/stages';
@@ -52,6 +53,7 @@ export function synthToFolder(
   if (fleet === undefined) {
     const { stages } = requireSound(buildFrom(readInput(paths), options), listener);
     writeOutputFolder(folder, stageFiles(stages, delivery));
+    listener.onDiagnostics?.(unlistedManifestWarnings(folder, options.waive));
     return [{ folder, stages }];
   }
   if (delivery) throw new UsageError("a fleet says where Flux finds the output, under each cluster's git");
@@ -60,6 +62,7 @@ export function synthToFolder(
   const diagnostics = fleetDiagnostics(clusters);
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
   listener.onDiagnostics?.(diagnostics);
-  writeClusters(folder, clusters);
+  const warnings = writeClusters(folder, clusters, options.waive);
+  listener.onDiagnostics?.(warnings);
   return clusters.map(({ definition, stages }) => ({ folder: path.join(folder, definition.name), stages }));
 }

@@ -1,6 +1,6 @@
 import * as path from 'node:path';
 import { output } from './support/programs';
-import { isStagedOutput } from '../../src/manifests/staged-output';
+import { layoutOf } from '../../src/manifests/staged-output';
 import { runProgram } from '../../src/tools/process';
 import { cozy8s, objectsIn } from '../support/cli';
 import { ROOT, tempFolder } from '../support/files';
@@ -61,7 +61,7 @@ test('an output that was written for validation plug-ins is read by Kustomize, d
   expect(objectsIn(await output('kustomize', ['build', path.join(dist, 'extras')]))).toMatchObject([
     { kind: 'ConfigMap' },
   ]);
-  expect(isStagedOutput(dist)).toBe(true);
+  expect(layoutOf(dist).isDeliveredInStages).toBe(true);
   const { stdout } = await cozy8s(
     'bootstrap',
     '-f',

@@ -112,6 +112,19 @@ test('--base refuses a link that leaves the commit', async () => {
   expect((await cozy8s('diff', '--base', 'HEAD', await commit(folder))).stderr).toContain('outside the commit');
 });
 
+test('--base refuses a submodule, whose files the commit does not hold', async () => {
+  const folder = tempFolder({ 'db.yaml': database('1Gi'), 'shared/b.yaml': database('1Gi', 'b') });
+  await commit(path.join(folder, 'shared'));
+  await commit(folder);
+  expect((await cozy8s('diff', '--base', 'HEAD', folder)).stderr).toMatch(/HEAD:shared.*submodule/);
+});
+
+test('--base checks a kustomization under the name without an extension', async () => {
+  const folder = await commit(tempFolder({ 'db.yaml': database('1Gi'), Kustomization: 'namePrefix: a-' }));
+  rmSync(path.join(folder, 'Kustomization'));
+  expect((await cozy8s('diff', '--base', 'HEAD', folder)).stderr).toMatch(/HEAD:Kustomization.*namePrefix/);
+});
+
 test('--base outside a repository is a clear error', async () => {
   expect((await cozy8s('diff', '--base', 'HEAD', tempFolder({ 'db.yaml': database('1Gi') }))).stderr).toContain(
     'inside a Git repository',

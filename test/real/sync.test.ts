@@ -158,6 +158,54 @@ describe('sync', () => {
     expect(await output('kustomize', ['build', 'tenant-acme'], { cwd })).toBe('');
   });
 
+  test("refuses to hide the user's manifests from Flux, and leaves them applied from a subfolder", async () => {
+    const remote = await Remote.create();
+    await remote.edit((folder) => writeFiles(folder, { 'clusters/prod/own/data.yaml': toYaml(configMap('precious')) }));
+    const fleet = project({ git: { url: remote.url }, inputs: [configMap('a')], clusters: { prod: {} } });
+    expect(await fleet.sync()).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/\[output-conflict\].*own\/data\.yaml/),
+    });
+    expect(await remote.commits()).toBe(1);
+
+    fleet.change({ git: { url: remote.url, path: 'clusters/prod/cozystack' } });
+    expect(await fleet.sync()).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/^prod: pushed/) });
+    const cwd = await remote.clone();
+    const spec = { interval: '1m', prune: true, sourceRef: { kind: 'GitRepository', name: 'fleet' } };
+    const metadata = { name: 'all', namespace: 'flux-system' };
+    writeFiles(cwd, {
+      'all.yaml': toYaml({ apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization', metadata, spec }),
+    });
+    const flags = ['--path', 'clusters', '--kustomization-file', 'all.yaml', '--dry-run'];
+    const built = objectsIn(await output('flux', ['build', 'kustomization', 'all', ...flags], { cwd }));
+    expect(built.map((each) => each.metadata.name).sort()).toEqual(['cozystack-extras', 'precious']);
+  });
+
+  test('warns of manifests that an earlier sync has hidden, unless that is waived', async () => {
+    const remote = await Remote.create();
+    await remote.edit((folder) => writeFiles(folder, { 'clusters/prod/data.yaml': toYaml(configMap('precious')) }));
+    const fleet = project({ git: { url: remote.url }, inputs: [configMap('a')], clusters: { prod: {} } });
+    fleet.change({ waive: { 'unlisted-manifests': 'Flux does not scan this folder.' } });
+    expect(await fleet.sync()).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/^prod: pushed/) });
+    fleet.change({});
+    expect(await fleet.sync()).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringMatching(/\[unlisted-manifests\].*data\.yaml/),
+    });
+  });
+
+  test('begins a branch where Git is set to convert line ends, and to refuse a conversion that it cannot undo', async () => {
+    const remote = await Remote.create();
+    const fleet = project({ git: { url: remote.url }, inputs: [configMap('a')], clusters: { prod: {} } });
+    process.env.GIT_CONFIG_GLOBAL = path.join(
+      tempFolder({ config: '[core]\nautocrlf = true\nsafecrlf = true\n' }),
+      'config',
+    );
+    const { exitCode } = await fleet.sync().finally(() => (process.env.GIT_CONFIG_GLOBAL = devNull));
+    expect(exitCode).toBe(0);
+    expect(await remote.git('show', 'main:clusters/prod/kustomization.yaml')).toMatch(/^---\n[^\r]*$/);
+  });
+
   test('stops a downgrade until it is accepted for that cluster', async () => {
     const remote = await Remote.create();
     const fleet = project({

@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs';
+import * as path from 'node:path';
 import { DESTROY } from './support';
 import { cozy8s, inputFile, objectsIn } from '../support/cli';
-import { readTree, tempFolder } from '../support/files';
+import { readTree, tempFolder, writeFiles } from '../support/files';
 import { fleetFile } from '../support/fleet';
 import { application, platformPackage, tenant } from '../support/objects';
 
@@ -67,6 +69,18 @@ describe('an object whose whole stage goes', () => {
     expect(risks).toEqual(['delete:Postgres/tenant-acme/orders']);
   });
 
+  test("may be pruned where a file of the user's keeps the stage's folder", async () => {
+    const later = await output([other]);
+    writeFiles(later, { 'tenant-acme/NOTES.md': 'mine' });
+    expect((await verdicts(await output([other, orders]), later)).changes).toEqual(['removed orders']);
+  });
+
+  test('is orphaned by an output that has no empty stage for its tenant', async () => {
+    const later = await output([acme]);
+    rmSync(path.join(later, 'tenant-acme'), { recursive: true });
+    expect((await verdicts(await output([acme, orders]), later)).changes).toEqual(['orphaned orders']);
+  });
+
   test('can move to another stage, which it cannot safely do from a stage that stays', async () => {
     const annotations = { ...DESTROY.annotations, 'cozy8s/stage': 'databases' };
     const placed = await output([acme, application('Postgres', 'orders', {}, 'tenant-acme', { annotations })]);
@@ -82,4 +96,10 @@ describe('an object whose whole stage goes', () => {
     const fleet = (...inputs: object[]) => fleetFile({ ...settings, clusters: { prod: { inputs } } });
     expect(await cozy8s('diff', fleet(other, orders), fleet(other))).toMatchObject({ exitCode });
   });
+});
+
+test('an object that is not retained is at risk when its stage gets a Kustomization of its own', async () => {
+  const objects = [acme, orders];
+  const { risks } = await verdicts(await output(objects, []), await output(objects));
+  expect(risks).toEqual(['delete:Postgres/tenant-acme/orders:handover']);
 });

@@ -7,12 +7,14 @@ import * as path from 'node:path';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { groupBy } from '../../core/collections';
-import { DiagnosticError } from '../../core/diagnostic';
+import { DiagnosticError, formatDiagnostic } from '../../core/diagnostic';
 import { CONSTRUCT_METADATA_FILE, writeOutputFolder } from '../../core/output-folder';
 import { replaceFiles } from '../../core/replace-files';
+import { unlistedManifestWarnings } from '../../core/unlisted-manifests';
 import { listed } from '../../core/wording';
 import { Delivery, stageFiles, stageStream } from '../../model/stage-files';
 import { Stage } from '../../model/stages';
+import { Waiver } from '../../model/waivers';
 
 const MOST_PATHS_SHOWN = 5;
 
@@ -28,6 +30,7 @@ export interface ClusterOutput {
   readonly subfolder?: string;
   readonly stages: readonly Stage[];
   readonly delivery?: Delivery;
+  readonly waivers?: readonly Waiver[];
 }
 
 /** Writes a program's output, whether or not `cdk8s synth` runs the program. */
@@ -43,13 +46,15 @@ export function writeProgramOutput(
     throw new DiagnosticError({ code: 'cluster-needed', message, next: 'Use cozy8s synth --stdout with --cluster.' });
   }
   const metadata = isValidated ? constructMetadata(scopes) : undefined;
-  for (const { subfolder, stages, delivery } of clusters) {
+  for (const { subfolder, stages, delivery, waivers } of clusters) {
     // cdk8s prints several files all at once, in no fixed order. It passes over `.yml`, which Kustomize and Flux read.
     const files = isPrinted
       ? new Map([['stages.yaml', stageStream(stages)]])
       : stageFiles(stages, delivery, isValidated ? 'kustomization.yml' : undefined);
     if (metadata && !subfolder) files.set(CONSTRUCT_METADATA_FILE, metadata);
-    writeOutputFolder(subfolder ? path.join(outdir, subfolder) : outdir, files);
+    const folder = subfolder ? path.join(outdir, subfolder) : outdir;
+    writeOutputFolder(folder, files);
+    for (const warning of unlistedManifestWarnings(folder, waivers)) console.warn(formatDiagnostic(warning));
   }
   if (metadata && clusters.some(({ subfolder }) => subfolder))
     replaceFiles(new Map([[path.join(outdir, CONSTRUCT_METADATA_FILE), metadata]]));

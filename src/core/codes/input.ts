@@ -32,6 +32,7 @@ export const INPUT_CODES = {
   'object-doubtful': warning(
     'An object most likely does not do what it seems to. See [object kinds](object-kinds.md).',
   ),
+  'local-config': error('An object has the annotation by which Kustomize drops it, so Flux would prune it.'),
   'not-yours': error('An object or a label belongs to a controller or a chart.'),
   'removal-not-allowed': error('A removal policy is set on an object of which only some fields are yours.'),
   'removal-destroys-much': warning('A tenant or the platform Package may be pruned.'),
@@ -39,6 +40,9 @@ export const INPUT_CODES = {
   'stage-cycle': fatal('Stages or constructs wait for each other.'),
   'stage-deadlock': error('An object needs a namespace that only a later stage brings about.'),
   'output-conflict': fatal('The output folder has a file in the way that was not written by this library.'),
+  'unlisted-manifests': warning(
+    'The output folder holds manifests of your own, which its kustomization hides from Flux.',
+  ),
   locked: fatal('Another run is writing the same folder, lockfile or file.'),
   'output-failed': fatal('The output folder could not be written. The previous output is still in place.'),
 };

@@ -1,11 +1,12 @@
 import * as path from 'node:path';
 import { unique } from '../../core/collections';
 import { listAt, valueAt } from '../../core/json';
+import { KUSTOMIZATION_NAMES } from '../../core/kustomize';
 import { Manifest } from '../../core/manifest';
 import { ownedFiles } from '../../core/output-folder';
 import { readYamlMap } from '../../core/text-file';
 import { Annotations } from '../../cozystack/annotations';
-import { Delivery, INDEX_FILES } from '../../model/stage-files';
+import { Delivery } from '../../model/stage-files';
 import { FLUX_FOLDER, Stage } from '../../model/stages';
 
 /** What an output folder says beside its objects. */
@@ -22,7 +23,7 @@ export interface OutputDelivery {
  */
 export function readOutputDelivery(folder: string, stages: readonly Stage[]): OutputDelivery | undefined {
   const owned = ownedFiles(folder);
-  const index = INDEX_FILES.find((name) => owned.includes(name));
+  const index = KUSTOMIZATION_NAMES.find((name) => owned.includes(name));
   if (!index) return undefined;
   const read = (...parts: string[]) => readYamlMap(path.join(folder, ...parts)).value;
   const listed = (...parts: string[]) => listAt(read(...parts, index), ['resources']).map(String);

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
-import { DiagnosticError } from '../../core/diagnostic';
+import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
+import { hasKustomization } from '../../core/kustomize';
 import { Files, ownedFiles, RECORD_FILE, writeOutputFolder } from '../../core/output-folder';
 import { readText } from '../../core/text-file';
 import { withoutCredentials } from '../../core/secrets/urls';
+import { unlistedManifestWarnings } from '../../core/unlisted-manifests';
+import { layoutOf } from '../../manifests/staged-output';
+import { OutputLayout } from '../../review/types';
 import { GitArgument, gitFailure, operand, runGit } from '../../tools/git';
 import { innerPath } from '../addresses';
 
@@ -49,6 +53,27 @@ export class Checkout {
       );
       return new Map(files.map((file) => [file, readText(path.join(inside, file))]));
     });
+  }
+
+  /** How Flux finds the stages in a folder, as it is now. */
+  public layout(folder: string): OutputLayout {
+    return layoutOf(path.join(this.root, folder));
+  }
+
+  /**
+   * Throws where Flux still scans a folder for the user's own manifests, which our kustomization would make it prune.
+   * Where the folder has that kustomization already, a sync changes nothing for them, and this returns a warning.
+   */
+  public checkUnlistedManifests(folder: string, waivers: readonly { code: string }[]): Diagnostic[] {
+    const inside = path.join(this.root, folder);
+    const warnings = this.inRepository(() => unlistedManifestWarnings(inside, waivers)).map((each) => ({
+      ...each,
+      file: folder,
+      message: `in ${this.label}, ${each.message}`,
+      next: `Set git.path to a folder of its own, such as ${path.posix.join(folder, 'cozystack')}, or move those manifests to the fleet's inputs.`,
+    }));
+    if (warnings.length === 0 || hasKustomization(inside)) return warnings;
+    throw new DiagnosticError(warnings.map((each) => ({ ...each, code: 'output-conflict' })));
   }
 
   /** Makes the generated files of a folder exactly these, and stages them. Returns those that differ from the tip. */

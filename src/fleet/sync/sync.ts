@@ -23,6 +23,8 @@ export interface SyncOptions {
   readonly accept?: readonly string[];
   /** Told of each change before it is committed. */
   onReview(review: Review): void;
+  /** Told of what is doubtful in a cluster's repository. */
+  onWarnings(warnings: readonly Diagnostic[]): void;
 }
 
 /** What became of one cluster. Only `pushed` has changed its repository. */
@@ -63,9 +65,12 @@ export class Sync {
   private async deliver(synthesis: ClusterSynthesis, git: GitDefinition): Promise<SyncOutcome> {
     const checkout = await this.checkoutOf(git);
     const earlier = checkout.ownedFiles(git.path);
+    const earlierLayout = checkout.layout(git.path);
+    const warnings = checkout.checkUnlistedManifests(git.path, synthesis.definition.waivers);
     const before = manifestsIn(earlier, git);
     const files = await this.filesOf(synthesis, before, earlier);
     const changed = await checkout.stage(git.path, files, earlier);
+    this.options.onWarnings(warnings);
     const summary = { target: checkout.label, files: changed.length };
     const withoutCommit = async (result: 'unchanged' | 'dry-run' | 'stopped') => {
       if (changed.length > 0) await checkout.discard();
@@ -76,8 +81,8 @@ export class Sync {
 
     const catalog = synthesis.cluster?.catalog as CatalogData;
     const review = reviewChange(
-      { manifests: before, catalog: catalogOf(before, catalog), isDeliveredInStages: true },
-      { manifests: manifestsIn(files, git), catalog },
+      { manifests: before, catalog: catalogOf(before, catalog), ...earlierLayout },
+      { manifests: manifestsIn(files, git), catalog, ...checkout.layout(git.path) },
       { accept: this.options.accept, cluster: synthesis.definition.name },
     );
     this.options.onReview(review);

@@ -1,4 +1,4 @@
-import { isKustomizationName } from '../read';
+import { isKustomizationName } from '../../core/kustomize';
 import { SelectionEdit } from './plan-edit';
 import { BUNDLES_PATH, Selection, writtenList } from './selection';
 import { PLATFORM_PACKAGE } from '../../catalog/conventions';

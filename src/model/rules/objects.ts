@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections';
 import { Finding } from '../../core/diagnostic';
 import { formatPath, Path, visit } from '../../core/json';
 import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
+import { isLocalConfig, LOCAL_CONFIG } from '../../core/kustomize';
 import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from '../../core/names';
 import { show } from '../../core/sensitive';
@@ -29,6 +30,7 @@ export function* objectRules(cluster: Cluster): Iterable<Finding> {
     yield* metadataKeys(object);
     yield* labelsAndAnnotations(object);
     yield* mergeKeys(object);
+    if (isLocalConfig(object)) yield droppedByKustomize(object);
     for (const waiver of waiversOf(object)) {
       const fault = waiverFault(waiver);
       if (fault) yield { ...fault, object, path: ['metadata', 'annotations', Annotations.waiverPrefix + waiver.code] };
@@ -131,6 +133,16 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
       }
     }
   }
+}
+
+function droppedByKustomize(object: Manifest): Finding {
+  return {
+    code: 'local-config',
+    object,
+    path: ['metadata', 'annotations', LOCAL_CONFIG],
+    message: `${describe(object)} has the annotation ${LOCAL_CONFIG}, so Kustomize drops it and Flux treats it as removed`,
+    next: 'Remove the annotation, or take the object out of the input.',
+  };
 }
 
 function mergeKeys(object: Manifest): Finding[] {

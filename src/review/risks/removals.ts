@@ -104,13 +104,15 @@ function interruptionHazards(outcome: Outcome & { action: 'kept' }, transition: 
   const [old, now] = [before.declared, after.declared];
   if (!old || transition.escapesPruning(old)) return [];
   const movesStage = now !== undefined && stageOf(old) !== stageOf(now);
-  if (!movesStage && !isPrunedAndWrittenAgain(outcome, transition)) return [];
+  if (!movesStage && !transition.gainsStageKustomizations && !isPrunedAndWrittenAgain(outcome, transition)) return [];
   const loss = isType(old, Kinds.Package)
     ? { kind: 'uninstall' as const, message: 'All its releases are uninstalled.' }
     : lossOf(before, transition);
   if (!loss) return [];
   const how = isPrunedAndWrittenAgain(outcome, transition)
     ? `${describe(old)} leaves the manifests and is not retained, so Flux deletes it before it is written again.`
-    : `It moves from the stage ${stageOf(old)} to ${stageOf(now as Manifest)} and is not retained, so the old stage may delete it.`;
+    : !movesStage
+      ? 'Its stage gets a Kustomization of its own and it is not retained, so the Kustomization that applied it may delete it.'
+      : `It moves from the stage ${stageOf(old)} to ${stageOf(now as Manifest)} and is not retained, so the old stage may delete it.`;
   return [{ kind: loss.kind, detail: ['handover'], message: `${how} ${loss.message}` }];
 }

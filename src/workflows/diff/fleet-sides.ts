@@ -8,8 +8,9 @@ import { isFleet } from '../../fleet/fleet-file';
 import { loadFleet, selectClusters } from '../../fleet/load';
 import { ClusterSynthesis, deliveryOf, fleetDiagnostics, synthesizeCluster } from '../../fleet/synthesis';
 import { emptySide } from '../../manifests/as-written';
+import { atRevision } from '../../manifests/read-revision';
 import { Side } from '../../review/types';
-import { withCheckout } from '../../tools/git-checkout';
+import { withRevision } from '../../tools/git-revision';
 
 /** The sides of each cluster, by its name in the fleet. */
 export interface FleetSides {
@@ -75,7 +76,8 @@ function earlierFleet(file: string, options: SideOptions): FleetSide | undefined
     return { fleet, chosen: new Map(clusters.map((each) => [each.definition.name, each])) };
   };
   if (base === undefined) return read(file);
-  return withCheckout(base, file, (copy, root) => {
+  return withRevision(base, file, (revision) => {
+    const { copy } = revision;
     if (!existsSync(copy) && options.allowEmpty) return NO_CLUSTERS;
     if (!existsSync(copy))
       throw emptySide(`${base}:${file}`, 'Check the path. If the fleet is new, add --allow-empty.');
@@ -83,10 +85,7 @@ function earlierFleet(file: string, options: SideOptions): FleetSide | undefined
       return read(copy);
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
-      // The copy is gone by the time anyone reads the message.
-      throw new DiagnosticError(
-        error.diagnostics.map((each) => ({ ...each, file: each.file?.replace(root, `${base}:`) })),
-      );
+      throw new DiagnosticError(error.diagnostics.map((each) => atRevision(each, base, revision)));
     }
   });
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { buildFrom, inNamespace, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
@@ -12,19 +13,20 @@ import {
 } from '../../core/diagnostic';
 import { annotate, describe, Identity, idOf, Manifest } from '../../core/manifest';
 import { fileLabel } from '../../core/text-file';
+import { unlistedManifests } from '../../core/unlisted-manifests';
 import { counted, listed } from '../../core/wording';
 import { asWritten, emptySide } from '../../manifests/as-written';
 import { Input } from '../../manifests/read';
 import { readRevision } from '../../manifests/read-revision';
 import { sharingReader } from '../../manifests/sharing-reader';
-import { isStagedOutput } from '../../manifests/staged-output';
+import { layoutOf } from '../../manifests/staged-output';
 import { Annotations } from '../../cozystack/annotations';
 import { versionOf } from '../../model/view-cluster';
 import { liveSide, releaseOfDump } from '../../model/live';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { PLATFORM } from '../../cozystack/platform/settings';
 import { isRetained } from '../../model/retention';
-import { Side } from '../../review/types';
+import { OutputLayout, Side } from '../../review/types';
 
 /** The options that say what the two sides are. */
 export interface SideOptions extends InputOptions {
@@ -42,7 +44,7 @@ export interface Sides {
 }
 
 /** What was read for one side. */
-export interface SideInput extends Input, Pick<Side, 'isDeliveredInStages'> {}
+export interface SideInput extends Input, OutputLayout {}
 
 /** Flux labels everything that it applies with the name of the Kustomization. */
 const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
@@ -50,11 +52,17 @@ const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
 export function loadSides(pathBefore: string, pathAfter: string, options: SideOptions): Sides {
   const read = sharingReader();
-  return sidesOf(
-    readSide(pathBefore, options, options.base, read),
-    readSide(pathAfter, options, undefined, read),
-    options,
-  );
+  const older = readSide(pathBefore, options, options.base, read);
+  const newer = readSide(pathAfter, options, undefined, read);
+  const gainsKustomization = newer.stageFolders && !older.stageFolders && !isDump(older);
+  return sidesOf(older, gainsKustomization ? withoutUnlisted(newer, pathAfter) : newer, options);
+}
+
+/** Once a folder has our kustomization, Flux no longer sees the user's own manifests in it. */
+function withoutUnlisted(side: SideInput, folder: string): SideInput {
+  const unlisted = new Set(unlistedManifests(folder).map((file) => resolve(folder, file)));
+  if (unlisted.size === 0) return side;
+  return { ...side, objects: side.objects.filter(({ locate }) => !unlisted.has(resolve(locate([]).file ?? ''))) };
 }
 
 /** The same for sides that have been read. */
@@ -101,8 +109,8 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
   if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
   return {
-    before: { ...before, isDeliveredInStages: older.isDeliveredInStages },
-    after,
+    before: { ...before, isDeliveredInStages: older.isDeliveredInStages, stageFolders: older.stageFolders },
+    after: { ...after, isDeliveredInStages: newer.isDeliveredInStages, stageFolders: newer.stageFolders },
     warnings: [...warnings, ...overruledFlags(options, before.catalog, after.catalog)],
   };
 }
@@ -123,9 +131,8 @@ function overruledFlags(
 
 /** One side from the disk, or from a commit. */
 export function readSide(path: string, { allowEmpty }: SideOptions, ref?: string, read = sharingReader()): SideInput {
-  const input = (ref === undefined ? read(path) : readRevision(ref, path)) ?? { objects: [], diagnostics: [] };
-  if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty)
-    return { ...input, isDeliveredInStages: isStagedOutput(path, ref) };
+  const input = ref === undefined ? { ...read(path), ...layoutOf(path) } : readRevision(ref, path);
+  if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
   const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;
   throw emptySide(label, 'Check the path. If the side is meant to be empty, add --allow-empty.');
 }
