@@ -246,7 +246,7 @@ function envelopeFault(value: unknown): { path: Path; message: string; next: str
     return {
       path: [],
       message: `the document is ${typeof value === 'string' ? 'text' : show(value)}, not a Kubernetes object`,
-      next,
+      next: typeof value === 'string' && /^\/[/*]/.test(value) ? 'Remove the comment: JSON has none.' : next,
     };
   const wrong = (at: Path, remedy: string) => ({
     path: at,

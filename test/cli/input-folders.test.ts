@@ -77,6 +77,11 @@ describe('a stream of JSON objects', () => {
     expect(await printed('synth', '--stdout', '-f', tempFile(text, 'all.json'))).toEqual(objects);
   });
 
+  test('is refused, with the cause, where a comment comes first', async () => {
+    const file = tempFile(`// Exported\n${objects.map((each) => JSON.stringify(each)).join('\n')}`, 'all.json');
+    expect(await cozy8s('check', '-f', file)).toMatchObject(refusal(/Remove the comment/));
+  });
+
   test('has a fault reported at its own line', async () => {
     const text = objects.map((each) => JSON.stringify(each)).join('\n');
     const file = tempFile(text.slice(0, -1), 'all.json');

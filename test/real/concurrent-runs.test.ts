@@ -1,8 +1,9 @@
 import { ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { WriteLock } from '../../src/core/write-lock';
 import { toYaml } from '../../src/core/yaml-writer';
 import { editLock, EMPTY_LOCK, readLock } from '../../src/fleet/lock/lock-file';
 import { runProgram } from '../../src/tools/process';
@@ -101,6 +102,23 @@ test('two processes that edit a lockfile keep both entries', async () => {
   await Promise.all([first.resume(), second]);
   expect(readLock(file)?.packages.map(({ url }) => url)).toEqual(['a', 'b']);
   expect(readdirSync(path.dirname(file))).toEqual(['fleet.lock']);
+});
+
+test('a sweep of the cache waits for a run that begins to use an old entry, and then keeps the entry', async () => {
+  const name = `renders/${'0'.repeat(64)}`;
+  const cache = tempFolder({ [name]: 'text' });
+  const [entry, asks] = [path.join(cache, name), path.join(tempFolder(), 'asks')];
+  utimesSync(entry, 0, 0);
+  const program = `const wait = Atomics.wait;
+    Atomics.wait = (...args) => (require('fs').writeFileSync(${JSON.stringify(asks)}, ''), wait(...args));
+    require(${JSON.stringify(path.join(path.dirname(CLI), '../tools/cache'))}).sweepCache();`;
+  const sweep = await WriteLock.inside(cache).hold(async () => {
+    const run = start(['env', `COZY8S_CACHE_DIR=${cache}`, process.execPath, '-e', program]);
+    while (!existsSync(asks) && run.child.exitCode === null) await setTimeout(50);
+    utimesSync(entry, new Date(), new Date());
+    return run;
+  });
+  expect([await sweep.ended, readTree(cache)]).toEqual([{ status: 0, stderr: '' }, { [name]: 'text' }]);
 });
 
 test.each([
