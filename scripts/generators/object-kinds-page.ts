@@ -16,6 +16,7 @@ for Kubernetes and for the operators that Cozystack ships. [\`diff\`](review.md)
 - **Source** links to the file that shows the fact. _CRD_ is the CustomResourceDefinition that Cozystack ships.
   _Precaution_ marks a change that we did not find refused anywhere, and that we still ask you to accept.
 - \`*\` in a field stands for any key or item.
+- For nearly every listed kind, a name must be a DNS subdomain: \`audit-log\`, and not \`Audit_Log\`.
 - The table is not a copy of each webhook. An object that passes can still be refused for another reason.
 - Each section names the version that was read. It is the one in Cozystack v1.6.2, except for Piraeus, of which
   Cozystack ships v2.10.2, and for Kubernetes, which you choose.`;

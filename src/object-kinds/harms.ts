@@ -32,12 +32,9 @@ export function harmsOfChange(before: Manifest, after: Manifest, options: Change
       : [];
   // A size or a class has one identifier, whether or not the table knows its kind. The table gives the outcome.
   const named = guesses.map((guess): Harm => {
-    const {
-      when,
-      outcome,
-      isRejected = false,
-    } = stated.find((harm) => covers(harm, guess)) ?? { ...guess, isRejected: false };
-    return { ...guess, object: after, detail: guess.path.slice(1), when, outcome, isRejected };
+    const known = stated.find((harm) => covers(harm, guess));
+    const verdict = known && { when: known.when, condition: known.condition, outcome: known.outcome };
+    return { ...guess, ...verdict, object: after, detail: guess.path.slice(1), isRejected: known?.isRejected ?? false };
   });
   const harms = [...named, ...stated.filter((harm) => !guesses.some((guess) => covers(harm, guess)))].filter(
     (harm) => !options.repairs?.some((repair) => repairs(repair, harm)),
@@ -91,7 +88,7 @@ function statedHarms(before: Manifest, after: Manifest, entry: KindEntry): Harm[
       if (harms.some((harm) => covers(harm, field))) continue;
       const { kind, when, outcome, isRejected = false } = rule;
       const detail = rule.detail ?? field.path.slice(field.path[0] === 'spec' && field.path.length > 1 ? 1 : 0);
-      harms.push({ ...field, object: after, detail, kind, when, outcome, isRejected });
+      harms.push({ ...field, object: after, detail, kind, when, condition: rule.only?.where, outcome, isRejected });
     }
   }
   return harms;

@@ -1,6 +1,11 @@
 import { KindEntry, Project, Refusal } from './types';
-import { own } from '../core/json';
+import { own, sameJson } from '../core/json';
 import { groupOf, Manifest, ObjectType } from '../core/manifest';
+import { isDnsSubdomain } from '../core/names';
+
+const NAME = ['metadata', 'name'];
+/** Some kinds of these take other names, as a ClusterRole takes `system:view`. */
+const GROUPS_WITH_FREE_NAMES = /^(?:policy|(?:rbac\.authorization|certificates|networking|apiregistration)\.k8s\.io)$/;
 
 /** The files of `projects/`, each with the API groups that it describes. A file is loaded when one of them is met. */
 export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
@@ -40,6 +45,7 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
   cdi: ['cdi.kubevirt.io'],
   'cluster-api': ['cluster.x-k8s.io', 'bootstrap.cluster.x-k8s.io'],
   'cluster-api-kubevirt': ['infrastructure.cluster.x-k8s.io'],
+  'cluster-api-talos': ['bootstrap.cluster.x-k8s.io'],
   kamaji: ['kamaji.clastix.io', 'controlplane.cluster.x-k8s.io'],
   'victoria-metrics': ['operator.victoriametrics.com'],
   cosi: ['objectstorage.k8s.io'],
@@ -53,6 +59,7 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
     'image.toolkit.fluxcd.io',
   ],
   piraeus: ['piraeus.io'],
+  'cert-manager': ['cert-manager.io', 'acme.cert-manager.io', 'trust.cert-manager.io'],
   metallb: ['metallb.io', 'frrk8s.metallb.io'],
   snapshots: ['snapshot.storage.k8s.io', 'groupsnapshot.storage.k8s.io'],
   'platform-settings': [
@@ -60,9 +67,6 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
     'gateway.cozystack.io',
     'backups.cozystack.io',
     'strategy.backups.cozystack.io',
-    'cert-manager.io',
-    'acme.cert-manager.io',
-    'trust.cert-manager.io',
     'cilium.io',
     'monitoring.coreos.com',
     'autoscaling.k8s.io',
@@ -110,5 +114,16 @@ export function isKnownKind(type: ObjectType): boolean {
 
 /** What the API server, a webhook or the operator does not accept in an object. */
 export function refusals(object: Manifest): Refusal[] {
-  return entryOf(object)?.refusals?.flatMap((rule) => rule.find(object)) ?? [];
+  const entry = entryOf(object);
+  if (!entry) return [];
+  const found = entry.refusals?.flatMap((rule) => rule.find(object)) ?? [];
+  return found.some(({ path }) => sameJson(path, NAME)) ? found : [...badName(object), ...found];
+}
+
+/** Mirrors `ValidateObjectMeta` with the rule for names that custom resources and workloads have. */
+function badName(object: Manifest): Refusal[] {
+  const { name } = object.metadata;
+  if (GROUPS_WITH_FREE_NAMES.test(groupOf(object)) || typeof name !== 'string' || isDnsSubdomain(name)) return [];
+  const next = 'Use lower-case letters, digits, dots and inner hyphens.';
+  return [{ path: NAME, problem: `"${name}" cannot be the name of a ${object.kind}.`, next }];
 }

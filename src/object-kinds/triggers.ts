@@ -20,10 +20,10 @@ export const TRIGGERS: Readonly<Record<Trigger, { readonly words: string; readon
   'size-falls': { words: 'falls', test: falls(parseQuantity) },
   'count-falls': { words: 'falls', test: (old, now) => !isUnset(now) && falls(parseQuantity)(old, now) },
   'count-reaches-zero': { words: 'falls to 0', test: (old, now) => Number(old) > 0 && String(now) === '0' },
-  // Where no default says otherwise, what has no retention is kept for ever.
+  // Where no default says otherwise, what has no retention, or keeps 0 backups, is kept for ever.
   'retention-falls': {
     words: 'gets shorter',
-    test: falls((value) => (isUnset(value) ? Infinity : hoursOf(value)), true),
+    test: falls((value) => (isUnset(value) || value === 0 ? Infinity : hoursOf(value)), true),
   },
   'range-narrows': { words: 'loses addresses', test: (old, now) => lostRanges(old, now).length > 0 },
   'major-falls': { words: 'goes to an older major version', test: versions((old, now) => isOlder(now, old, 1)) },

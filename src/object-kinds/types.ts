@@ -34,6 +34,8 @@ export interface Harm {
   /** What tells this harm from the object's others in an identifier for `--accept`. */
   readonly detail: readonly string[];
   readonly when: Trigger;
+  /** Set where the harm also depends on the rest of the object, such as `below 16`, so that `when` alone says too much. */
+  readonly condition?: string;
   /** The field's values. They are not masked. */
   readonly before?: unknown;
   readonly after?: unknown;

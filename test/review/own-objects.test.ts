@@ -100,6 +100,11 @@ describe("check reports the table's refusals", () => {
     expect(await check(backup('30 4 * * *'))).toEqual([0, 'object-doubtful']);
   });
 
+  test('once for a bad name', async () => {
+    expect(await check(object('v1', 'ConfigMap', 'Audit_Log'))).toEqual([1, 'object-refused']);
+    expect(await check(object('v1', 'ConfigMap', 'a/b'))).toEqual([1, 'invalid-name']);
+  });
+
   test('but not in a value that Flux fills in', async () => {
     expect(await check(backup('${SCHEDULE}'))).toEqual([0]);
   });

@@ -138,8 +138,16 @@ export const project: Project = {
           ],
         },
         Database: {
-          holds: 'its tables',
+          holds: 'its tables, if its databaseReclaimPolicy is delete',
           changes: [
+            {
+              fields: spec('ensure'),
+              when: 'changes',
+              kind: 'drop',
+              source: CRD,
+              outcome: 'The database is dropped.',
+              only: { where: 'to `absent`', test: (_, after) => valueAt(after, ['spec', 'ensure']) === 'absent' },
+            },
             immutable(
               spec(
                 'name template encoding locale localeProvider localeCollate localeCType icuLocale icuRules builtinLocale collationVersion',
@@ -149,7 +157,11 @@ export const project: Project = {
             ),
           ],
         },
-        Backup: { holds: 'the record of a backup', changes: [immutable(['spec'], CRD)] },
+        Backup: {
+          holds: 'the record of a backup',
+          defaults: { 'spec.method': 'barmanObjectStore' },
+          changes: [immutable(['spec'], CRD)],
+        },
         Publication: { changes: [immutable(spec('name dbname target.allTables'), CRD, BOTH_SET)] },
         Subscription: { changes: [immutable(spec('name dbname'), CRD)] },
         ScheduledBackup: {
@@ -177,7 +189,12 @@ function badSyncReplicas(cluster: Manifest): Refusal[] {
   const instances = numberAt(cluster, 'spec.instances') ?? 1;
   const [least, most] = spec('minSyncReplicas maxSyncReplicas').map((field) => numberAt(cluster, field) ?? 0);
   if (instances < 1)
-    return refuseIf(true, 'spec.instances', 'A PostgreSQL cluster cannot have 0 instances.', 'Give 1 or more.');
+    return refuseIf(
+      true,
+      'spec.instances',
+      `A PostgreSQL cluster cannot have ${instances} instances.`,
+      'Give 1 or more.',
+    );
   return [
     ...refuseIf(
       most >= instances,

@@ -52,7 +52,7 @@ export const project: Project = {
         },
       },
     },
-    'bootstrap.cluster.x-k8s.io': { settings: ['KubeadmConfigTemplate', 'TalosConfigTemplate'] },
+    'bootstrap.cluster.x-k8s.io': { settings: ['KubeadmConfigTemplate'] },
   },
 };
 

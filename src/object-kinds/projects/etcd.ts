@@ -12,6 +12,7 @@ export const project: Project = {
       kinds: {
         EtcdCluster: {
           holds: 'its keys, and so every Kubernetes cluster that is stored in it',
+          defaults: { 'spec.replicas': 3, 'spec.storage.size': '1Gi' },
           changes: [
             shrinkRejected(spec('storage.size'), CRD),
             immutable(spec('storage.storageClassName storage.medium'), CRD),

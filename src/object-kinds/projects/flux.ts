@@ -19,7 +19,7 @@ export const project: Project = {
               fields: spec('targetNamespace namePrefix nameSuffix'),
               when: 'changes',
               kind: 'delete',
-              source: 'internal/controller/kustomization_controller.go',
+              source: 'docs/spec/v1/kustomizations.md',
               outcome: 'Each object that this moves or renames is pruned, and a new one starts empty.',
               only: { where: 'with `prune`', test: (_, after) => valueAt(after, ['spec', 'prune']) === true },
             },

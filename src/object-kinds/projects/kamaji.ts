@@ -43,6 +43,13 @@ export const project: Project = {
           holds: OBJECTS,
           changes: [
             ...versionSteps('spec.version', false),
+            {
+              fields: spec('dataStoreSchema'),
+              when: 'changes-once-set',
+              kind: 'immutable',
+              source: CRD,
+              outcome: 'The schema of its TenantControlPlane cannot change, so the change never takes effect.',
+            },
             immutable(spec('dataStoreUsername network.loadBalancerConfig.loadBalancerClass'), CRD, {
               when: 'changes-once-set',
             }),

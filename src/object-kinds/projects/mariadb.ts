@@ -4,6 +4,7 @@ import { valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
 
 const WEBHOOK = 'internal/webhook/v1alpha1/mariadb_webhook.go';
+const WAITS = { 'spec.mariaDbRef.waitForIt': true };
 const types = (kind: string) => `api/v1alpha1/${kind}_types.go`;
 
 export const project: Project = {
@@ -36,12 +37,12 @@ export const project: Project = {
         },
         Database: {
           holds: 'its tables',
-          defaults: { 'spec.characterSet': 'utf8', 'spec.collate': 'utf8_general_ci' },
+          defaults: { ...WAITS, 'spec.characterSet': 'utf8', 'spec.collate': 'utf8_general_ci' },
           changes: [immutable(spec('mariaDbRef name characterSet collate'), types('database'))],
         },
-        User: { changes: [immutable(spec('mariaDbRef name host'), types('user'))] },
+        User: { defaults: WAITS, changes: [immutable(spec('mariaDbRef name host'), types('user'))] },
         Grant: {
-          defaults: { 'spec.database': '*', 'spec.table': '*', 'spec.grantOption': false },
+          defaults: { ...WAITS, 'spec.database': '*', 'spec.table': '*', 'spec.grantOption': false },
           changes: [immutable(spec('mariaDbRef database table username host grantOption'), types('grant'))],
         },
         Backup: { holds: 'the backups on its volume' },

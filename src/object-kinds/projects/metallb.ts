@@ -17,7 +17,6 @@ export const project: Project = {
               when: 'range-narrows',
               kind: 'address-range',
               detail: [],
-              source: CRD,
               outcome: 'Services with an address outside the new ranges lose it.',
             },
           ],

@@ -1,4 +1,4 @@
-import { CRD, lastServer, olderServer, shrinkIgnored, spec } from '../rows';
+import { lastServer, olderServer, shrinkIgnored, spec } from '../rows';
 import { Project } from '../types';
 
 const CONTROLLER = 'pkg/controller/perconaservermongodb';
@@ -35,9 +35,9 @@ export const project: Project = {
             olderServer(spec('image'), 'MongoDB'),
             {
               fields: spec('backup.tasks.*.keep'),
-              when: 'count-falls',
+              when: 'retention-falls',
               kind: 'drop',
-              source: CRD,
+              source: `${CONTROLLER}/backup.go`,
               outcome: 'The oldest backups beyond the new number are deleted.',
             },
           ],

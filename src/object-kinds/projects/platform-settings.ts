@@ -18,9 +18,6 @@ export const project: Project = {
       },
     },
     'strategy.backups.cozystack.io': { settings: 'all' },
-    'cert-manager.io': { settings: 'all' },
-    'acme.cert-manager.io': { settings: 'all' },
-    'trust.cert-manager.io': { settings: 'all' },
     'cilium.io': { settings: 'all' },
     'monitoring.coreos.com': {
       settings: 'all',

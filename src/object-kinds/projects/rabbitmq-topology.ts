@@ -12,7 +12,7 @@ export const project: Project = {
         Vhost: { ...fixed('vhost', 'name'), holds: 'its queues and their messages' },
         Queue: { ...fixed('queue', 'name vhost type autoDelete durable arguments'), holds: 'its messages' },
         SuperStream: { holds: 'its messages' },
-        Exchange: fixed('exchange', 'name vhost type autoDelete durable'),
+        Exchange: fixed('exchange', 'name vhost type autoDelete durable', { 'spec.type': 'direct' }),
         Binding: fixed('binding', 'vhost source destination destinationType routingKey arguments'),
         Permission: fixed('permission', 'user userReference vhost'),
         Policy: fixed('policy', 'name vhost'),
@@ -23,9 +23,9 @@ export const project: Project = {
 };
 
 /** No object of this operator can move to another cluster. */
-function fixed(webhook: string, fields = ''): KindEntry {
+function fixed(webhook: string, fields = '', defaults = {}): KindEntry {
   return {
-    defaults: { 'spec.vhost': '/', 'spec.autoDelete': false, 'spec.durable': false },
+    defaults: { 'spec.vhost': '/', 'spec.autoDelete': false, 'spec.durable': false, ...defaults },
     changes: [immutable(spec(`rabbitmqClusterReference ${fields}`.trim()), `api/v1beta1/${webhook}_webhook.go`)],
   };
 }

@@ -1,4 +1,5 @@
 import { numberAt, olderServer, refuseIf, shrinkIgnored, spec } from '../rows';
+import { topicKeepsLess } from '../topic-retention';
 import { ChangeRule, Project, Refusal } from '../types';
 import { valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
@@ -67,6 +68,18 @@ export const project: Project = {
         KafkaTopic: {
           holds: 'its messages',
           changes: [
+            {
+              fields: spec('config'),
+              when: 'changes',
+              kind: 'drop',
+              asWhole: true,
+              outcome: 'Its retention or its cleanup policy now deletes messages that it kept.',
+              only: {
+                where: 'to a shorter retention or another cleanup policy',
+                test: (before, after) =>
+                  topicKeepsLess(valueAt(before, ['spec', 'config']), valueAt(after, ['spec', 'config'])),
+              },
+            },
             {
               fields: spec('partitions'),
               when: 'count-falls',

@@ -1,9 +1,6 @@
+import { topicKeepsLess } from '../../../object-kinds/topic-retention';
 import { falls, isRemoved } from '../shared/changes';
 import { ValueRisk } from '../../kind-description';
-import { mapAt } from '../../../core/json';
-
-/** Kafka's defaults for a topic's configuration. */
-const TOPIC_DEFAULTS = { 'cleanup.policy': 'delete', 'retention.ms': 7 * 24 * 3_600_000, 'retention.bytes': -1 };
 
 /** The changes to a Kafka that destroy something or cannot be applied. */
 export const risks: readonly ValueRisk[] = [
@@ -21,13 +18,3 @@ export const risks: readonly ValueRisk[] = [
     outcome: 'A topic cannot lose partitions, so the change fails.',
   },
 ];
-
-/** Whether a Kafka topic's later configuration deletes messages that the earlier one keeps. */
-function topicKeepsLess(before: unknown, after: unknown): boolean {
-  const [old, now] = [before, after].map((config) => ({ ...TOPIC_DEFAULTS, ...mapAt(config, []) }));
-  const [had, has] = [old, now].map((config) => String(config['cleanup.policy']).split(/[\s,]+/));
-  if (has.some((policy) => !had.includes(policy))) return true;
-  const limit = (value: unknown) => (Number(value) < 0 ? Infinity : Number(value));
-  const limits = ['retention.ms', 'retention.bytes'] as const;
-  return has.includes('delete') && limits.some((key) => limit(now[key]) < limit(old[key]));
-}

@@ -1,22 +1,21 @@
 import {
-  byName,
-  duplicates,
-  immutable,
-  itemsAt,
-  longName,
-  nameUnfitForService,
-  refuseIf,
-  requestsAboveLimits,
-  shrinkRejected,
-  spec,
-} from '../rows';
-import { ChangeRule, KindEntry, Project, Refusal, RefusalRule } from '../types';
-import { cronFault } from '../../core/cron';
-import { listAt, mapAt, Path, valueAt } from '../../core/json';
-import { Manifest } from '../../core/manifest';
+  APPS,
+  BAD_KEYS,
+  badHosts,
+  badPorts,
+  badSchedule,
+  BATCH,
+  containers,
+  CORE,
+  SELECTOR_MISMATCH,
+  STORAGE,
+  validation,
+} from './refusals';
+import { immutable, longName, nameUnfitForService, shrinkRejected, spec } from '../../rows';
+import { ChangeRule, KindEntry, Project } from '../../types';
+import { listAt, valueAt } from '../../../core/json';
+import { Manifest } from '../../../core/manifest';
 
-const validation = (group: string) => `pkg/apis/${group}/validation/validation.go`;
-const [CORE, APPS, BATCH, STORAGE] = ['core', 'apps', 'batch', 'storage'].map(validation);
 const POD_TEMPLATE = ['spec', 'template', 'spec'];
 
 const WHILE_IMMUTABLE: Partial<ChangeRule> = {
@@ -28,20 +27,6 @@ const WHILE_IMMUTABLE: Partial<ChangeRule> = {
 const BINDING: KindEntry = {
   defaults: { 'roleRef.apiGroup': 'rbac.authorization.k8s.io' },
   changes: [immutable(['roleRef'], validation('rbac'))],
-};
-
-const SELECTOR_MISMATCH: RefusalRule = {
-  what: 'A selector that does not match the labels of the pod template',
-  source: APPS,
-  find: (object) =>
-    Object.entries(mapAt(object, ['spec', 'selector', 'matchLabels'])).flatMap(([key, value]) =>
-      refuseIf(
-        valueAt(object, ['spec', 'template', 'metadata', 'labels', key]) !== value,
-        ['spec', 'selector', 'matchLabels', key],
-        `The selector asks for the label ${key}=${value}, which the pod template does not have.`,
-        'Add the label to spec.template.metadata.labels.',
-      ),
-    ),
 };
 
 export const project: Project = {
@@ -101,12 +86,26 @@ export const project: Project = {
             },
           ],
         },
-        ConfigMap: { changes: [immutable(['data', 'binaryData', 'immutable'], CORE, WHILE_IMMUTABLE)] },
+        ConfigMap: {
+          refusals: [BAD_KEYS],
+          changes: [immutable(['data', 'binaryData', 'immutable'], CORE, WHILE_IMMUTABLE)],
+        },
         Secret: {
           defaults: { type: 'Opaque' },
+          refusals: [BAD_KEYS],
           changes: [immutable(['type'], CORE), immutable(['data', 'stringData', 'immutable'], CORE, WHILE_IMMUTABLE)],
         },
-        Pod: { refusals: [containers(['spec'])] },
+        Pod: {
+          defaults: { 'spec.restartPolicy': 'Always' },
+          changes: [
+            immutable(spec('containers.*'), CORE, { when: 'comes-or-goes' }),
+            immutable(spec('containers.*.command containers.*.args containers.*.env containers.*.volumeMounts'), CORE, {
+              asWhole: true,
+            }),
+            immutable(spec('volumes restartPolicy'), CORE, { asWhole: true }),
+          ],
+          refusals: [containers(['spec'])],
+        },
       },
     },
     apps: {
@@ -116,7 +115,7 @@ export const project: Project = {
         DaemonSet: workload('daemonset'),
         ReplicaSet: workload('replicaset'),
         StatefulSet: {
-          holds: 'its hold on the data in its volumes',
+          holds: 'the pods that serve the data on its volumes',
           holdsOnlyWith: 'spec.volumeClaimTemplates',
           defaults: {
             'spec.replicas': 1,
@@ -193,7 +192,12 @@ export const project: Project = {
     'rbac.authorization.k8s.io': { settings: 'all', kinds: { RoleBinding: BINDING, ClusterRoleBinding: BINDING } },
     'networking.k8s.io': {
       settings: 'all',
-      kinds: { IngressClass: { changes: [immutable(spec('controller'), validation('networking'))] } },
+      kinds: {
+        Ingress: {
+          refusals: [{ what: 'A host that is no DNS name', source: validation('networking'), find: badHosts }],
+        },
+        IngressClass: { changes: [immutable(spec('controller'), validation('networking'))] },
+      },
     },
     'scheduling.k8s.io': {
       settings: 'all',
@@ -231,19 +235,6 @@ function workload(registry: string): KindEntry {
   };
 }
 
-function containers(pod: Path): RefusalRule {
-  return {
-    what: 'A request above its limit, or two containers or volumes of one name',
-    source: CORE,
-    find: (object) => [
-      ...['containers', 'initContainers']
-        .flatMap((list) => itemsAt(object, [...pod, list]))
-        .flatMap(({ path }) => requestsAboveLimits(object, [...path, 'resources'])),
-      ...['containers', 'initContainers', 'volumes'].flatMap((list) => duplicates(object, [...pod, list], byName)),
-    ],
-  };
-}
-
 function typeOf(service: Manifest): unknown {
   return valueAt(service, ['spec', 'type']);
 }
@@ -252,26 +243,4 @@ function typeOf(service: Manifest): unknown {
 function asksForAnotherAddress(before: Manifest, after: Manifest): boolean {
   const [old, now] = [before, after].map((service) => valueAt(service, ['spec', 'clusterIP']));
   return ![before, after].map(typeOf).includes('ExternalName') && (Boolean(now) || old === 'None');
-}
-
-function badPorts(service: Manifest): Refusal[] {
-  const list = ['spec', 'ports'];
-  return [
-    ...itemsAt(service, list).flatMap(({ item: { port }, path }) =>
-      refuseIf(
-        typeof port === 'number' && (port < 1 || port > 65535),
-        [...path, 'port'],
-        `${port} is no port.`,
-        'Give a number from 1 to 65535.',
-      ),
-    ),
-    ...duplicates(service, list, ({ port, protocol }) => `the port ${port}/${protocol ?? 'TCP'}`),
-    ...duplicates(service, list, byName),
-  ];
-}
-
-function badSchedule(job: Manifest): Refusal[] {
-  const schedule = valueAt(job, ['spec', 'schedule']);
-  const fault = typeof schedule === 'string' ? cronFault(schedule) : undefined;
-  return refuseIf(fault, 'spec.schedule', `"${schedule}" is no schedule for a CronJob.`, fault ?? '');
 }
