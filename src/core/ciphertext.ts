@@ -29,6 +29,14 @@ export function recipientsOf(document: unknown): string[] {
   return listAt(document, ['sops', 'age']).map((entry) => String(valueAt(entry, ['recipient'])));
 }
 
+/**
+ * Whether a recipient is an X25519 key, the only kind of age key that Cozystack's Flux can use. Its sops 3.11 reads no
+ * post-quantum or SSH identity, and its image has no age plugins.
+ */
+export function isClassicAgeRecipient(recipient: string): boolean {
+  return /^age1[a-z02-9]{58}$/.test(recipient);
+}
+
 /** The encrypted values inside a value. */
 export function ciphertextsIn(root: unknown): { path: Path; text: string }[] {
   const found: { path: Path; text: string }[] = [];

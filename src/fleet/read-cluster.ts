@@ -16,7 +16,7 @@ import { SettingReader } from './setting-reader';
 import { unique } from '../core/collections';
 import { isMap } from '../core/json';
 import { isDnsLabel } from '../core/names';
-import { show } from '../core/sensitive';
+import { show, showType } from '../core/sensitive';
 import { DEFAULT_DECRYPTION_SECRET } from '../model/stage-files';
 
 const NO_PASSWORD = 'It can hold no password: use a credential helper or an SSH key.';
@@ -78,7 +78,7 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
 function isFileOrInline(item: Layers, key: string, reader: SettingReader): boolean {
   const value = item.value<unknown>();
   if (isMap(value) || (typeof value === 'string' && value !== '')) return true;
-  return reader.refuse(item, 'invalid-value', `${key} holds ${show(value)}`, 'Give a path, or a map.') ?? false;
+  return reader.refuse(item, 'invalid-value', `${key} holds ${showType(value)}`, 'Give a path, or a map.') ?? false;
 }
 
 function readGit(cluster: string, setting: Layers, reader: SettingReader): GitDefinition | undefined {

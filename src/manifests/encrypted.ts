@@ -5,6 +5,7 @@ import { Diagnostic, inReportOrder } from '../core/diagnostic';
 import { sameJson, valueAt } from '../core/json';
 import { describe, idOf, Manifest } from '../core/manifest';
 import { ciphertextsIn, holdsAnyOf, isCiphertext, isEncrypted, withoutSops } from '../core/ciphertext';
+import { decryptionFault } from '../model/rules/decryption';
 
 const IDENTIFYING = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
 
@@ -28,11 +29,15 @@ export function buildEncrypted(input: Input, options: BuildOptions, forSync?: Re
   const objects = input.objects.map((source) => ({ ...source, manifest: withoutSops(source.manifest) }));
   const synthesis = build({ ...input, objects }, options);
   const moved = new Map(encrypted.map((source) => [idOf(source.manifest), source]));
+  const unreadable: Diagnostic[] = [];
   const withBlock = (object: Manifest): Manifest => {
-    const source = moved.get(idOf(object))?.manifest;
-    if (source && staysDecryptable(source, object)) {
+    const source = moved.get(idOf(object));
+    if (source && staysDecryptable(source.manifest, object)) {
       moved.delete(idOf(object));
-      return { ...object, sops: source.sops };
+      const passed = { ...object, sops: source.manifest.sops };
+      const fault = decryptionFault(passed);
+      if (!fault) return passed;
+      unreadable.push({ ...fault, ...source.locate(fault.path ?? []) });
     }
     return forSync && holdsAnyOf(object, forSync) ? { ...object, sops: AWAITS_SYNC } : object;
   };
@@ -41,7 +46,7 @@ export function buildEncrypted(input: Input, options: BuildOptions, forSync?: Re
     code !== 'unknown-key' && path !== undefined && isCiphertext(valueAt(object, path));
   const diagnostics = [
     ...synthesis.diagnostics.filter((each) => !isAboutCiphertext(each)),
-    ...(forSync ? [] : Array.from(moved.values(), movedFault)),
+    ...(forSync ? [] : [...Array.from(moved.values(), movedFault), ...unreadable]),
   ];
   return { ...synthesis, stages, diagnostics: inReportOrder(diagnostics) };
 }

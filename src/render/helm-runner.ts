@@ -60,7 +60,7 @@ export class HelmRunner {
     const result = await runHelm(job);
     if (result.ok) return this.write(key, { objects: await objectsOf(result, job) });
     if (result.status === null || !callsFunction(job.chart, /lookup/, job.request.values))
-      throw new Error(helmError(result));
+      throw new Error(helmError(result, job.request.values));
     return this.write(key, {});
   }
 
@@ -83,7 +83,7 @@ export class HelmRunner {
       const unserved = Array.from(result.stderr.matchAll(/no matches for kind "(\w+)" in version "([^"]+)"/g))
         .map(([, kind, apiVersion]) => guessedResource({ apiVersion, kind }))
         .filter(({ apiVersion, kind }) => !more.some((each) => each.kind === kind && each.apiVersion === apiVersion));
-      if (unserved.length === 0) throw lookupFailure(result, paths);
+      if (unserved.length === 0) throw lookupFailure(helmError(result, job.request.values), paths);
       more.push(...unserved);
     }
   }
@@ -112,12 +112,10 @@ export class HelmRunner {
   }
 }
 
-function lookupFailure(result: RunResult, paths: readonly string[]): Error {
+function lookupFailure(reason: string, paths: readonly string[]): Error {
   const { plural = '' } = parseApiPath(paths.at(-1) ?? '');
-  if (!ONLY_AT_RUN_TIME.includes(plural)) return new Error(helmError(result));
-  return new ReleaseBlockedError(
-    `its chart looks up ${plural}, which only a running cluster has: ${helmError(result)}`,
-  );
+  if (!ONLY_AT_RUN_TIME.includes(plural)) return new Error(reason);
+  return new ReleaseBlockedError(`its chart looks up ${plural}, which only a running cluster has: ${reason}`);
 }
 
 function keyOf(job: TemplateJob, way: string): string {

@@ -3,6 +3,7 @@ import { runProgram, runProgramSync, RunOptions, RunResult } from './process';
 import { DiagnosticError, Fault } from '../core/diagnostic';
 import { JsonMap } from '../core/json';
 import { toYaml } from '../core/yaml-writer';
+import { hideQuotedCredentials } from '../core/secrets/masker';
 
 /** The program's name. */
 export const HELM = 'helm';
@@ -59,10 +60,13 @@ export function helmTemplate(request: TemplateRequest): HelmCall {
   return [args, { input: toYaml(request.values), env }];
 }
 
-/** Helm's own error, on one line, without its warnings and its advice to use `--debug`. */
-export function helmError({ stderr, status }: Pick<RunResult, 'stderr' | 'status'>): string {
+/**
+ * Helm's own error, on one line, without its warnings and its advice to use `--debug`.
+ * @param values what Helm was given. It quotes a value that it fails on, so their credentials are hidden.
+ */
+export function helmError({ stderr, status }: Pick<RunResult, 'stderr' | 'status'>, values?: unknown): string {
   const start = stderr.search(/^Error: /m);
-  const lines = stderr.slice(Math.max(0, start)).split('\n');
+  const lines = hideQuotedCredentials(stderr.slice(Math.max(0, start)), values).split('\n');
   const said = lines.map((line) => line.trim()).filter((line) => line !== '' && !line.startsWith('Use --debug'));
   return said.join(' ') || (status === null ? 'helm was ended by a signal' : `helm exited with ${status}`);
 }

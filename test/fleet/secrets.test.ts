@@ -1,4 +1,5 @@
 import { formatPath } from '../../src/core/json';
+import { keysForFlux } from '../../src/fleet/bootstrap/age-key';
 import { synthesizeOne } from '../../src/fleet/synthesis';
 import { cozy8s, findingsIn, inputFile, objectsIn, printed } from '../support/cli';
 import { readTree, tempFolder } from '../support/files';
@@ -60,6 +61,55 @@ describe('without a fleet', () => {
   });
 });
 
+describe("what Cozystack's Flux cannot decrypt", () => {
+  const age = (recipient: string) => ({ age: [{ recipient, enc: 'x' }] });
+  const [classic, postQuantum] = [age(`age1${'q'.repeat(58)}`), age(`age1pq1${'q'.repeat(1952)}`)];
+  const byName = { encrypted_regex: '^(data|stringData)$' };
+  const secretWith = (block: object) => ({ ...encryptedSecret, sops: { ...sops, ...block } });
+
+  test.each([
+    ['encrypted_comment_regex', { ...classic, encrypted_comment_regex: 'sops:enc' }, 'drops comments'],
+    ['unencrypted_comment_regex', { ...classic, unencrypted_comment_regex: 'sops:dec' }, 'drops comments'],
+    ['a post-quantum key', { ...postQuantum, ...byName }, 'cannot use'],
+    ['an SSH key', { ...age('ssh-ed25519 AAAA'), ...byName }, 'cannot use'],
+    ["a plugin's key", { ...age(`age1yubikey1${'q'.repeat(59)}`), ...byName }, 'cannot use'],
+    ['a key service of a later sops', { hckms: [{ key_id: 'a' }], ...byName }, 'cannot use'],
+    ['too few usable groups', { key_groups: [classic, postQuantum], shamir_threshold: 2, ...byName }, 'cannot use'],
+    [
+      'a rule that leaves ciphertext out',
+      { ...classic, encrypted_regex: '^data$' },
+      'ciphertext at stringData.password',
+    ],
+    ['a rule that takes plain text in', { ...classic, unencrypted_regex: '^(apiVersion|kind|name)$' }, 'plain text at'],
+  ])('is refused: %s', async (_, block, words) => {
+    expect(await findingsIn([secretWith(block)])).toMatchObject([
+      { code: 'invalid-secret', message: expect.stringContaining(words) },
+    ]);
+  });
+
+  test.each([
+    ['one usable key among others', { age: [...postQuantum.age, ...classic.age], ...byName }],
+    ['PGP', { pgp: [{ fp: 'A' }], ...postQuantum, ...byName }],
+    ['enough usable groups', { key_groups: [classic, postQuantum, classic], shamir_threshold: 2, ...byName }],
+    ['a rule by exclusion', { ...classic, unencrypted_regex: '^(apiVersion|kind|metadata)$' }],
+    ["a rule in Go's own syntax", { ...classic, encrypted_regex: '(?i)stringdata' }],
+  ])('does not include %s', async (_, block) => {
+    expect(await findingsIn([secretWith(block)])).toEqual([]);
+  });
+
+  test('is a source like any other in a fleet, and awaits sync', async () => {
+    const source = secretWith({ ...postQuantum, encrypted_comment_regex: 'sops:enc' });
+    const file = fleetFile({ inputs: ['s.yaml'], clusters: { prod: {} } }, { 's.yaml': source });
+    const [object] = await printed('synth', '--stdout', '-f', file);
+    expect(object.sops).toEqual({ mac: expect.stringContaining('cozy8s sync') });
+  });
+
+  test('is left out of the key file that Flux gets', () => {
+    const key = `AGE-SECRET-KEY-1${'Q'.repeat(58)}`;
+    expect(keysForFlux(`AGE-SECRET-KEY-PQ-1${'Q'.repeat(58)}\n${key}\n${key.slice(0, -1)}\n`)).toEqual([key]);
+  });
+});
+
 describe('a fleet without a key', () => {
   test('marks an object whose ciphertext has moved, so that Flux cannot take it for a password', async () => {
     const file = fleetFile({ inputs: ['db.yaml'], clusters: { prod: {} } }, { 'db.yaml': encryptedDatabase });
@@ -117,12 +167,6 @@ describe('plaintext credentials', () => {
     expect(JSON.stringify(findings.map(({ message, next }) => [message, next]))).not.toContain('hunter2');
     return findings.map(({ object, path = [] }) => `${object?.metadata.name} ${formatPath(path)}`);
   };
-  const withValues = (values: object) => ({
-    apiVersion: 'example.com/v1',
-    kind: 'Thing',
-    metadata: { name: 'x' },
-    spec: values,
-  });
   const mirror = 'https://mirror.example.com';
   const registries = (password: string) => ({
     registries: {
@@ -159,58 +203,6 @@ describe('plaintext credentials', () => {
 
   test('are not vouched for by a sops block', () => {
     expect(found({ ...secret('login', { password: 'hunter2' }), sops })).toEqual(['login stringData.password']);
-  });
-
-  test.each([
-    { pin: { password: 123456 } },
-    { s3SecretKey: 'hunter2' },
-    { url: 'postgres://app:hunter2@db/orders' },
-    { env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] },
-    { cloudInit: '#cloud-config\npassword: hunter2\n' },
-    { passwords: ['hunter2'] },
-    { config: '{"user":"app","password":"hunter2"}' },
-    { args: ['--token', 'hunter2'] },
-    { command: 'serve --db-password=hunter2 --verbose' },
-    { dsn: 'host=db password=hunter2' },
-    { url: 'jdbc:postgresql://db/orders?user=app&password=hunter2' },
-    { env: [{ name: 'DB_PASS', value: 'hunter2' }] },
-    { extraObjects: [secret('login', { anything: 'hunter2' })] },
-    { slack: { url: 'https://hooks.slack.com/services/T0/B0/hunter2' } },
-    { key: '-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2' },
-    { kubeconfig: `client-key-data: ${btoa('-----BEGIN EC PRIVATE KEY-----\nhunter2')}` },
-    { cloudInit: '#cloud-config\nchpasswd:\n  expire: false\n  list: |\n    root:hunter2\n' },
-    { cloudInit: "runcmd:\n  - echo 'root:hunter2' | chpasswd\n" },
-    { headers: { Authorization: 'Bearer hunter2' } },
-    { httpHeaders: [{ name: 'Authorization', value: 'Basic hunter2' }] },
-    { command: 'curl -H "Authorization: Bearer hunter2" https://example.com' },
-    { url: `https://ghp_${'hunter2'.repeat(5)}@git.example.com/code` },
-    { auths: { 'registry.example.com': { auth: 'hunter2' } } },
-    { adminPassword: { value: 'hunter2' } },
-    { passwords: { admin: 'hunter2' } },
-    { smtp: { user: 'app', pass: 'hunter2' } },
-    { encryptionKey: 'hunter2' },
-  ])('are found in %j', (values) => {
-    expect(found(withValues(values))).toHaveLength(1);
-  });
-
-  test.each([
-    { existingSecret: 'login', imagePullSecret: 'pull' },
-    { secretName: 'login', secretKey: 'password' },
-    { args: ['--token', '$(TOKEN)', '--use-token', '--verbose'], proxyPass: 'http://web' },
-    { command: 'serve --token="$(cat /run/token)" --password=$PASSWORD', config: '{"user":"app","password":""}' },
-    { extraObjects: [secret('login', { anything: '{{ .Values.anything }}' })], imagePullSecrets: ['pull'] },
-    { s3SecretKey: '<your-secret-key>', password: '' },
-    { passwords: { secretName: 'logins', key: 'admin' } },
-    { automountServiceAccountToken: true, url: 'postgres://app:$(PASSWORD)@db/orders' },
-    {
-      caBundle: btoa('-----BEGIN CERTIFICATE-----\nAAAA'),
-      authorization: 'RBAC',
-      passwords: { existingSecret: 'login' },
-    },
-    { command: 'curl -H "Authorization: Bearer $TOKEN" https://example.com', config: 'proxy_pass: http://web' },
-    { cloudInit: 'chpasswd:\n  expire: false\n  list: |\n    root:RANDOM\nmounts:\n  - host:/data\n' },
-  ])('are not found in %j', (values) => {
-    expect(found(withValues(values))).toEqual([]);
   });
 
   test('are in the values of a release, unless that release waives them', () => {

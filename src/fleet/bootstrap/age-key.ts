@@ -6,7 +6,7 @@ const BECH32 = 'qpzry9x8gf2tvdw0s3jn54khce6mua7l';
 const KEY_LENGTH = 32;
 // What makes 32 raw bytes an X25519 key in PKCS #8.
 const PKCS8_HEADER = Buffer.from('302e020100300506032b656e04220420', 'hex');
-const X25519_IDENTITY = /^AGE-SECRET-KEY-1[A-Z0-9]{58}$/;
+const X25519_IDENTITY = /^AGE-SECRET-KEY-1[A-Z02-9]{58}$/;
 
 /** The private keys of a file that age-keygen wrote, one a line, without its comments. */
 export function readAgeKey(file: string): string {
@@ -16,15 +16,21 @@ export function readAgeKey(file: string): string {
     code: 'bootstrap-incomplete',
     file: fileLabel(file),
     message: 'the file holds no private age key',
-    next: 'Name the file that age-keygen wrote, with its line AGE-SECRET-KEY-….',
+    next: 'Name the file that age-keygen wrote, with its line AGE-SECRET-KEY-…. Flux can use no SSH key, no key of a plugin and none under a passphrase.',
   });
 }
 
-/** Whether one of the private keys belongs to one of the recipients. A kind of key that we cannot judge is trusted. */
-export function opensFor(ageKey: string, recipients: readonly string[]): boolean {
-  return (ageKey.match(/\S+/g) ?? []).some((identity) => {
-    if (!identity.startsWith('AGE-SECRET-KEY-1')) return true;
-    if (!X25519_IDENTITY.test(identity)) return false;
+/**
+ * The private keys that Cozystack's Flux can read, which may be none. One line that it cannot read, such as a post-quantum
+ * key, would make it refuse the whole file.
+ */
+export function keysForFlux(ageKey: string): string[] {
+  return ageKey.split(/\s+/).filter((identity) => X25519_IDENTITY.test(identity));
+}
+
+/** Whether one of those private keys belongs to one of the recipients. */
+export function opensFor(identities: readonly string[], recipients: readonly string[]): boolean {
+  return identities.some((identity) => {
     const key = createPrivateKey({
       key: Buffer.concat([PKCS8_HEADER, bytesOf(identity)]),
       format: 'der',

@@ -1,4 +1,4 @@
-import { opensFor } from './age-key';
+import { keysForFlux, opensFor } from './age-key';
 import { FLUX_PARTS, Step } from './steps';
 import { SYSTEM_NAMESPACE } from '../../catalog/conventions';
 import { unique } from '../../core/collections';
@@ -174,14 +174,19 @@ function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>,
     const message = `${describe(encrypted[0])} is encrypted, and the cluster has no ${describe(secret)} to decrypt it with`;
     throw incomplete(message, "Give the cluster's private key with --age-key-file.");
   }
+  const identities = keysForFlux(ageKey);
+  if (identities.length === 0) {
+    const message = "Cozystack's Flux cannot read the age key: it is post-quantum, or it is damaged";
+    throw incomplete(message, 'Give a key that age-keygen made without -pq, and encrypt the secrets for that.');
+  }
   const audiences = handover.recipients ? [handover.recipients] : encrypted.map(recipientsOf);
-  const closed = audiences.find((recipients) => recipients.length > 0 && !opensFor(ageKey, recipients));
+  const closed = audiences.find((recipients) => recipients.length > 0 && !opensFor(identities, recipients));
   if (closed) {
     const message = `the age key is not that of a recipient of the stages' secrets: ${closed.join(', ')}`;
     throw incomplete(message, 'Give the private key of one of these with --age-key-file.');
   }
   // Flux reads age identities only from keys with this ending.
-  return [plumbing(secret, { stringData: { 'age.agekey': ageKey } })];
+  return [plumbing(secret, { stringData: { 'age.agekey': `${identities.join('\n')}\n` } })];
 }
 
 function keySecret({ delivery }: Handover): Identity {

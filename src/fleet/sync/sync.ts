@@ -15,6 +15,7 @@ import { ClusterDefinition, GitDefinition } from '../definition';
 import { Keyring } from '../secrets/keyring';
 import { SEALS_FILE, sealStages } from '../secrets/seal';
 import { ClusterSynthesis, deliveryOf } from '../synthesis';
+import { isClassicAgeRecipient } from '../../core/ciphertext';
 
 /** How to sync. */
 export interface SyncOptions {
@@ -123,14 +124,16 @@ function missingSettings({ definition, secretFiles }: ClusterSynthesis): Diagnos
   const missing = (key: keyof ClusterDefinition, message: string, next: string): Diagnostic[] => [
     { code: 'missing-value', message, next, ...definition.locate([key]) },
   ];
-  const lacksRecipients = secretFiles.length > 0 && definition.sops.recipients.length === 0;
+  const lacksRecipients = secretFiles.length > 0 && !definition.sops.recipients.some(isClassicAgeRecipient);
   return [
     ...(definition.git ? [] : missing('git', 'there is no repository to sync to', 'Set git.url.')),
     ...(lacksRecipients
       ? missing(
           'sops',
-          'there are secrets, and nobody to encrypt them for',
-          "Add the cluster's public age key to sops.recipients.",
+          definition.sops.recipients.length === 0
+            ? 'there are secrets, and nobody to encrypt them for'
+            : "Cozystack's Flux can decrypt for none of sops.recipients: it reads no post-quantum keys and no keys of plugins",
+          "Add the cluster's public age key to sops.recipients. Make that key with age-keygen, without -pq.",
         )
       : []),
   ];

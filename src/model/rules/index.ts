@@ -1,4 +1,5 @@
 import { applicationRules } from './applications';
+import { decryptionRules } from './decryption';
 import { fluxRules } from './flux';
 import { installerRules } from '../../cozystack/platform/rules/installer';
 import { objectRules } from './objects';
@@ -18,6 +19,7 @@ const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   refusedObjectRules,
   ownershipRules,
   fluxRules,
+  decryptionRules,
   packageSourceRules,
   packageRules,
   platformRules,

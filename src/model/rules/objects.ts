@@ -5,7 +5,7 @@ import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
 import { isLocalConfig, LOCAL_CONFIG } from '../../core/kustomize';
 import { describe, groupOf, idOf, isType, Manifest } from '../../core/manifest';
 import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from '../../core/names';
-import { show } from '../../core/sensitive';
+import { show, showType } from '../../core/sensitive';
 import { didYouMean } from '../../core/suggest';
 import { Annotations, RENDERED_INPUT } from '../../cozystack/annotations';
 import { applicationOf, METADATA_PREFIX } from '../../cozystack/applications';
@@ -93,7 +93,7 @@ function* names(object: Manifest, isKnownKind: boolean): Iterable<Finding> {
 /** Keys of `metadata` that Kubernetes does not have. */
 export function* metadataKeys(object: Manifest): Iterable<Finding> {
   for (const key of Object.keys(object.metadata).filter((each) => !METADATA_KEYS.includes(each))) {
-    const message = `${describe(object)} has no key metadata.${key}`;
+    const message = `${describe(object)} has no key ${formatPath(['metadata', key])}`;
     yield { code: 'unknown-key', object, path: ['metadata', key], message, next: didYouMean(key, METADATA_KEYS) };
   }
 }
@@ -120,9 +120,9 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
           `Use letters, digits and inner -_. after an optional domain/, at most ${room}.`,
         );
       } else if (typeof value !== 'string') {
-        yield refuse(`is ${show(value)}`, 'It must be text: put it in quotes.');
+        yield refuse(`is ${showType(value)}`, 'It must be text: put it in quotes.');
       } else if (field === 'labels' && !isLabelValue(value)) {
-        yield refuse(`is ${show(value)}`, 'Use letters, digits and inner -_. only, at most 63 characters.');
+        yield refuse(`is ${show(value, path)}`, 'Use letters, digits and inner -_. only, at most 63 characters.');
       } else if (key === Annotations.form) {
         yield refuse(
           `is ${show(value)}`,

@@ -43,7 +43,7 @@ export function renderChart(
   const source = typeof location === 'string' ? path.resolve(location) : pullChart(location).file;
   const files = readChart(source);
   const template = (chart: string) => runProgramSync(HELM, ...helmTemplate({ ...request, apiVersions, chart }));
-  const objectsOf = (result: RunResult) => readChartOutput(succeeded(result).stdout.toString());
+  const objectsOf = (result: RunResult) => readChartOutput(succeeded(result, request.values).stdout.toString());
   const objects = objectsOf(template(source));
   const probe = (name: string, replacement: string) =>
     withFunctionReplaced(files, name, replacement) &&
@@ -67,11 +67,11 @@ function packaged(source: string, folder: string): ChartFiles {
   return readChart(path.join(folder, readdirSync(folder)[0]));
 }
 
-function succeeded(result: RunResult): RunResult {
+function succeeded(result: RunResult, values?: unknown): RunResult {
   if (result.ok) return result;
   throw new DiagnosticError({
     code: 'render-failed',
-    message: `Helm cannot render the chart: ${helmError(result)}`,
+    message: `Helm cannot render the chart: ${helmError(result, values)}`,
     next: 'Correct the values, or the chart.',
   });
 }

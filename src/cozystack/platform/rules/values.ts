@@ -6,7 +6,7 @@ import { Fault, Finding, findingsOf } from '../../../core/diagnostic';
 import { mapAt, own, Path, valueAt } from '../../../core/json';
 import { Kinds } from '../../../core/kinds';
 import { identity } from '../../../core/manifest';
-import { show } from '../../../core/sensitive';
+import { show, showType } from '../../../core/sensitive';
 import { didYouMean } from '../../../core/suggest';
 import { parseYaml } from '../../../core/yaml-reader';
 import { bundleVariants, isDisabled, isSelected } from '../bundles';
@@ -192,7 +192,7 @@ function* otherFaults(
     yield {
       code: 'no-effect',
       path: ['scheduling', 'globalAppTopologySpreadConstraints'],
-      message: `scheduling.globalAppTopologySpreadConstraints is ${show(constraints)}, which the application charts cannot use`,
+      message: `scheduling.globalAppTopologySpreadConstraints is ${showType(constraints)} that the application charts cannot use`,
       next: 'Give it as text: YAML with a list under the top-level key topologySpreadConstraints.',
     };
   }
