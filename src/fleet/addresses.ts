@@ -36,7 +36,8 @@ export function repositoryKey(url: string): string {
   return asFluxUrl(url)
     .replace(/^\w+:\/\/(?:[^/@]*@)?/, '')
     .replace(/^[^/]+/, (host) => host.toLowerCase())
-    .replace(/(?:\.git)?\/*$/, '');
+    .replace(/(?<!\/)\/+$/, '')
+    .replace(/\.git$/, '');
 }
 
 /** Whether text can name a branch. Mirrors `git check-ref-format --branch`. */

@@ -17,7 +17,7 @@ import { Kinds } from '../core/kinds';
 import { isKustomizationName } from '../core/kustomize';
 import { isType, Manifest } from '../core/manifest';
 import { CONSTRUCT_METADATA_FILE, RECORD_FILE } from '../core/output-folder';
-import { show } from '../core/sensitive';
+import { show, showType } from '../core/sensitive';
 import { fileLabel, readText, STDIN } from '../core/text-file';
 import { parseYaml } from '../core/yaml-reader';
 import { Annotations, RENDERED_INPUT } from '../cozystack/annotations';
@@ -245,12 +245,12 @@ function envelopeFault(value: unknown): { path: Path; message: string; next: str
   if (!isMap(value))
     return {
       path: [],
-      message: `the document is ${typeof value === 'string' ? 'text' : show(value)}, not a Kubernetes object`,
+      message: `the document is ${showType(value)}, not a Kubernetes object`,
       next: typeof value === 'string' && /^\/[/*]/.test(value) ? 'Remove the comment: JSON has none.' : next,
     };
   const wrong = (at: Path, remedy: string) => ({
     path: at,
-    message: `${formatPath(at)} is ${show(valueAt(value, at))}`,
+    message: `${formatPath(at)} is ${showType(valueAt(value, at))}`,
     next: remedy,
   });
   for (const at of [['apiVersion'], ['kind'], ['metadata', 'name']]) {

@@ -13,11 +13,12 @@ import { synthesizeOne } from '../../src/fleet/synthesis';
 import { formatReview, REVIEW_FORMATS, reviewChange } from '../../src/review/review';
 import { snapshot } from '../../src/testing';
 import { helmError } from '../../src/tools/helm';
+import { adopted } from '../adopt/support';
 import { object, release } from '../review/support';
 import { cozy8s, findingsIn, inputFile, printed } from '../support/cli';
 import { tempFile } from '../support/files';
 import { fleetFile } from '../support/fleet';
-import { asList, settled } from '../support/live-cluster';
+import { settled } from '../support/live-cluster';
 import { application, platformPackage } from '../support/objects';
 
 const KINDS = Object.values(builtInCatalog().kinds);
@@ -37,7 +38,7 @@ describe('every command agrees', () => {
     const dump = settled(
       await printed('synth', '--stdout', '--mode', 'managed', '-f', inputFile(platformPackage(), ...input)),
     );
-    const adoption = await cozy8s('adopt', '-f', inputFile(asList(dump)));
+    const adoption = await adopted(dump);
     flagged.sync = refusals.flatMap(({ message }) => namesIn(message));
     flagged.check = warnings.flatMap(({ message }) => namesIn(message));
     flagged.adopt = adoption.stderr
@@ -57,7 +58,7 @@ describe('every command agrees', () => {
     const review = reviewChange({ manifests: before }, { manifests: after }, { rendered });
     expect([review.changes.length, review.rendered?.length]).toEqual([1, 1]);
     const chart = Testing.chart();
-    const nats = new apps.NATS(Tenant.fromNamespace(chart, 'Shop', 'tenant-shop'), 'Bus', { config: { merge } });
+    const nats = new apps.Nats(Tenant.fromNamespace(chart, 'Shop', 'tenant-shop'), 'Bus', { name: 'bus', config: { merge } });
     Checks.waive(nats, 'inline-password', 'a sample');
     const [path] = credentialsIn(merge);
     const value = valueAt(merge, path);

@@ -18,7 +18,7 @@ export const KNOWN_TEMPLATES: Readonly<Record<string, string>> = {
 
 type Conditions = Pick<BundleEntry, 'systemVariant' | 'oidc' | 'proxyProtocol' | 'listed'>;
 
-const ACTION = /\{\{-?\s*([\s\S]*?)\s*-?\}\}/g;
+const ACTION = /\{\{-?([\s\S]*?)(-?\}\}|$)/g;
 const BLOCK = /^(?:if|with|range|define|block) /;
 const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list "([^"]+)" (?:"([^"]+)"|(\S+))/;
 
@@ -41,7 +41,7 @@ export function templatesDigest(checkout: Checkout): string {
 export function readBundles(checkout: Checkout): BundleEntry[] {
   const actionsOf = (file: string) => {
     const template = checkout.text(`${PLATFORM_CHART}/templates/${file}`).replace(TEMPLATE_COMMENT, '');
-    return Array.from(template.matchAll(ACTION), ([, action]) => action);
+    return Array.from(template.matchAll(ACTION), ([, action, end]) => (end ? action.trim() : ''));
   };
   const helpers = actionsOf('_helpers.tpl');
   const inline = (action: string): string[] => {

@@ -7,7 +7,7 @@ import { formatPath, isMap, own, sameJson, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { overlappingPaths } from '../../core/merge';
-import { show } from '../../core/sensitive';
+import { showType } from '../../core/sensitive';
 import { didYouMean, shortlist } from '../../core/suggest';
 import { listed } from '../../core/wording';
 import { Cluster, hasPackage, sourceOf } from '../../cozystack/cluster';
@@ -103,7 +103,7 @@ function* settingFaults(installation: Installation, catalog: CatalogData): Itera
       yield {
         code: 'invalid-value',
         path: [...path, 'values'],
-        message: `the values of ${key} in ${name} are ${show(values)}`,
+        message: `the values of ${key} in ${name} are ${showType(values)}`,
         next: 'They must be a map.',
       };
     } else if (!component.install && unlessEmpty(values as object) && !isUpstreamsOwn) {
