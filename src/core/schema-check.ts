@@ -50,15 +50,13 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
 
   const checkMap = (map: JsonMap, schema: Schema): JsonMap => {
     let sound = map;
-    let previous = '';
     for (const key of Object.keys(map)) {
       const value = map[key];
-      if (value !== null) previous = key;
       if (map === root && value !== undefined && value === options.fitting?.[key]) continue;
       const inner = own(schema.properties, key) ?? schema.entries;
       if (!inner) {
         const at = [...path, key];
-        const slip = value === null ? valueReadAsKey(key, previous, path) : undefined;
+        const slip = value === null ? valueReadAsKey(key, map, schema, path) : undefined;
         if (slip) report('unknown-key', [...path], undefined, slip.message, slip.next);
         else report('unknown-key', at, value, ` has no key ${formatPath(at)}`, keyAdvice(key, schema, rootSchema));
       }
@@ -162,12 +160,18 @@ const patternOf = memoize(({ pattern = '' }: Schema): RegExp | undefined => {
 /**
  * In `{password:abc}` and in `{password: abc,def}`, YAML reads a part of the value as a key without a value. Such a key is
  * not named.
- * @param previous the last key before it that has a value
  */
-function valueReadAsKey(key: string, previous: string, path: Path): Pick<Fault, 'message' | 'next'> | undefined {
+export function valueReadAsKey(
+  key: string,
+  map: JsonMap,
+  schema: Schema,
+  path: Path,
+): Pick<Fault, 'message' | 'next'> | undefined {
   const place = formatPath(path) || 'the value';
   const name = /^([\w.-]+)[:=\s]/.exec(key)?.[1];
-  if (secrecyOfName(previous) === 'credential' || looksGenerated(name ?? key)) {
+  const known = Object.keys(schema.properties ?? {});
+  const isBesideCredential = known.some((other) => own(map, other) && secrecyOfName(other) === 'credential');
+  if ((isBesideCredential && !nearest(key, known)) || looksGenerated(name ?? key)) {
     const next = 'If it is a part of the value before it, put that value in quotes. Otherwise remove it.';
     return { message: `: ${place} has an unknown key without a value (not shown)`, next };
   }

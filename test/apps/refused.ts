@@ -104,8 +104,8 @@ export const REFUSED_BY_CHART: Refused[] = [
   ...casesOf('MariaDB', { 'backs up to no bucket': { backup: { ...on, s3Bucket: '' } } }),
   ...casesOf('MariaDB', { 'has a bare database': { databases: { shop: {} } } }, { code: 'database-without-roles' }),
   ...casesOf('MongoDB', {
-    'backs up without a secret key': { backup: { ...on, s3AccessKey: 'a' } },
-    'restores no backup': { bootstrap: on, backup: { s3AccessKey: 'a', s3SecretKey: '${KEY}' } },
+    'backs up without a secret key': { backup: { ...on, s3AccessKey: '${ID}' } },
+    'restores no backup': { bootstrap: on, backup: { s3AccessKey: '${ID}', s3SecretKey: '${KEY}' } },
   }),
   ...casesOf(
     'MongoDB',

@@ -58,7 +58,10 @@ describe('every command agrees', () => {
     const review = reviewChange({ manifests: before }, { manifests: after }, { rendered });
     expect([review.changes.length, review.rendered?.length]).toEqual([1, 1]);
     const chart = Testing.chart();
-    const nats = new apps.Nats(Tenant.fromNamespace(chart, 'Shop', 'tenant-shop'), 'Bus', { name: 'bus', config: { merge } });
+    const nats = new apps.Nats(Tenant.fromNamespace(chart, 'Shop', 'tenant-shop'), 'Bus', {
+      name: 'bus',
+      config: { merge },
+    });
     Checks.waive(nats, 'inline-password', 'a sample');
     const [path] = credentialsIn(merge);
     const value = valueAt(merge, path);

@@ -30,7 +30,11 @@ function credentialsOf(pattern: RegExp): string[] {
 
 test("upstream's examples hold no credentials beyond four known findings", () => {
   expect(credentialsOf(/(?:^|\/)examples?\/.*\.(?:yaml|sh)$/)).toEqual([
-'05-mariadb-src.yaml spec.users.app.password','30-mariadb-target.yaml spec.users.app.password','01-create-strategy.sh spec.template.spec.containers[0].args[0]','05-postgres-src.yaml spec.users.app.password']);
+    '05-mariadb-src.yaml spec.users.app.password',
+    '30-mariadb-target.yaml spec.users.app.password',
+    '01-create-strategy.sh spec.template.spec.containers[0].args[0]',
+    '05-postgres-src.yaml spec.users.app.password',
+  ]);
 });
 
 test("the defaults of upstream's applications hold none", () => {

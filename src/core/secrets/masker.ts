@@ -30,15 +30,14 @@ class KnownSecrets {
   public hideIn(text: string): string {
     if (this.pieces.size === 0) return text;
     let [result, shownFrom] = ['', 0];
-    for (let at = 0; at <= text.length - SHORTEST_TRACED;) {
+    for (let at = 0; at <= text.length - SHORTEST_TRACED; at++) {
       const lengths = this.lengthsByStart.get(text.slice(at, at + SHORTEST_TRACED));
       const length = lengths?.find((each) => at + each <= text.length && this.pieces.has(text.slice(at, at + each)));
       if (length) {
-        // Pieces in a row get one mask, which would otherwise tell the secret's length.
+        // Pieces that touch or overlap get one mask, which would otherwise tell the secret's length.
         if (at > shownFrom || at === 0) result += text.slice(shownFrom, at) + MASK;
-        shownFrom = at + length;
+        shownFrom = Math.max(shownFrom, at + length);
       }
-      at += length ?? 1;
     }
     return result + text.slice(shownFrom);
   }

@@ -9,11 +9,11 @@ import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { memoize } from '../../core/collections';
 import { Fault, Finding, findingsOf, hasErrors } from '../../core/diagnostic';
-import { formatPath, isMap, JsonMap, listAt, own, Path, visit } from '../../core/json';
+import { formatPath, mapAt, isMap, JsonMap, listAt, own, Path, visit } from '../../core/json';
 import { APPLICATION_API_VERSION } from '../../core/kinds';
 import { MAX_RELEASE_NAME_LENGTH } from '../../core/names';
 import { schemaAt } from '../../core/schema';
-import { checkSchema } from '../../core/schema-check';
+import { checkSchema, valueReadAsKey } from '../../core/schema-check';
 import { didYouMean } from '../../core/suggest';
 import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
@@ -216,11 +216,13 @@ function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): 
         next: 'Write {} to keep it with its defaults.',
       });
     } else if (outer?.properties && !outer.entries && !own(outer.properties, key)) {
+      const above = path.slice(0, -1);
+      const slip = valueReadAsKey(key, mapAt(values, above), outer, above);
       faults.push({
         code: 'unknown-key',
-        path: [...path],
-        message: `${subject} has no key ${formatPath(path)}`,
-        next: didYouMean(key, Object.keys(outer.properties)),
+        path: slip ? above : [...path],
+        message: subject + (slip?.message ?? ` has no key ${formatPath(path)}`),
+        next: slip?.next ?? didYouMean(key, Object.keys(outer.properties)),
       });
     }
   });
