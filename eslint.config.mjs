@@ -17,6 +17,7 @@ const LAYERS = [
   'manifests',
   'fleet',
   'workflows',
+  'library',
   'testing',
   'cli',
 ];
@@ -50,7 +51,7 @@ export default ts.config(
   },
   // jsii has no `unknown` for other languages: free-form values must be `any`.
   {
-    files: ['src/constructs/**', 'src/fleet/**', 'src/testing/**', 'test/**'],
+    files: ['src/constructs/**', 'src/fleet/**', 'src/library/**', 'src/testing/**', 'test/**'],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
   // Plain CommonJS: measured programs, so that no compiler is in the measurement, and what Jest itself loads.
@@ -61,7 +62,7 @@ export default ts.config(
   },
   // A command loads its implementation when it runs, so that none pays for another's start-up.
   {
-    files: ['src/cli/**', 'src/workflows/**'],
+    files: ['src/cli/**', 'src/library/**', 'src/workflows/**'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   LAYERS.map(layerRules),

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { fullKubeVersion, isApiVersion } from '../workflows/render/versions';
 
 function sourceFolder(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
   const [, name, folder] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
@@ -8,14 +9,14 @@ function sourceFolder(text: string, earlier: ReadonlyMap<string, string> = new M
 }
 
 function kubeVersion(text: string): string {
-  const [, minor, patch = '.0'] = /^v?(\d+\.\d+)(\.\d+(?:[-+][\w.+-]+)?)?$/.exec(text) ?? [];
-  if (!minor) throw new InvalidArgumentError('Write it as 1.33.12.');
-  return minor + patch;
+  const version = fullKubeVersion(text);
+  if (!version) throw new InvalidArgumentError('Write it as 1.33.12.');
+  return version;
 }
 
 function apiVersions(text: string, earlier: readonly string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
-  if (names.every((name) => /^[\w.-]+(?:\/\w+){0,2}$/.test(name))) return [...earlier, ...names];
+  if (names.every(isApiVersion)) return [...earlier, ...names];
   throw new InvalidArgumentError('Write each as GROUP/VERSION or GROUP/VERSION/Kind.');
 }
 

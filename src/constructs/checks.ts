@@ -4,7 +4,7 @@ import { AppState } from './private/app-state';
 import { synthesize } from './private/synthesis';
 import { validateWithApp } from './private/validation';
 import { append } from '../core/collections';
-import { DiagnosticError, formatLocation, severityOf } from '../core/diagnostic';
+import { DiagnosticError, plainFinding } from '../core/diagnostic';
 import { houseRuleFault } from '../model/house-rules';
 import { waiverFault } from '../model/waivers';
 
@@ -37,13 +37,7 @@ export class Checks {
    * A plain cdk8s `App` gets the findings of a `StagedApp`, including those about stages.
    */
   public static run(scope: IConstruct): CheckFinding[] {
-    return synthesize(scope.node.root).diagnostics.map((each) => ({
-      code: each.code,
-      severity: severityOf(each),
-      location: formatLocation(each),
-      message: each.message,
-      next: each.next,
-    }));
+    return synthesize(scope.node.root).diagnostics.map(plainFinding);
   }
 
   /** Accepts the findings with one code, for a construct and everything inside it. */

@@ -77,6 +77,11 @@ export class StagedApp extends App {
     AppState.of(this).isStaged = true;
   }
 
+  /** @internal */
+  public get _hasRepository(): boolean {
+    return this.repository !== undefined;
+  }
+
   /** Says where Flux finds the output folder, for a source that is declared in this app. */
   public deliverFrom(repository: OutputRepository): void {
     this.repository = repository;

@@ -63,6 +63,12 @@ export function formatLocation({ file, line, constructPath }: Location): string 
   return file === undefined ? (constructPath ?? '') : line === undefined ? file : `${file}:${line}`;
 }
 
+/** A diagnostic as the library hands it to a program. */
+export function plainFinding(diagnostic: Diagnostic) {
+  const { code, message, next } = diagnostic;
+  return { code, severity: severityOf(diagnostic), location: formatLocation(diagnostic), message, next };
+}
+
 /** Control characters in a name or a value could rewrite the terminal, or start a line that CI reads as a command. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);

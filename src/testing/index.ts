@@ -1,17 +1,16 @@
 /** `cdk8s-cozystack/testing`: snapshots and assertions for any test runner. An assertion that fails throws. */
 import { AssertionError } from 'node:assert';
 import { DestructiveChangeOptions, SnapshotOptions } from './options';
-import { diagnosticsIn, Subject, synthesized } from '../workflows/subject';
+import { readComparison, reviewComparison } from '../workflows/diff/diff';
+import { readSide } from '../workflows/diff/sides';
+import { diagnosticsIn, Subject, synthesized, synthesizedSide } from '../workflows/subject';
 import { formatDiagnostic } from '../core/diagnostic';
 import { didYouMean } from '../core/suggest';
-import { asWritten, emptySide } from '../manifests/as-written';
-import { readInput } from '../manifests/read';
-import { layoutOf } from '../manifests/staged-output';
-import { versionOf } from '../model/view-cluster';
+import { emptySide } from '../manifests/as-written';
 import { Cluster } from '../cozystack/cluster';
 import { chosenVariant } from '../cozystack/packages';
 import { installedNames, knownNames } from '../review/graph/package-graph';
-import { formatReview, reviewChange, unacceptedRisks } from '../review/review';
+import { formatReview, unacceptedRisks } from '../review/review';
 
 export { snapshot } from '../workflows/snapshot';
 export type { DestructiveChangeOptions, SnapshotOptions, Subject };
@@ -47,16 +46,11 @@ export function assertNoDestructiveChange(
   against: string,
   options: DestructiveChangeOptions = {},
 ): void {
-  const { declared, catalog } = synthesized(subject).cluster;
-  const manifests = asWritten(readInput([against]));
-  if (manifests.length === 0) throw emptySide(against, 'Name the output of an earlier synthesis.');
-  // A catalog that was imported is not among the built-in ones.
-  const before = {
-    manifests,
-    catalog: versionOf(manifests) === catalog.version ? catalog : undefined,
-    ...layoutOf(against),
-  };
-  const review = reviewChange(before, { manifests: declared, catalog }, options);
+  const after = synthesizedSide(subject);
+  const before = readSide(against, { allowEmpty: true });
+  if (before.objects.length + before.diagnostics.length === 0)
+    throw emptySide(against, 'Name the output of an earlier synthesis.');
+  const [review] = reviewComparison(readComparison(before, after, {}), options.accept).reviews;
   if (unacceptedRisks(review).length > 0)
     fail(`The change against ${against} is destructive.\n\n${formatReview(review, 'text')}`);
 }

@@ -1,18 +1,18 @@
 import { IConstruct } from 'constructs';
-import { AppState } from '../constructs/private/app-state';
-import { diagnosticsOf, inspectApp } from '../constructs/private/inspection';
-import { synthesize } from '../constructs/private/synthesis';
+import type { SideInput } from './diff/sides';
+import { buildInput, InputOptions, requireSound } from './input';
+import { inspectApp } from '../constructs/private/inspection';
+import { Synthesis, synthesize, tracerOf } from '../constructs/private/synthesis';
+import { StagedApp } from '../constructs/staged-app';
 import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
-import { build } from '../manifests/build';
-import { readInput } from '../manifests/read';
 import { Cluster } from '../cozystack/cluster';
 
 /** An app or any construct in one, or the path of a file or folder that `cozy8s synth` takes. */
 export type Subject = IConstruct | string;
 
 /** What a subject gives when it is synthesized. */
-export interface Synthesized {
+export interface Synthesized extends Pick<Synthesis, 'diagnostics' | 'trace'> {
   /** The whole cluster that it is part of. */
   readonly cluster: Cluster;
   /** The objects of the subject itself. */
@@ -21,30 +21,47 @@ export interface Synthesized {
 
 /** Everything that the checks find in the app or the input that a subject is part of. */
 export function diagnosticsIn(subject: Subject): readonly Diagnostic[] {
-  if (typeof subject === 'string') return build(readInput([subject])).diagnostics;
-  const { root } = subject.node;
-  return AppState.of(root).isStaged ? synthesize(root).diagnostics : diagnosticsOf(inspectApp(root));
+  return (typeof subject === 'string' ? buildInput([subject], {}) : synthesize(subject.node.root)).diagnostics;
 }
 
-/** Synthesizes in memory. It throws where `synth` would: a test must not pass on what cannot be shipped. */
-export function synthesized(subject: Subject): Synthesized {
+/**
+ * Synthesizes in memory. It throws where `synth` would: a test must not pass on what cannot be shipped.
+ * @param options how a path is read
+ * @param isIgnored picks the findings of an app that do not count
+ */
+export function synthesized(
+  subject: Subject,
+  options: InputOptions = {},
+  isIgnored = (_: Diagnostic) => false,
+): Synthesized {
   if (typeof subject === 'string') {
-    const { cluster, stages, diagnostics } = build(readInput([subject]));
-    if (hasErrors(diagnostics) || !cluster) throw new DiagnosticError(diagnostics);
-    return { cluster, objects: stages.flatMap((stage) => stage.objects) };
+    const { stages, ...synthesis } = requireSound(buildInput([subject], options), {});
+    return { ...synthesis, objects: stages.flatMap((stage) => stage.objects) };
   }
-  const diagnostics = diagnosticsIn(subject);
+  const diagnostics = diagnosticsIn(subject).filter((each) => !isIgnored(each));
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
   const inside = new Set(subject.node.findAll());
-  const clusters = inspectApp(subject.node.root).inspections.flatMap(({ cluster, entries }) => {
-    const objects = entries.filter((entry) => inside.has(entry.construct)).map((entry) => entry.manifest);
-    return objects.length > 0 ? { cluster, objects } : [];
+  const clusters = inspectApp(subject.node.root).inspections.flatMap((inspection) => {
+    const objects = inspection.entries.filter((entry) => inside.has(entry.construct)).map((entry) => entry.manifest);
+    return objects.length > 0 ? { cluster: inspection.cluster, objects, diagnostics, trace: tracerOf(inspection) } : [];
   });
   if (clusters.length === 1) return clusters[0];
   const name = subject.node.path || 'the app';
   throw new DiagnosticError(
     clusters.length === 0
-      ? { code: 'no-input', message: `${name} holds no object`, next: 'Test the app, or a chart with objects.' }
-      : { code: 'multiple-platforms', message: `${name} holds several clusters`, next: 'Test each chart by itself.' },
+      ? { code: 'no-input', message: `${name} holds no object`, next: 'Give the app, or a chart with objects.' }
+      : { code: 'multiple-platforms', message: `${name} holds several clusters`, next: 'Give each chart by itself.' },
   );
+}
+
+/** The whole cluster that a subject is part of, synthesized, as one side of a diff. */
+export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagnostic) => boolean): SideInput {
+  const { declared, catalog } = synthesized(subject, {}, isIgnored).cluster;
+  const root = typeof subject === 'string' ? undefined : subject.node.root;
+  return {
+    objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),
+    diagnostics: [],
+    synthesizedWith: catalog,
+    isDeliveredInStages: root instanceof StagedApp && root._hasRepository,
+  };
 }

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { exampleSources, inputWith, libraryExample } from './support/library-example';
 import { output } from './support/programs';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { readTree, ROOT, tempFolder } from '../support/files';
@@ -93,7 +94,7 @@ test.concurrent('installed from a Git URL, they do the same', async () => {
   await expectCommandLineToWork(project);
 });
 
-test.concurrent('a Python program synthesizes the same bytes as its TypeScript twin', async () => {
+test.concurrent('a Python program synthesizes the same bytes as its TypeScript twin, and can review and render', async () => {
   await output('npm', ['run', 'package:python'], { cwd: copy });
   const wheels = path.join(copy, 'dist/packages/python');
   const [wheel] = readdirSync(wheels).filter((file) => file.endsWith('.whl'));
@@ -105,4 +106,14 @@ test.concurrent('a Python program synthesizes the same bytes as its TypeScript t
   const env = { JSII_RUNTIME_PACKAGE_CACHE: 'disabled' };
   await output(python, [path.join(FIXTURES, 'main.py'), 'out'], { cwd: project, env });
   expect(readTree(path.join(project, 'out'))).toEqual(expected);
+
+  const args = [inputWith({ colour: 'red' }), inputWith({ colour: 'blue' }), exampleSources()];
+  const program = `${libraryExample('python')}\nmain(*${JSON.stringify(args)})`;
+  const printed = await output(python, ['-c', program], { env: { ...env, COZY8S_CACHE_DIR: tempFolder() } });
+  expect(printed.trimEnd().split('\n')).toEqual([
+    'True 0 <!-- cozy8s diff -->',
+    `CHANGED ConfigMap settings [('data.colour', '"blue"')]`,
+    "['web']",
+    'acme/web RENDERED 1',
+  ]);
 });

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { toYamlStream } from '../../core/yaml-writer';
-import { expandInput } from '../../workflows/expand';
+import { expandSynthesis } from '../../workflows/expand';
+import { buildInput } from '../../workflows/input';
 import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Invocation } from '../io';
 import { printingListener } from '../report';
@@ -11,7 +12,7 @@ export function expandCommand(program: Command, invocation: Invocation): void {
     .description('print what the controllers will derive; never apply it')
     .addHelpText('after', '\nExample:\n  cozy8s expand -f platform.yaml')
     .action((flags: InputFlags, command: Command) => {
-      const derived = expandInput(inputPaths(flags, command), flags, printingListener(invocation));
+      const derived = expandSynthesis(buildInput(inputPaths(flags, command), flags), printingListener(invocation));
       if (derived.length > 0) invocation.stdout.write(toYamlStream(derived));
       else
         invocation.stderr.write(

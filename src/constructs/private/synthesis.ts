@@ -32,12 +32,16 @@ export function synthesize(root: IConstruct, moreRules?: (cluster: Cluster) => I
   const [stages = []] = result.inspections.map((each) => sortIntoStages(each, result.constructs));
   const diagnostics = inReportOrder([...diagnosticsOf(result), ...otherValidations(root, result.constructs)]);
   if (!inspection) return { stages, diagnostics };
-  const trace = (findings: Iterable<Finding>) => {
+  return { cluster: inspection.cluster, stages, diagnostics, trace: tracerOf(inspection) };
+}
+
+/** Traces and waives the findings that are made after an inspection. */
+export function tracerOf(inspection: Inspection): NonNullable<Synthesis['trace']> {
+  return (findings) => {
     const known = inspection.diagnostics.length;
     inspection.report(findings);
     return inspection.diagnostics.slice(known);
   };
-  return { cluster: inspection.cluster, stages, diagnostics, trace };
 }
 
 function sortIntoStages(inspection: Inspection, constructs: readonly IConstruct[]): Stage[] {

@@ -1,11 +1,11 @@
-import { loadSides, SideOptions, Sides } from './sides';
+import { DiffSide, loadSides, SideOptions, Sides } from './sides';
 import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { isFleet } from '../../fleet/fleet-file';
 import { reviewChange } from '../../review/review';
 import { Review } from '../../review/types';
 import { unusedAcceptanceWarnings } from '../acceptances';
 import { Listener } from '../listener';
-import { HelmOptions, renderChange } from '../render/helm';
+import { HelmOptions, renderChange, RenderedChange } from '../render/helm';
 
 /** How to compare two sides. */
 export interface DiffOptions extends SideOptions, HelmOptions {
@@ -23,32 +23,54 @@ export interface DiffOutcome {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** The two sides of each cluster, by its name in a fleet. A cluster outside a fleet has no name. */
+export interface Comparison {
+  readonly clusters: ReadonlyMap<string | undefined, Sides>;
+  readonly warnings: readonly Diagnostic[];
+}
+
 /** Compares two sides, or each cluster of two fleets. */
 export async function diff(
-  before: string,
-  after: string,
+  before: DiffSide,
+  after: DiffSide,
   options: DiffOptions,
   listener: Listener = {},
 ): Promise<DiffOutcome> {
-  const { clusters, warnings } = sidesByCluster(before, after, options);
-  const diagnostics = [...warnings];
-  const reviews: Review[] = [];
-  for (const [cluster, sides] of clusters) {
-    const rendering = options.render ? await renderChange(sides.before, sides.after, options, listener) : undefined;
-    diagnostics.push(...sides.warnings, ...(rendering?.diagnostics ?? []));
-    reviews.push(
-      reviewChange(sides.before, sides.after, { accept: options.accept, cluster, rendered: rendering?.rendered }),
-    );
-  }
-  return { reviews, diagnostics: [...diagnostics, ...unusedAcceptanceWarnings(options.accept ?? [], reviews)] };
+  const comparison = readComparison(before, after, options);
+  const renderings = options.render ? await renderComparison(comparison, options, listener) : undefined;
+  return reviewComparison(comparison, options.accept, renderings);
 }
 
-function sidesByCluster(
-  before: string,
-  after: string,
-  options: DiffOptions,
-): { clusters: ReadonlyMap<string | undefined, Sides>; warnings: readonly Diagnostic[] } {
-  if (isFleet(before) || isFleet(after))
+/** Runs Helm on both sides of each cluster. */
+export async function renderComparison(
+  { clusters }: Comparison,
+  options: HelmOptions,
+  listener: Listener = {},
+): Promise<Map<Sides, RenderedChange>> {
+  const renderings = new Map<Sides, RenderedChange>();
+  for (const sides of clusters.values())
+    renderings.set(sides, await renderChange(sides.before, sides.after, options, listener));
+  return renderings;
+}
+
+/** Judges the change to each cluster. It starts no program. */
+export function reviewComparison(
+  { clusters, warnings }: Comparison,
+  accept: readonly string[] = [],
+  renderings?: ReadonlyMap<Sides, RenderedChange>,
+): DiffOutcome {
+  const diagnostics = [...warnings];
+  const reviews = Array.from(clusters, ([cluster, sides]) => {
+    const rendering = renderings?.get(sides);
+    diagnostics.push(...sides.warnings, ...(rendering?.diagnostics ?? []));
+    return reviewChange(sides.before, sides.after, { accept, cluster, rendered: rendering?.rendered });
+  });
+  return { reviews, diagnostics: [...diagnostics, ...unusedAcceptanceWarnings(accept, reviews)] };
+}
+
+/** Reads two sides, and pairs their clusters. */
+export function readComparison(before: DiffSide, after: DiffSide, options: SideOptions): Comparison {
+  if ([before, after].some((side) => typeof side === 'string' && isFleet(side)))
     return (require('./fleet-sides') as typeof import('./fleet-sides')).loadFleetSides(before, after, options);
   if (!options.cluster) return { clusters: new Map([[undefined, loadSides(before, after, options)]]), warnings: [] };
   const message = '--cluster picks from a fleet, and neither side is one';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readSide, SideOptions, SideInput, Sides, sidesOf } from './sides';
+import { DiffSide, readSide, SideOptions, SideInput, Sides, sidesOf } from './sides';
 import { buildOptionsOf, refuseNamespaceForFleet } from '../input';
 import { sortedBy } from '../../core/collections';
 import { Diagnostic, DiagnosticError, isAboutHouseRule, severityOf } from '../../core/diagnostic';
@@ -27,10 +27,10 @@ interface FleetSide {
 const NO_CLUSTERS: FleetSide = { chosen: new Map() };
 
 /** Reads two sides of which at least one is a fleet. The other may be one cluster's manifests, or its dump. */
-export function loadFleetSides(pathBefore: string, pathAfter: string, options: SideOptions): FleetSides {
+export function loadFleetSides(before: DiffSide, after: DiffSide, options: SideOptions): FleetSides {
   refuseNamespaceForFleet(options);
-  const older = earlierFleet(pathBefore, { ...options, cozystack: options.baseCozystack ?? options.cozystack });
-  const newer = isFleet(pathAfter) ? readFleet(pathAfter, options) : undefined;
+  const older = typeof before === 'string' ? earlierFleet(before, { ...options, cozystack: options.baseCozystack ?? options.cozystack }) : undefined;
+  const newer = typeof after === 'string' && isFleet(after) ? readFleet(after, options) : undefined;
   refuseUnknownClusters(
     [newer, older].flatMap((side) => side?.fleet ?? []),
     options.cluster,
@@ -44,8 +44,8 @@ export function loadFleetSides(pathBefore: string, pathAfter: string, options: S
   }
   if (newer) refuseErrors([only]);
   const inputs = [
-    older ? asInput(only) : readSide(pathBefore, options, options.base),
-    newer ? asInput(only) : readSide(pathAfter, options),
+    older ? asInput(only) : readSide(before, options, options.base),
+    newer ? asInput(only) : readSide(after, options),
   ];
   return { clusters: new Map([[name, sidesOf(inputs[0], inputs[1], options)]]), warnings: [] };
 }

@@ -44,18 +44,24 @@ export interface Sides {
 }
 
 /** What was read for one side. */
-export interface SideInput extends Input, OutputLayout {}
+export interface SideInput extends Input, OutputLayout {
+  /** Set where the objects come from an app. They are final then: no option changes them. */
+  readonly synthesizedWith?: CatalogData;
+}
+
+/** One side of a diff: a path, or objects that are at hand. */
+export type DiffSide = string | SideInput;
 
 /** Flux labels everything that it applies with the name of the Kustomization. */
 const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
-export function loadSides(pathBefore: string, pathAfter: string, options: SideOptions): Sides {
+export function loadSides(before: DiffSide, after: DiffSide, options: SideOptions): Sides {
   const read = sharingReader();
-  const older = readSide(pathBefore, options, options.base, read);
-  const newer = readSide(pathAfter, options, undefined, read);
+  const older = readSide(before, options, options.base, read);
+  const newer = readSide(after, options, undefined, read);
   const gainsKustomization = newer.stageFolders && !older.stageFolders && !isDump(older);
-  return sidesOf(older, gainsKustomization ? withoutUnlisted(newer, pathAfter) : newer, options);
+  return sidesOf(older, gainsKustomization && typeof after === 'string' ? withoutUnlisted(newer, after) : newer, options);
 }
 
 /** Once a folder has our kustomization, Flux no longer sees the user's own manifests in it. */
@@ -69,7 +75,7 @@ function withoutUnlisted(side: SideInput, folder: string): SideInput {
 export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: SideOptions): Sides {
   // A dump and a finished platform span many namespaces, and name them all.
   const [older, newer] = [readBefore, readAfter].map((input) =>
-    isDump(input) ||
+    input.synthesizedWith || isDump(input) ||
     has(
       input.objects.map(({ manifest }) => manifest),
       OPERATOR,
@@ -81,8 +87,8 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
   const [old, now] = [older, newer].map(asWritten);
-  const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack);
-  const ownAfter = catalogOf(newer, options.cozystack) ?? (options.baseCozystack ? loadCatalog() : undefined);
+  const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack, newer.synthesizedWith);
+  const ownAfter = catalogOf(newer, options.cozystack, older.synthesizedWith) ?? (options.baseCozystack ? loadCatalog() : undefined);
   let before = { manifests: old, catalog: ownBefore ?? ownAfter ?? loadCatalog() };
   let after: Side & typeof before = { manifests: now, catalog: ownAfter ?? before.catalog };
 
@@ -95,8 +101,8 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   ].some(Boolean);
   // After a synthesized platform, a platform Package without an operator can only be the input of the next synthesis.
   const followsOutput = !isDump(older) && versionOf(old) !== undefined && has(now, PLATFORM) && !has(now, OPERATOR);
-  const canSynthesize = (input: Input, manifests: Manifest[]) =>
-    manifests.length > 0 && !isDump(input) && !has(manifests, OPERATOR);
+  const canSynthesize = (input: SideInput, manifests: Manifest[]) =>
+    manifests.length > 0 && !input.synthesizedWith && !isDump(input) && !has(manifests, OPERATOR);
   if (asksForSynth && canSynthesize(older, old)) before = synthesized(older, options, before.catalog);
   if ((asksForSynth || followsOutput) && canSynthesize(newer, now)) {
     const mode = options.mode ?? (followsOutput && has(old, PLATFORM) ? ('managed' as SideOptions['mode']) : undefined);
@@ -130,7 +136,8 @@ function overruledFlags(
 }
 
 /** One side from the disk, or from a commit. */
-export function readSide(path: string, { allowEmpty }: SideOptions, ref?: string, read = sharingReader()): SideInput {
+export function readSide(path: DiffSide, { allowEmpty }: SideOptions, ref?: string, read = sharingReader()): SideInput {
+  if (typeof path !== 'string') return path;
   const input = ref === undefined ? { ...read(path), ...layoutOf(path) } : readRevision(ref, path);
   if (input.objects.length > 0 || input.diagnostics.length > 0 || allowEmpty) return input;
   const label = ref === undefined ? fileLabel(path) : `${ref}:${path}`;
@@ -146,12 +153,14 @@ function isDump({ objects }: Input): boolean {
   return objects.length > 0 && objects.every(({ served }) => served !== undefined);
 }
 
-/** The release that a side says it is for. The flag serves where it does not say, and names an imported catalog. */
-function catalogOf(input: Input, flag: string | undefined): CatalogData | undefined {
+/** The release that a side says it is for. The flag serves where it does not say, and names an imported catalog, as an app on the other side does. */
+function catalogOf(input: SideInput, flag: string | undefined, ofOtherSide?: CatalogData): CatalogData | undefined {
+  if (input.synthesizedWith) return input.synthesizedWith;
   const manifests = input.objects.map(({ manifest }) => manifest);
   const named = flag === undefined ? undefined : loadCatalog(flag);
   const version = isDump(input) ? releaseOfDump(manifests) : versionOf(manifests);
   if (version === undefined || named?.version === version) return named;
+  if (ofOtherSide?.version === version) return ofOtherSide;
   return isDump(input) ? (findBuiltInCatalog(version) ?? named) : loadCatalog(version);
 }
 

@@ -39,7 +39,7 @@ export interface RenderedChange {
 
 /** Renders a checked input. The findings come back traced to its files, less those that are waived. */
 export async function renderSynthesis(
-  { cluster, trace }: Synthesis & { cluster: Cluster },
+  { cluster, trace }: Pick<Synthesis, 'trace'> & { cluster: Cluster },
   options: HelmOptions,
   listener: Listener = {},
 ): Promise<{ rendering: Rendering; diagnostics: Diagnostic[] }> {

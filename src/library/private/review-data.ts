@@ -1,0 +1,49 @@
+/** Turns a review into the public structs. The types see to it that each enum has a member for every value. */
+import { compact } from '../../core/json';
+import type * as Internal from '../../review/types';
+import { Change, ChangeAction, ObjectWriter, Risk, RiskKind, Upgrade } from '../review-types';
+
+function member<Enum extends string>(value: `${Enum}`): Enum {
+  return value as Enum;
+}
+
+/** A change of one cluster. */
+export function publicChange(change: Internal.Change, cluster?: string): Change {
+  const { apiVersion, kind, namespace, name, release, guestCluster, command } = change;
+  return compact({
+    cluster,
+    action: member<ChangeAction>(change.action),
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    writer: member<ObjectWriter>(change.writer),
+    packageName: change.package,
+    release,
+    guestCluster,
+    fields: change.fields.map(({ path, before, after, lines }) => compact({ path, before, after, lines: lines?.slice() })),
+    notes: [...change.notes],
+    readers: [...(change.readers ?? [])],
+    command,
+    riskIds: [...change.risks],
+  });
+}
+
+/** A risk of one cluster. */
+export function publicRisk({ id, kind, subject, message, accepted }: Internal.Risk, cluster?: string): Risk {
+  return compact({ cluster, id, kind: member<RiskKind>(kind), subject, message, accepted });
+}
+
+/** The upgrade of one cluster. */
+export function publicUpgrade({ from, to, migrations, packages, images }: Internal.Upgrade, cluster?: string): Upgrade {
+  return compact({
+    cluster,
+    fromVersion: from,
+    toVersion: to,
+    migrations,
+    addedPackages: [...packages.added],
+    removedPackages: [...packages.removed],
+    changedPackages: [...packages.changed],
+    images: [...images],
+  });
+}

@@ -1,0 +1,82 @@
+import { IConstruct } from 'constructs';
+import { RenderOptions, YamlInputOptions } from './options';
+import { lazy } from './private/lazy';
+import { CheckFinding } from '../constructs/checks';
+import { Diagnostic, hasErrors, plainFinding } from '../core/diagnostic';
+import { compact } from '../core/json';
+import type { Rendering as ClusterRendering } from '../render/types';
+
+/** What came of running Helm on one release. */
+export enum RenderStatus {
+  /** Helm rendered the release. */
+  RENDERED = 'rendered',
+  /** The release cannot be rendered offline, for example because its values come from a Secret that only the cluster has. */
+  BLOCKED = 'blocked',
+  /** Helm refused the release, or its chart could not be fetched. */
+  FAILED = 'failed',
+}
+
+/** One HelmRelease, and what Helm made of it. */
+export interface RenderedRelease {
+  /** The HelmRelease, as `namespace/name`. */
+  readonly release: string;
+  /** The release's chart. */
+  readonly chart: string;
+  /** The tenant's Kubernetes cluster that the release installs into. Absent for the host cluster. */
+  readonly guestCluster?: string;
+  /** Whether the release was rendered. */
+  readonly status: RenderStatus;
+  /** Why the release is blocked or failed. Absent where it was rendered. */
+  readonly reason?: string;
+  /** The rendered objects as plain manifests. Secrets are not hidden in them. */
+  readonly objects: any[];
+}
+
+/** What Helm makes of every release of a cluster: `cozy8s render` as data. It is for review. Never apply it. */
+export class Rendering {
+  /** @internal */
+  public static _of(rendering: ClusterRendering, diagnostics: readonly Diagnostic[]): Rendering {
+    return new Rendering(rendering, diagnostics);
+  }
+
+  /** Every release, including those that other releases create. */
+  public readonly releases: RenderedRelease[];
+
+  /** An error for each release that failed, and the warnings of the checks and of rendering. */
+  public readonly findings: CheckFinding[];
+
+  /** Whether any finding is an error. `cozy8s render` exits with 1 where there is one. */
+  public readonly hasErrors: boolean;
+
+  private constructor(
+    private readonly rendering: ClusterRendering,
+    diagnostics: readonly Diagnostic[],
+  ) {
+    this.releases = rendering.releases.map(({ release, chart, guestCluster, status, reason, objects }) =>
+      compact({ release, chart, guestCluster, status: status as RenderStatus, reason, objects: [...objects] }),
+    );
+    this.findings = diagnostics.map(plainFinding);
+    this.hasErrors = hasErrors(diagnostics);
+  }
+
+  /** The objects of every release as one YAML stream, as `cozy8s render --stdout` prints it. */
+  public toYaml(): string {
+    return this.rendering.releases.map((release) => lazy.renderOutput().releaseYaml(release)).join('');
+  }
+}
+
+/** Runs Helm on every release of a cluster. It needs `helm` on the `PATH`. */
+export class Renderer {
+  constructor(private readonly options: RenderOptions = {}) {}
+
+  /**
+   * Renders the whole cluster of an app or of any construct in one, or a path that `cozy8s render -f` takes.
+   * It throws where the checks find an error. A release that fails does not stop the others: see `Rendering.hasErrors`.
+   */
+  public async render(subject: IConstruct | string, options: YamlInputOptions = {}): Promise<Rendering> {
+    const { clusterOf, helmOptions } = lazy.arguments();
+    const input = clusterOf(subject, options);
+    const { rendering, diagnostics } = await lazy.helm().renderSynthesis(input, helmOptions(this.options));
+    return Rendering._of(rendering, [...input.diagnostics, ...diagnostics]);
+  }
+}

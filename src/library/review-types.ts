@@ -1,0 +1,165 @@
+/** What happens to an object. */
+export enum ChangeAction {
+  /** The object is created. */
+  ADDED = 'added',
+  /** Fields of the object change. */
+  CHANGED = 'changed',
+  /** The object leaves the manifests and keeps running, because nothing prunes it. */
+  ORPHANED = 'orphaned',
+  /** The object is deleted from the cluster. */
+  REMOVED = 'removed',
+}
+
+/** Who writes an object to the cluster. */
+export enum ObjectWriter {
+  /** The object is in your manifests, which Flux or kubectl applies. */
+  MANIFESTS = 'manifests',
+  /** Cozystack's platform chart writes the object, in managed mode. */
+  PLATFORM_CHART = 'platform-chart',
+  /** Cozystack's operator derives the object from a Package or a PackageSource. */
+  OPERATOR = 'operator',
+  /** Helm renders the object from a release's chart. */
+  HELM = 'helm',
+}
+
+/** The kinds of destructive change. Each begins the identifier of its risks. */
+export enum RiskKind {
+  /** An object that holds data, or other objects, is deleted. */
+  DELETE = 'delete',
+  /** A part of an application, such as a database or a user, is removed. */
+  DROP = 'drop',
+  /** A package or one of its releases is uninstalled. */
+  UNINSTALL = 'uninstall',
+  /** A version goes down. */
+  DOWNGRADE = 'downgrade',
+  /** An address range changes. */
+  ADDRESS_RANGE = 'address-range',
+  /** The platform changes between expanded and managed mode. */
+  MODE = 'mode',
+  /** An object seems to be renamed, which creates a new, empty one. */
+  RENAME = 'rename',
+  /** Something that runs is replaced by a new one. */
+  REPLACE = 'replace',
+  /** The target of Cozystack's migrations changes in a way that is unsafe. */
+  MIGRATION_TARGET = 'migration-target',
+  /** A size or a count goes down. */
+  SHRINK = 'shrink',
+  /** A field changes that cannot change once the object exists. */
+  IMMUTABLE = 'immutable',
+  /** The cluster or the new Cozystack release would refuse the change. */
+  REFUSED = 'refused',
+}
+
+/** The formats of a report. They are those of `cozy8s diff --format`. */
+export enum ReportFormat {
+  /** Plain text, for a terminal. */
+  TEXT = 'text',
+  /** A comment for a pull request. */
+  MARKDOWN = 'markdown',
+  /** One JSON document, for programs. */
+  JSON = 'json',
+  /** One web page, with a graph of the packages. */
+  HTML = 'html',
+}
+
+/** One field that differs. Secrets are hidden in its values. */
+export interface FieldChange {
+  /** The field's path in the object, such as `spec.replicas`. */
+  readonly path: string;
+  /** The earlier value. Absent where the field is new. */
+  readonly before?: any;
+  /** The later value. Absent where the field is removed. */
+  readonly after?: any;
+  /** For text of several lines, in place of the values: the lines that go (`-`) and that come (`+`). */
+  readonly lines?: string[];
+}
+
+/** What happens to one object. A tenant or an application has its own kind and name here, even as a HelmRelease. */
+export interface Change {
+  /** The cluster's name. Absent outside a fleet. */
+  readonly cluster?: string;
+  /** Whether the object is added, changed, orphaned or removed. */
+  readonly action: ChangeAction;
+  /** The object's API version. */
+  readonly apiVersion: string;
+  /** The object's kind, such as `Postgres`. */
+  readonly kind: string;
+  /** The object's namespace. Absent for a cluster-scoped object. */
+  readonly namespace?: string;
+  /** The object's name. */
+  readonly name: string;
+  /** Who writes the object to the cluster. */
+  readonly writer: ObjectWriter;
+  /** The Cozystack package that the object is, or belongs to. Absent for other objects. */
+  readonly packageName?: string;
+  /** The HelmRelease that renders the object, as `namespace/name`. Absent unless Helm rendered it. */
+  readonly release?: string;
+  /** The tenant's Kubernetes cluster that holds a rendered object. Absent for the host cluster. */
+  readonly guestCluster?: string;
+  /** The fields that differ. */
+  readonly fields: FieldChange[];
+  /** What else follows from the change, in whole sentences. */
+  readonly notes: string[];
+  /** The releases that read the object, and so are upgraded when it changes. */
+  readonly readers: string[];
+  /** The kubectl command that deletes an orphaned object. Absent for other changes. */
+  readonly command?: string;
+  /** The identifiers of the risks of this change. */
+  readonly riskIds: string[];
+}
+
+/** A destructive change. */
+export interface Risk {
+  /** The cluster's name. Absent outside a fleet. */
+  readonly cluster?: string;
+  /** The identifier that `ReviewOptions.accept` and `cozy8s diff --accept` take. */
+  readonly id: string;
+  /** What kind of destruction it is. */
+  readonly kind: RiskKind;
+  /** The object that is affected, named for people. */
+  readonly subject: string;
+  /** What will happen, in whole sentences. */
+  readonly message: string;
+  /** Whether `ReviewOptions.accept` lists the identifier. */
+  readonly accepted: boolean;
+}
+
+/** The migration scripts of Cozystack that lie between two releases. */
+export interface UpgradeMigrations {
+  /** The number of the first script. */
+  readonly first: number;
+  /** The number of the last script. */
+  readonly last: number;
+  /** Whether the scripts will run. They do not where migrations are switched off. */
+  readonly run: boolean;
+}
+
+/** An image or an artifact whose version changes. */
+export interface ImageChange {
+  /** The repository. */
+  readonly name: string;
+  /** The earlier tag or digest. Absent where the image is new. */
+  readonly before?: string;
+  /** The later tag or digest. Absent where the image is no longer used. */
+  readonly after?: string;
+}
+
+/** What a change of the Cozystack release, or of the migration target, brings. */
+export interface Upgrade {
+  /** The cluster's name. Absent outside a fleet. */
+  readonly cluster?: string;
+  /** The earlier Cozystack release. */
+  readonly fromVersion: string;
+  /** The later Cozystack release. */
+  readonly toVersion: string;
+  /** The migration scripts between the two. Absent where there are none. */
+  readonly migrations?: UpgradeMigrations;
+  /** The packages that are newly installed. */
+  readonly addedPackages: string[];
+  /** The packages that leave the manifests. */
+  readonly removedPackages: string[];
+  /** The installed packages whose definition or values differ. */
+  readonly changedPackages: string[];
+  /** The images and artifacts whose version changes. */
+  readonly images: ImageChange[];
+}
