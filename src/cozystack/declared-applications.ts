@@ -2,6 +2,7 @@ import { Application } from './applications';
 import { Cluster } from './cluster';
 import { groupBy } from '../core/collections';
 import { JsonMap } from '../core/json';
+import { nearest, shortlist } from '../core/suggest';
 
 /** An application whose values fit its schema, with those values as its chart sees them. */
 export interface CheckedApplication {
@@ -11,6 +12,7 @@ export interface CheckedApplication {
 
 /** The declared applications, indexed so that a reference costs the same in a cluster of any size. */
 export class DeclaredApplications {
+  private readonly namesByKind = new Map<string, ReadonlySet<string>>();
   private readonly byPlace = new Map<string, Map<string, Application>>();
   private readonly byName: Map<string, Application[]>;
   private readonly checked: Map<Application, CheckedApplication>;
@@ -44,7 +46,30 @@ export class DeclaredApplications {
   }
 
   /** The names of the declared objects of a Kubernetes kind. */
-  public objectNames(kind: string): string[] {
-    return this.cluster.declared.filter((object) => object.kind === kind).map(({ metadata }) => metadata.name);
+  public objectNames(kind: string): ReadonlySet<string> {
+    const names =
+      this.namesByKind.get(kind) ??
+      new Set(this.cluster.declared.filter((object) => object.kind === kind).map(({ metadata }) => metadata.name));
+    this.namesByKind.set(kind, names);
+    return names;
   }
+}
+
+/**
+ * The application that an unknown name most likely means: the one whose HelmRelease has that name, or one spelt like it.
+ * @param neighbours the applications of that kind in the namespace, by name
+ * @param referrer the application that holds the name, and so is not meant
+ */
+export function likelyApplication(
+  name: string,
+  kind: string,
+  neighbours: ReadonlyMap<string, Application>,
+  { kinds }: Cluster,
+  referrer?: Application,
+): string | undefined {
+  const isOther = (each: string) => neighbours.has(each) && neighbours.get(each) !== referrer;
+  const prefix = kinds.get(kind)?.prefix ?? '';
+  const unprefixed = name.slice(prefix.length);
+  if (name.startsWith(prefix) && isOther(unprefixed)) return unprefixed;
+  return nearest(name, shortlist(name, neighbours).filter(isOther));
 }

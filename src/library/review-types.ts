@@ -64,7 +64,7 @@ export enum ReportFormat {
 
 /** One field that differs. Secrets are hidden in its values. */
 export interface FieldChange {
-  /** The field's path in the object, such as `spec.replicas`. */
+  /** The field's path in the object, such as `spec.values.replicas`. */
   readonly path: string;
   /** The earlier value. Absent where the field is new. */
   readonly before?: any;

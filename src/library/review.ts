@@ -17,7 +17,11 @@ export class Review {
   public static between(before: IConstruct | string, after: IConstruct | string, options: ReviewOptions = {}): Review {
     if (options.base !== undefined && typeof before !== 'string') {
       const message = 'the option base reads the earlier side from Git, and that side is an app';
-      throw new DiagnosticError({ code: 'invalid-value', message, next: "Give the path of the app's committed output." });
+      throw new DiagnosticError({
+        code: 'invalid-value',
+        message,
+        next: "Give the path of the app's committed output.",
+      });
     }
     const { diffSide, helmOptions, sideOptions } = lazy.arguments();
     const { readComparison, renderComparison, reviewComparison } = lazy.diff();
@@ -62,7 +66,9 @@ export class Review {
     const { publicChange, publicRisk, publicUpgrade } = lazy.reviewData();
     const { reviews, diagnostics } = outcome;
     this.changes = reviews.flatMap(({ changes, cluster }) => changes.map((each) => publicChange(each, cluster)));
-    this.renderedChanges = reviews.flatMap(({ rendered = [], cluster }) => rendered.map((each) => publicChange(each, cluster)));
+    this.renderedChanges = reviews.flatMap(({ rendered = [], cluster }) =>
+      rendered.map((each) => publicChange(each, cluster)),
+    );
     this.risks = reviews.flatMap(({ risks, cluster }) => risks.map((each) => publicRisk(each, cluster)));
     this.unacceptedRisks = this.risks.filter((risk) => !risk.accepted);
     this.upgrades = reviews.flatMap(({ upgrade, cluster }) => (upgrade ? publicUpgrade(upgrade, cluster) : []));

@@ -171,7 +171,10 @@ function notAlone(file: string): Diagnostic {
 }
 
 /** Throws where there are errors, and otherwise gives the warnings to the listener. */
-export function requireSound<T extends Pick<Synthesis, 'cluster' | 'diagnostics'>>(synthesis: T, listener: Listener): T & { cluster: Cluster } {
+export function requireSound<T extends Pick<Synthesis, 'cluster' | 'diagnostics'>>(
+  synthesis: T,
+  listener: Listener,
+): T & { cluster: Cluster } {
   const { cluster, diagnostics } = synthesis;
   if (hasErrors(diagnostics) || !cluster) throw new DiagnosticError(diagnostics);
   listener.onDiagnostics?.(diagnostics);

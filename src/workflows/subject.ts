@@ -7,6 +7,7 @@ import { StagedApp } from '../constructs/staged-app';
 import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
 import { Cluster } from '../cozystack/cluster';
+import { stageNamesOf } from '../model/stages';
 
 /** An app or any construct in one, or the path of a file or folder that `cozy8s synth` takes. */
 export type Subject = IConstruct | string;
@@ -62,6 +63,6 @@ export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagn
     objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
     synthesizedWith: catalog,
-    isDeliveredInStages: root instanceof StagedApp && root._hasRepository,
+    ...(root instanceof StagedApp && { isDeliveredInStages: root._hasRepository, stageFolders: [...stageNamesOf(declared)] }),
   };
 }

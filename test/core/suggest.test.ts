@@ -1,6 +1,6 @@
 import { didYouMean, nearest, shortlist } from '../../src/core/suggest';
 import { findingsIn } from '../support/cli';
-import { packageSource, pkg, platformPackage } from '../support/objects';
+import { application, packageSource, pkg, platformPackage } from '../support/objects';
 
 const MANY = Array.from({ length: 5000 }, (_, n) => `acme.service-${n}`);
 
@@ -31,4 +31,10 @@ test('a misspelt dependency among hundreds of packages gets its suggestion', asy
   expect(await findingsIn([platformPackage(), ...names.map((name) => packageSource(name)), ...app])).toMatchObject([
     { code: 'missing-dependency', next: expect.stringContaining('Did you mean acme.service-123?') },
   ]);
+});
+
+test('a misspelt disk among hundreds gets its suggestion', async () => {
+  const disks = Array.from({ length: 250 }, (_, n) => application('VMDisk', `volume-${n}`, { source: { upload: {} } }));
+  const machine = application('VMInstance', 'vm', { disks: [{ name: 'volme-123' }] });
+  expect(await findingsIn([...disks, machine])).toMatchObject([{ next: 'Did you mean volume-123?' }]);
 });

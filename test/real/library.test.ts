@@ -14,7 +14,9 @@ const SOURCE = ['--source', `acme=${sources.acme}`];
 const [red, blue, broken] = [{ colour: 'red' }, { colour: 'blue' }, {}].map(inputWith);
 
 test("the manual's example reviews and renders", async () => {
-  const { outputText } = ts.transpileModule(libraryExample('ts'), { compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS } });
+  const { outputText } = ts.transpileModule(libraryExample('ts'), {
+    compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS },
+  });
   const [example, log]: [any, jest.Mock] = [{}, jest.fn()];
   new Function('exports', 'require', 'console', outputText)(example, () => library, { log });
   await example.main(red, blue, sources);
@@ -44,5 +46,7 @@ test('a release that fails is in the rendering, and stops a review', async () =>
     hasErrors: true,
     releases: [{ status: RenderStatus.FAILED, reason: expect.stringContaining('a colour is required') }],
   });
-  await expect(Review.between(red, broken, { synth: true }).withRendering({ sources })).rejects.toThrow('a colour is required');
+  await expect(Review.between(red, broken, { synth: true }).withRendering({ sources })).rejects.toThrow(
+    'a colour is required',
+  );
 });

@@ -94,26 +94,29 @@ test.concurrent('installed from a Git URL, they do the same', async () => {
   await expectCommandLineToWork(project);
 });
 
-test.concurrent('a Python program synthesizes the same bytes as its TypeScript twin, and can review and render', async () => {
-  await output('npm', ['run', 'package:python'], { cwd: copy });
-  const wheels = path.join(copy, 'dist/packages/python');
-  const [wheel] = readdirSync(wheels).filter((file) => file.endsWith('.whl'));
-  const project = tempFolder();
-  const python = path.join(project, 'venv/bin/python');
-  await output('python3', ['-m', 'venv', 'venv'], { cwd: project });
-  await output(python, ['-m', 'pip', 'install', '--quiet', path.join(wheels, wheel)]);
-  // jsii would otherwise keep the unpacked library in the user's cache.
-  const env = { JSII_RUNTIME_PACKAGE_CACHE: 'disabled' };
-  await output(python, [path.join(FIXTURES, 'main.py'), 'out'], { cwd: project, env });
-  expect(readTree(path.join(project, 'out'))).toEqual(expected);
+test.concurrent(
+  'a Python program synthesizes the same bytes as its TypeScript twin, and can review and render',
+  async () => {
+    await output('npm', ['run', 'package:python'], { cwd: copy });
+    const wheels = path.join(copy, 'dist/packages/python');
+    const [wheel] = readdirSync(wheels).filter((file) => file.endsWith('.whl'));
+    const project = tempFolder();
+    const python = path.join(project, 'venv/bin/python');
+    await output('python3', ['-m', 'venv', 'venv'], { cwd: project });
+    await output(python, ['-m', 'pip', 'install', '--quiet', path.join(wheels, wheel)]);
+    // jsii would otherwise keep the unpacked library in the user's cache.
+    const env = { JSII_RUNTIME_PACKAGE_CACHE: 'disabled' };
+    await output(python, [path.join(FIXTURES, 'main.py'), 'out'], { cwd: project, env });
+    expect(readTree(path.join(project, 'out'))).toEqual(expected);
 
-  const args = [inputWith({ colour: 'red' }), inputWith({ colour: 'blue' }), exampleSources()];
-  const program = `${libraryExample('python')}\nmain(*${JSON.stringify(args)})`;
-  const printed = await output(python, ['-c', program], { env: { ...env, COZY8S_CACHE_DIR: tempFolder() } });
-  expect(printed.trimEnd().split('\n')).toEqual([
-    'True 0 <!-- cozy8s diff -->',
-    `CHANGED ConfigMap settings [('data.colour', '"blue"')]`,
-    "['web']",
-    'acme/web RENDERED 1',
-  ]);
-});
+    const args = [inputWith({ colour: 'red' }), inputWith({ colour: 'blue' }), exampleSources()];
+    const program = `${libraryExample('python')}\nmain(*${JSON.stringify(args)})`;
+    const printed = await output(python, ['-c', program], { env: { ...env, COZY8S_CACHE_DIR: tempFolder() } });
+    expect(printed.trimEnd().split('\n')).toEqual([
+      'True 0 <!-- cozy8s diff -->',
+      `CHANGED ConfigMap settings [('data.colour', '"blue"')]`,
+      "['web']",
+      'acme/web RENDERED 1',
+    ]);
+  },
+);

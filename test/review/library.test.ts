@@ -9,11 +9,27 @@ import { addPlatform } from '../support/constructs';
 import { ROOT, tempFolder } from '../support/files';
 import { application, platformPackage } from '../support/objects';
 
-const { apps, Catalog, ChangeAction, Expansion, Fleet, ObjectWriter, ReportFormat, Review, RiskKind, StagedApp, Tenant } = library;
+const {
+  apps,
+  Catalog,
+  ChangeAction,
+  Expansion,
+  Fleet,
+  ObjectWriter,
+  ReportFormat,
+  Review,
+  RiskKind,
+  StagedApp,
+  Tenant,
+} = library;
 
 beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
 
-function shop(size: string, app: App = new StagedApp({ outdir: path.join(tempFolder(), 'out') }), password = 'first-secret') {
+function shop(
+  size: string,
+  app: App = new StagedApp({ outdir: path.join(tempFolder(), 'out') }),
+  password = 'first-secret',
+) {
   const tenant = new Tenant(new Chart(app, 'prod'), 'Shop', { name: 'shop' });
   new apps.Postgres(tenant, 'Orders', { name: 'orders', size, users: { app: { password } } });
   return app;
@@ -36,7 +52,7 @@ describe('Review.between', () => {
         kind: 'Postgres',
         name: 'orders',
         writer: ObjectWriter.MANIFESTS,
-        fields: expect.arrayContaining([{ path: 'spec.size', before: '50Gi', after: '20Gi' }]),
+        fields: expect.arrayContaining([{ path: 'spec.values.size', before: '50Gi', after: '20Gi' }]),
         riskIds: [review.risks[0].id],
       },
     ]);
@@ -107,7 +123,9 @@ test('Expansion.of an app or a path is what expand prints', async () => {
   const folder = written(platform.node.root as App);
   expect(Expansion.of(platform).toYaml()).toBe((await cozy8s('expand', '-f', folder)).stdout);
   const input = inputFile(platformPackage());
-  expect(Expansion.of(input, { cozystack: 'v1.5.4' }).toYaml()).toBe((await cozy8s('expand', '-f', input, '--cozystack', 'v1.5.4')).stdout);
+  expect(Expansion.of(input, { cozystack: 'v1.5.4' }).toYaml()).toBe(
+    (await cozy8s('expand', '-f', input, '--cozystack', 'v1.5.4')).stdout,
+  );
 });
 
 test("the manual's example prints what the manual says", () => {

@@ -28,11 +28,15 @@ export function helmOptions(options: ReviewRenderOptions): HelmOptions {
     throw new DiagnosticError({ code: 'invalid-value', message: `${option} is ${options[option]}`, next });
   };
   if (jobs !== undefined && !(Number.isInteger(jobs) && jobs >= 1)) refuse('jobs', 'Give a whole number from 1.');
-  if (apiVersions?.every(isApiVersion) === false) refuse('apiVersions', 'Write each as GROUP/VERSION or GROUP/VERSION/Kind.');
+  if (apiVersions?.every(isApiVersion) === false)
+    refuse('apiVersions', 'Write each as GROUP/VERSION or GROUP/VERSION/Kind.');
   return {
     source: new Map(Object.entries(sources)),
     sourceBefore: new Map(Object.entries(sourcesBefore)),
-    kubeVersion: kubeVersion === undefined ? undefined : (fullKubeVersion(kubeVersion) ?? refuse('kubeVersion', 'Write it as 1.33.12.')),
+    kubeVersion:
+      kubeVersion === undefined
+        ? undefined
+        : (fullKubeVersion(kubeVersion) ?? refuse('kubeVersion', 'Write it as 1.33.12.')),
     apiVersions,
     jobs,
   };
@@ -45,7 +49,11 @@ export function clusterOf(subject: Subject, options: YamlInputOptions): Synthesi
 }
 
 /** A subject as one side of a diff. */
-export function diffSide(subject: Subject, { allowEmpty }: ReviewOptions, isIgnored?: (each: Diagnostic) => boolean): DiffSide {
+export function diffSide(
+  subject: Subject,
+  { allowEmpty }: ReviewOptions,
+  isIgnored?: (each: Diagnostic) => boolean,
+): DiffSide {
   if (typeof subject === 'string') return subject;
   refuseFleetCluster(subject);
   const isEmpty = allowEmpty && !subject.node.root.node.findAll().some(ApiObject.isApiObject);
@@ -54,7 +62,9 @@ export function diffSide(subject: Subject, { allowEmpty }: ReviewOptions, isIgno
 
 /** The constructs are only a part of such a cluster, so a result would leave out its inputs and releases unseen. */
 function refuseFleetCluster(subject: Subject): void {
-  if (typeof subject === 'string' || !subject.node.root.node.children.some((each) => each instanceof FleetCluster)) return;
+  // cdk8s makes `instanceof` true for every chart.
+  const isFleetCluster = (each: object) => Object.prototype.isPrototypeOf.call(FleetCluster.prototype, each);
+  if (typeof subject === 'string' || !subject.node.root.node.children.some(isFleetCluster)) return;
   throw new DiagnosticError({
     code: 'fleet-usage',
     constructPath: subject.node.path,

@@ -21,7 +21,9 @@ export function publicChange(change: Internal.Change, cluster?: string): Change 
     packageName: change.package,
     release,
     guestCluster,
-    fields: change.fields.map(({ path, before, after, lines }) => compact({ path, before, after, lines: lines?.slice() })),
+    fields: change.fields.map(({ path, before, after, lines }) =>
+      compact({ path, before, after, lines: lines?.slice() }),
+    ),
     notes: [...change.notes],
     readers: [...(change.readers ?? [])],
     command,

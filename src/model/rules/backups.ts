@@ -1,5 +1,4 @@
 import { replacementOfKind } from './retired';
-import { groupBy } from '../../core/collections';
 import { cronFault } from '../../core/cron';
 import { Fault, Finding, findingsOf } from '../../core/diagnostic';
 import { listAt, mapAt, own, valueAt } from '../../core/json';
@@ -7,9 +6,9 @@ import { APPLICATION_GROUP } from '../../core/kinds';
 import { describe, identity, idOf, isType, Manifest } from '../../core/manifest';
 import { show } from '../../core/sensitive';
 import { nearest } from '../../core/suggest';
-import { Application } from '../../cozystack/applications';
 import { BACKUP_CLASS, BACKUP_PLAN } from '../../cozystack/backups';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
+import { DeclaredApplications, likelyApplication } from '../../cozystack/declared-applications';
 import { isTenantNamespace } from '../../cozystack/tenants';
 import { describeKind } from '../../cozystack/describe-kind';
 
@@ -19,11 +18,8 @@ const CONTROLLER = 'cozystack.backup-controller';
 export function* backupRules(cluster: Cluster): Iterable<Finding> {
   const plans = cluster.declared.filter((each) => isType(each, BACKUP_PLAN) && !cluster.malformed.has(idOf(each)));
   if (plans.length === 0) return;
-  const byNamespace = groupBy(cluster.applications, ({ namespace }) => namespace);
-  for (const plan of plans) {
-    const neighbours = byNamespace.get(plan.metadata.namespace ?? '') ?? [];
-    yield* findingsOf(plan, [...ownFaults(plan, cluster), ...targetFaults(plan, neighbours, cluster)]);
-  }
+  const declared = new DeclaredApplications([], cluster);
+  for (const plan of plans) yield* findingsOf(plan, [...ownFaults(plan, cluster), ...targetFaults(plan, declared)]);
 }
 
 function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
@@ -44,7 +40,8 @@ function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
   }
 }
 
-function* targetFaults(plan: Manifest, neighbours: readonly Application[], cluster: Cluster): Iterable<Fault> {
+function* targetFaults(plan: Manifest, declared: DeclaredApplications): Iterable<Fault> {
+  const { cluster } = declared;
   const path = ['spec', 'applicationRef'];
   const { apiGroup, kind, name } = mapAt(plan, path) as Record<string, string>;
   if (apiGroup && apiGroup !== APPLICATION_GROUP) return;
@@ -63,11 +60,9 @@ function* targetFaults(plan: Manifest, neighbours: readonly Application[], clust
     return;
   }
 
-  const ofKind = neighbours.filter((each) => each.kind === kind);
-  const target = ofKind.find((each) => each.name === name);
-  const prefix = cluster.kinds.get(kind)?.prefix;
-  const names = ofKind.map((each) => each.name);
-  const guess = target ? undefined : (names.find((each) => prefix + each === name) ?? nearest(name, names));
+  const neighbours = declared.named(kind, plan.metadata.namespace ?? '');
+  const target = neighbours.get(name);
+  const guess = target ? undefined : likelyApplication(name, kind, neighbours, cluster);
   if (guess) {
     const message = `${subject}, which is not declared`;
     yield { code: 'doubtful-reference', path: [...path, 'name'], message, next: `Did you mean ${guess}?` };

@@ -29,7 +29,10 @@ const NO_CLUSTERS: FleetSide = { chosen: new Map() };
 /** Reads two sides of which at least one is a fleet. The other may be one cluster's manifests, or its dump. */
 export function loadFleetSides(before: DiffSide, after: DiffSide, options: SideOptions): FleetSides {
   refuseNamespaceForFleet(options);
-  const older = typeof before === 'string' ? earlierFleet(before, { ...options, cozystack: options.baseCozystack ?? options.cozystack }) : undefined;
+  const older =
+    typeof before === 'string'
+      ? earlierFleet(before, { ...options, cozystack: options.baseCozystack ?? options.cozystack })
+      : undefined;
   const newer = typeof after === 'string' && isFleet(after) ? readFleet(after, options) : undefined;
   refuseUnknownClusters(
     [newer, older].flatMap((side) => side?.fleet ?? []),

@@ -74,21 +74,16 @@ function withoutUnlisted(side: SideInput, folder: string): SideInput {
 /** The same for sides that have been read. */
 export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: SideOptions): Sides {
   // A dump and a finished platform span many namespaces, and name them all.
-  const [older, newer] = [readBefore, readAfter].map((input) =>
-    input.synthesizedWith || isDump(input) ||
-    has(
-      input.objects.map(({ manifest }) => manifest),
-      OPERATOR,
-    )
-      ? input
-      : inNamespace(input, options),
-  );
+  const isFinished = (input: SideInput) =>
+    input.synthesizedWith || isDump(input) || input.objects.some(({ manifest }) => has([manifest], OPERATOR));
+  const [older, newer] = [readBefore, readAfter].map((input) => (isFinished(input) ? input : inNamespace(input, options)));
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
   const [old, now] = [older, newer].map(asWritten);
   const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack, newer.synthesizedWith);
-  const ownAfter = catalogOf(newer, options.cozystack, older.synthesizedWith) ?? (options.baseCozystack ? loadCatalog() : undefined);
+  const ownAfter =
+    catalogOf(newer, options.cozystack, older.synthesizedWith) ?? (options.baseCozystack ? loadCatalog() : undefined);
   let before = { manifests: old, catalog: ownBefore ?? ownAfter ?? loadCatalog() };
   let after: Side & typeof before = { manifests: now, catalog: ownAfter ?? before.catalog };
 

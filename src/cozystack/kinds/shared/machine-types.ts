@@ -2,7 +2,7 @@ import { referenceFault } from './references';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { Fault } from '../../../core/diagnostic';
 import { Path, valueAt } from '../../../core/json';
-import { didYouMean } from '../../../core/suggest';
+import { didYouMean, shortlist } from '../../../core/suggest';
 
 /** What a cluster's machines can name: the KubeVirt kind, and the list of those that a release ships. */
 const MACHINE_OBJECTS = {
@@ -17,8 +17,9 @@ export function* machineObject(from: CheckedApplication, path: Path, declared: D
   const name = valueAt(from.values, path);
   const shipped = catalog.stock?.[stock];
   if (typeof name !== 'string' || name === '' || !shipped || shipped.includes(name)) return;
-  const known = [...shipped, ...declared.objectNames(kind)];
-  if (known.includes(name)) return;
+  const own = declared.objectNames(kind);
+  if (own.has(name)) return;
+  const known = [...shipped, ...shortlist(name, own)];
   const next = didYouMean(name, known, `The release fails unless the cluster has that ${kind}.`);
   yield referenceFault(
     'doubtful-reference',

@@ -1,8 +1,7 @@
 import { describeApplication } from '../../applications';
-import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
+import { CheckedApplication, DeclaredApplications, likelyApplication } from '../../declared-applications';
 import { Fault } from '../../../core/diagnostic';
 import { formatPath, Path, valueAt } from '../../../core/json';
-import { nearest } from '../../../core/suggest';
 
 // A name that the manifests do not declare is taken on trust, because someone may have created the object by hand.
 // It earns a warning only where it looks like a mistake.
@@ -32,9 +31,7 @@ export function* neighbour(
   if (all.get(name) === from.application)
     yield referenceFault('wrong-reference', from, path, 'names itself', 'Name another one.');
   if (all.has(name)) return;
-  const others = [...all.keys()].filter((each) => all.get(each) !== from.application);
-  const prefix = declared.cluster.kinds.get(kind)?.prefix;
-  const guess = others.find((each) => prefix + each === name) ?? nearest(name, others);
+  const guess = likelyApplication(name, kind, all, declared.cluster, from.application);
   const elsewhere = declared.namespacesOf(kind, name);
   if (!guess && elsewhere.length === 0) return;
   const next = guess

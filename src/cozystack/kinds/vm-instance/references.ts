@@ -2,9 +2,10 @@ import { machineObject } from '../shared/machine-types';
 import { neighbour, referenceFault } from '../shared/references';
 import { declaredSubnets } from '../virtual-private-cloud/subnets';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
+import { groupBy, memoize } from '../../../core/collections';
 import { Fault } from '../../../core/diagnostic';
 import { listAt, Path, valueAt } from '../../../core/json';
-import { nearest } from '../../../core/suggest';
+import { nearest, shortlist } from '../../../core/suggest';
 
 /** A machine names its disks, its subnets, its instance type and its profile. */
 export function* references(from: CheckedApplication, declared: DeclaredApplications): Iterable<Fault> {
@@ -16,20 +17,22 @@ export function* references(from: CheckedApplication, declared: DeclaredApplicat
   yield* machineObject(from, ['instanceProfile'], declared);
 }
 
+const indexed = memoize((subnets: readonly { id: string; name?: unknown }[]) => ({
+  ids: new Set(subnets.map(({ id }) => id)),
+  byName: groupBy(subnets, ({ name }) => name),
+}));
+
 /** A network is named by the ID of a subnet in the machine's own namespace. */
 function* network(from: CheckedApplication, path: Path, declared: DeclaredApplications): Iterable<Fault> {
   const name = valueAt(from.values, path);
   const { namespace } = from.application;
   if (typeof name !== 'string') return;
   const subnets = declaredSubnets(declared.cluster);
-  const here = subnets.byNamespace.get(namespace) ?? [];
-  if (here.some(({ id }) => id === name)) return;
+  const { ids, byName } = indexed(subnets.byNamespace.get(namespace) ?? []);
+  if (ids.has(name)) return;
   const home = subnets.namespaceById.get(name);
-  const meant = here.find((subnet) => subnet.name === name);
-  const guess = nearest(
-    name,
-    here.map(({ id }) => id),
-  );
+  const meant = byName.get(name)?.[0];
+  const guess = nearest(name, shortlist(name, ids));
   if (home) {
     yield referenceFault(
       'wrong-reference',
