@@ -63,6 +63,9 @@ export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagn
     objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
     synthesizedWith: catalog,
-    ...(root instanceof StagedApp && { isDeliveredInStages: root._hasRepository, stageFolders: [...stageNamesOf(declared)] }),
+    ...(root instanceof StagedApp && {
+      isDeliveredInStages: root._hasRepository,
+      stageFolders: [...stageNamesOf(declared)],
+    }),
   };
 }

@@ -61,7 +61,11 @@ export function loadSides(before: DiffSide, after: DiffSide, options: SideOption
   const older = readSide(before, options, options.base, read);
   const newer = readSide(after, options, undefined, read);
   const gainsKustomization = newer.stageFolders && !older.stageFolders && !isDump(older);
-  return sidesOf(older, gainsKustomization && typeof after === 'string' ? withoutUnlisted(newer, after) : newer, options);
+  return sidesOf(
+    older,
+    gainsKustomization && typeof after === 'string' ? withoutUnlisted(newer, after) : newer,
+    options,
+  );
 }
 
 /** Once a folder has our kustomization, Flux no longer sees the user's own manifests in it. */
@@ -76,7 +80,9 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   // A dump and a finished platform span many namespaces, and name them all.
   const isFinished = (input: SideInput) =>
     input.synthesizedWith || isDump(input) || input.objects.some(({ manifest }) => has([manifest], OPERATOR));
-  const [older, newer] = [readBefore, readAfter].map((input) => (isFinished(input) ? input : inNamespace(input, options)));
+  const [older, newer] = [readBefore, readAfter].map((input) =>
+    isFinished(input) ? input : inNamespace(input, options),
+  );
   const diagnostics = [...older.diagnostics, ...newer.diagnostics];
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
