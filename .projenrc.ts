@@ -31,6 +31,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.8.1',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: [
+    '@bufbuild/protobuf@^2.6.2',
+    '@bufbuild/cel@^0.6.2',
     'proper-lockfile@^4.1.2',
     'socks-proxy-agent@^8',
     'http-proxy-agent@^7',
