@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import ts from 'typescript';
 import { cozy8s } from './support/cli';
-import { ROOT, tempFile, tempFolder } from './support/files';
+import { ROOT, tempFile } from './support/files';
+import { userProject } from './support/user-project';
 
 const PAGES = [
   'README.md',
@@ -14,17 +15,6 @@ const PAGES = [
 const textOf = (page: string) => readFileSync(path.join(ROOT, page), 'utf8');
 const blocksOf = (page: string, language: string) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\`$`, 'gm')), ([, code]) => code);
-
-/** A project that has the compiled library installed. */
-function userProject(files: Record<string, string>): string {
-  const folder = tempFolder(files);
-  mkdirSync(path.join(folder, 'node_modules'));
-  symlinkSync(ROOT, path.join(folder, 'node_modules/cdk8s-cozystack'), 'junction');
-  for (const peer of ['cdk8s', 'cdk8s-plus-28', 'constructs', '@types']) {
-    symlinkSync(path.join(ROOT, 'node_modules', peer), path.join(folder, 'node_modules', peer), 'junction');
-  }
-  return folder;
-}
 
 describe('the TypeScript examples', () => {
   // Every block of the README counts. On the other pages, those that are whole programs do.

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { HouseRule } from '../constructs/house-rule';
-import { unique } from '../core/collections';
 import { DiagnosticError, headlineOf, lineOfError } from '../core/diagnostic';
+import { isMap } from '../core/json';
 import { readText } from '../core/text-file';
 import { houseRuleFault } from '../model/house-rules';
 import { findTsNode, TS_NODE_OPTIONS } from '../tools/ts-node';
@@ -12,7 +12,7 @@ export interface LoadedRule {
   readonly file: string;
 }
 
-/** Runs a JavaScript or TypeScript file, and takes the house rules that it exports, singly or in lists. */
+/** Runs a JavaScript or TypeScript file, and takes the house rules that it exports, singly or in lists and maps. */
 export function loadRules(file: string): LoadedRule[] {
   // For its message where the file is missing.
   readText(file);
@@ -21,8 +21,14 @@ export function loadRules(file: string): LoadedRule[] {
     throw refusal(file, 'house rules are loaded from TypeScript and JavaScript files only', next);
   }
   const exported = exportsOf(file);
-  const candidates = isMeantAsRule(exported) ? [exported] : Object.values(Object(exported)).flat();
-  const rules = unique(candidates.filter(isMeantAsRule));
+  // A set visits what is added to it meanwhile, and nothing twice.
+  const found = new Set([exported]);
+  for (const value of found) {
+    const isGroup = value === exported || Array.isArray(value) || isMap(value);
+    if (isGroup && !isMeantAsRule(value)) for (const inner of Object.values(Object(value))) found.add(inner);
+  }
+  const candidates = [...found];
+  const rules = candidates.filter(isMeantAsRule);
   if (rules.length === 0) {
     const next = 'Export each rule: an object with code, severity, next and check, or an instance of your class.';
     throw refusal(file, 'this file exports no house rule', next);

@@ -50,6 +50,12 @@ describe('--rules', () => {
     expect(await cozy8s(...args, '--strict')).toMatchObject({ exitCode: 1 });
   });
 
+  test('finds rules in maps and lists, and each once', async () => {
+    const more = `exports.again = exports.rules; exports.packs = { a: [{ ...exports.rules[0], code: 'acme.b' }], exports };`;
+    const { stderr } = await cozy8s('check', '-f', tempFile(OPEN), '--rules', tempFile(source() + more, 'rules.js'));
+    expect(stderr).toMatch(/\[acme.b\][^]*2 errors/);
+  });
+
   test.each([['synth', '--stdout'], ['expand'], ['render', '-o', tempFolder()]])('stops %s', async (...command) => {
     const { exitCode, stderr } = await cozy8s(...command, '-f', tempFile(OPEN), '--rules', RULES);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`[${CODE}]`)]);

@@ -6,6 +6,7 @@ import { exampleSources, inputWith, libraryExample } from './support/library-exa
 import { output } from './support/programs';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { readTree, ROOT, tempFolder } from '../support/files';
+import { blocksOf } from '../support/manual';
 import { application, platformPackage } from '../support/objects';
 
 const FIXTURES = path.join(ROOT, 'test/fixtures/installed');
@@ -117,6 +118,15 @@ test.concurrent(
       `CHANGED ConfigMap settings [('data.colour', '"blue"')]`,
       "['web']",
       'acme/web RENDERED 1',
+    ]);
+
+    const rules = blocksOf('house-rules.md').find(({ language }) => language === 'python')?.code ?? '';
+    const withRules = { env: { ...env, PYTHONPATH: tempFolder({ 'rules.py': rules }) } };
+    expect((await output(python, [path.join(FIXTURES, 'house_rules.py')], withRules)).split('\n')).toEqual([
+      'prod/Shop warning acme.size-limit the tenant tenant-shop: takes 40Gi below root',
+      expect.stringMatching(/^prod\/Shop\/Demo error rule-failed the house rule acme.broken failed.*no such team/),
+      'prod/Shop/Orders error acme.no-external-databases Postgres tenant-shop/orders: is reachable from outside the cluster',
+      '',
     ]);
   },
 );
