@@ -1,8 +1,8 @@
 import * as path from 'node:path';
 import { ApiObject, App, Chart } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import type { Fleet, FleetCluster } from './fleet';
 import { FLEET_TYPE } from './fleet-file';
+import type { FleetProps, FleetSettings } from './fleet-props';
 import { fleetOfProgram } from './load';
 import { FLEET_MARKER_VARIABLE, ProgramCluster, ProgramOutput } from './program';
 import { plaintextCredentials } from './secrets/plaintext';
@@ -26,8 +26,20 @@ import { planStages, Stage } from '../model/stages';
 /** What a program counts as, where the command line does not run it: its paths start from the working directory. */
 const PROGRAM = 'fleet';
 
+/** What is read of a `FleetCluster`. */
+interface DeclaredCluster extends IConstruct {
+  readonly name: string;
+  readonly _settings: FleetSettings;
+}
+
+/** What is read of a `Fleet`. */
+interface DeclaredFleet {
+  readonly _props: FleetProps;
+  readonly clusters: readonly DeclaredCluster[];
+}
+
 /** `Fleet.synth()` */
-export function synthFleet(fleet: Fleet): void {
+export function synthFleet(fleet: DeclaredFleet): void {
   const output = outputOf(fleet);
   const marker = process.env[FLEET_MARKER_VARIABLE];
   if (marker) {
@@ -47,7 +59,7 @@ export function synthFleet(fleet: Fleet): void {
 }
 
 /** `Fleet.writeDefinition()` */
-export function writeDefinition(fleet: Fleet, fileName: string): void {
+export function writeDefinition(fleet: DeclaredFleet, fileName: string): void {
   if (path.basename(fileName) !== fileName) {
     const message = `the definition is to be written to ${fileName}, from where its paths would lead elsewhere`;
     throw new DiagnosticError({ code: 'invalid-value', message, next: 'Give a file name with no folder.' });
@@ -69,7 +81,7 @@ function requireNoErrors(diagnostics: readonly Diagnostic[]): void {
   for (const warning of diagnostics) console.warn(formatDiagnostic(warning));
 }
 
-function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: Fleet): ProgramOutput {
+function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: DeclaredFleet): ProgramOutput {
   const declared = clusters.map((cluster) => ({ name: cluster.name, ...declare(cluster) }));
   const document = {
     ...FLEET_TYPE,
@@ -80,7 +92,7 @@ function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: Fleet): 
   return { document, clusters: Object.fromEntries(declared.map(({ name, outcome }) => [name, outcome])) };
 }
 
-function declare(cluster: FleetCluster): { settings: JsonMap; outcome: ProgramCluster } {
+function declare(cluster: DeclaredCluster): { settings: JsonMap; outcome: ProgramCluster } {
   const { root } = cluster.node;
   // Only `sync` reports these. Raised here, they put the constructs' waivers of them on the objects.
   const { stages, diagnostics, cluster: view } = synthesize(root, (each) => plaintextCredentials(each, new Set()));
