@@ -14,124 +14,128 @@ import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { checkShape } from '../model/shape';
 
-/** How the API serves a kind. */
+/** The names and the schema under which Cozystack's API serves an application kind. */
 export interface DefinitionApplication {
-  /** The kind, such as `Wiki`. */
+  /** The name of the new kind, such as `Wiki`. */
   readonly kind: string;
 
-  /** Its plural in lower case, as in `kubectl get wikis`. */
+  /** The kind's plural in lower case, as in `kubectl get wikis`. */
   readonly plural: string;
 
   /**
-   * Its singular in lower case.
+   * The kind's singular in lower case, as in `kubectl get wiki`.
    * @default - the kind in lower case
    */
   readonly singular?: string;
 
-  /** The schema of the chart's values: the text of `values.schema.json`, or the same as a map. */
+  /** The schema of the chart's values: the text of its `values.schema.json`, or the parsed JSON. */
   readonly openAPISchema: string | Record<string, any>;
 }
 
-/** How an application of a kind becomes a HelmRelease. */
+/** How Cozystack's API turns each application of a kind into a HelmRelease. */
 export interface DefinitionRelease {
-  /** The chart: an `OciRepository`, or what `chartOfPackage` or `chartOfHelmChart` gives. */
+  /**
+   * The chart to install: an `OciRepository`, or the result of `ApplicationDefinition.chartOfPackage` or
+   * `chartOfHelmChart`.
+   */
   readonly chartRef: ISource;
 
-  /** What is put before an application's name to give its release's, such as `wiki-`. */
+  /** The prefix of the HelmRelease's name. With `wiki-`, the application `docs` gets the HelmRelease `wiki-docs`. */
   readonly prefix: string;
 
   /**
-   * Labels for every release.
+   * Labels for every HelmRelease of this kind.
    * @default - none
    */
   readonly labels?: Record<string, string>;
 
   /**
-   * How long Helm may take to install, as a duration such as `15m`.
+   * How long a Helm install may take, such as `15m`.
    * @default '10m'
    */
   readonly installTimeout?: string;
 
   /**
-   * How long Helm may take to upgrade.
-   * @default - as long as to install
+   * How long a Helm upgrade may take, such as `15m`.
+   * @default - the same as `installTimeout`
    */
   readonly upgradeTimeout?: string;
 
   /**
-   * Whether a release is ready without waiting for its objects.
+   * Whether Helm skips waiting for the release's objects to become ready.
    * @default false
    */
   readonly disableWait?: boolean;
 
   /**
-   * How Helm waits for a release's objects.
-   * @default - `poller` where there are health expressions, or else Flux's default
+   * How Helm waits for the release's objects: the HelmRelease's `waitStrategy`.
+   * @default - `poller` if `healthCheckExprs` is set, otherwise Flux's default
    */
   readonly waitStrategy?: 'poller' | 'legacy';
 
   /**
-   * Health checks for custom kinds.
+   * CEL health checks for the custom resources that the chart creates.
    * @default - none
    */
   readonly healthCheckExprs?: HealthCheckExpression[];
 }
 
-/** How the dashboard shows a kind. */
+/** How Cozystack's dashboard shows an application kind. */
 export interface DefinitionDashboard {
-  /** The heading that it is listed under, such as `PaaS`. */
+  /** The category under which the dashboard lists the kind, such as `PaaS`. */
   readonly category: string;
 
-  /** The name of one, for people. */
+  /** The kind's display name in the singular, such as `Wiki`. */
   readonly singular: string;
 
-  /** The name of several, for people. */
+  /** The kind's display name in the plural, such as `Wikis`. */
   readonly plural: string;
 
   /**
-   * A sentence about it.
+   * A sentence that describes the kind in the dashboard.
    * @default - none
    */
   readonly description?: string;
 
   /**
-   * An SVG image in base64.
+   * The kind's icon: an SVG image in base64.
    * @default - none
    */
   readonly icon?: string;
 
   /**
-   * Words to find it by.
+   * Keywords by which users can find the kind in the dashboard.
    * @default - none
    */
   readonly tags?: string[];
 }
 
-/** Picks some of an application's objects. */
+/** Selects some of an application's Secrets, Services or Ingresses, by name or by label. */
 export interface DefinitionSelector {
   /**
-   * Their names. `{{ .name }}` stands for the application's name.
+   * The names of the objects to select, such as `wiki-{{ .name }}-credentials`. `{{ .name }}` is the application's
+   * name.
    * @default - any name
    */
   readonly resourceNames?: string[];
 
   /**
-   * Labels that they have.
+   * The labels that an object must have to be selected.
    * @default - any labels
    */
   readonly matchLabels?: Record<string, string>;
 }
 
-/** Which of an application's objects of one kind its tenant is shown. */
+/** Which of an application's Secrets, Services or Ingresses the tenant can see. */
 export interface DefinitionResources {
   /**
-   * Those that are shown.
+   * The objects that the tenant can see.
    * @default - none
    */
   readonly include?: DefinitionSelector[];
 
   /**
-   * Those that are hidden even so.
+   * The objects that stay hidden from the tenant, even if `include` selects them.
    * @default - none
    */
   readonly exclude?: DefinitionSelector[];
@@ -139,47 +143,51 @@ export interface DefinitionResources {
 
 /** Properties of an `ApplicationDefinition`. */
 export interface ApplicationDefinitionProps extends ResourceProps {
-  /** How the API serves the kind. */
+  /** The names and the schema under which Cozystack's API serves the kind. */
   readonly application: DefinitionApplication;
 
-  /** How an application becomes a HelmRelease. */
+  /** How each application of the kind becomes a HelmRelease. */
   readonly release: DefinitionRelease;
 
   /**
-   * How the dashboard shows the kind.
-   * @default - it is not listed
+   * How Cozystack's dashboard shows the kind.
+   * @default - the dashboard does not list the kind
    */
   readonly dashboard?: DefinitionDashboard;
 
   /**
-   * The Secrets that the tenant is shown.
+   * Which of an application's Secrets the tenant can see.
    * @default - none
    */
   readonly secrets?: DefinitionResources;
 
   /**
-   * The Services that the tenant is shown.
+   * Which of an application's Services the tenant can see.
    * @default - none
    */
   readonly services?: DefinitionResources;
 
   /**
-   * The Ingresses that the tenant is shown.
+   * Which of an application's Ingresses the tenant can see.
    * @default - none
    */
   readonly ingresses?: DefinitionResources;
 
   /**
-   * Further fields of `spec`, laid over the others.
+   * Raw fields of the ApplicationDefinition's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** Adds a kind of application to the cluster. An `Application` of that kind in the same app is checked against it. */
+/**
+ * Adds an application kind of your own, such as `Wiki`, to Cozystack's API.
+ *
+ * An `Application` of that kind in the same app is checked against the definition's schema.
+ */
 export class ApplicationDefinition extends Resource {
   /**
-   * The chart that a component of a package builds. The component needs no `install`.
+   * Refers to the chart of a package's component, for `release.chartRef`. The component needs no `install`.
    * @param variant the package's variant, by default `default`
    */
   public static chartOfPackage(source: IPackage | string, component: string, variant?: string): ISource {
@@ -187,12 +195,12 @@ export class ApplicationDefinition extends Resource {
     return { kind: 'ExternalArtifact', name, namespace: SYSTEM_NAMESPACE };
   }
 
-  /** The chart that one of Flux's HelmChart objects builds. */
+  /** Refers to the chart that a Flux HelmChart builds, for `release.chartRef`. */
   public static chartOfHelmChart(name: string, namespace: string): ISource {
     return { kind: 'HelmChart', name, namespace };
   }
 
-  /** The kind that it adds. */
+  /** The application kind that this definition adds, such as `Wiki`. */
   public readonly kind: string;
 
   constructor(

@@ -16,39 +16,41 @@ import {
   releaseNameOf,
 } from '../cozystack/applications';
 
-/** How a tenant or an application is written. */
+/** Which Kubernetes object is written for a tenant or an application. */
 export enum ApplicationForm {
-  /** The HelmRelease that Cozystack's API would write. Safe under Flux and `kubectl diff`. */
+  /** Write the HelmRelease that Cozystack's API would create. This form is safe with Flux and `kubectl diff`. */
   HELM_RELEASE = 'helm-release',
   /**
-   * An `apps.cozystack.io` object, for teams whose role grants only those.
+   * Write an `apps.cozystack.io` object, for teams whose role allows no HelmReleases.
    *
-   * A server-side dry run really writes it, and a key that is removed from it stays on the cluster.
+   * Cozystack's API really writes such an object on a server-side dry run, and keeps a key that you remove from it.
    */
   API_OBJECT = 'api-object',
 }
 
-/** What tenants and applications take. */
+/** The properties that tenants and applications share. */
 export interface ApplicationResourceProps extends ResourceProps {
   /**
-   * How it is written. A tenant passes its form on to everything in it.
-   * @default - the form of its tenant, or else `ApplicationForm.HELM_RELEASE`
+   * Whether to write a HelmRelease or an `apps.cozystack.io` object. Everything in a tenant inherits the tenant's form.
+   * @default - the form of the enclosing tenant, otherwise `ApplicationForm.HELM_RELEASE`
    */
   readonly form?: ApplicationForm;
 
   /**
-   * The chart's values, laid over any typed props. They are checked against the kind's schema.
+   * Raw Helm values, which override the typed props. They are checked against the kind's schema.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** What tenants and applications share: both are releases of a chart that Cozystack's API knows as a kind. */
+/**
+ * The base class of tenants and applications. Each is a Helm release that Cozystack's API serves as a kind of its own.
+ */
 export abstract class ApplicationResource extends Resource {
-  /** The kind, such as `Postgres`. */
+  /** The kind in Cozystack's API, such as `Postgres` or `Tenant`. */
   public abstract readonly kind: string;
 
-  /** How it is written. */
+  /** Whether this construct is written as a HelmRelease or as an `apps.cozystack.io` object. */
   public abstract readonly form: ApplicationForm;
 
   private readonly layers: unknown[] = [];
@@ -62,7 +64,10 @@ export abstract class ApplicationResource extends Resource {
     }
   }
 
-  /** The name of its HelmRelease, which the names of most of its Services and Secrets begin with. */
+  /**
+   * The name of the HelmRelease, such as `postgres-orders`. Most of the chart's Services and Secrets are named after
+   * it.
+   */
   public get releaseName(): string {
     const kind = this._kindFacts();
     if (kind) return releaseNameOf(this._application(), kind);
@@ -73,7 +78,7 @@ export abstract class ApplicationResource extends Resource {
     });
   }
 
-  /** Lays more values over those that it has. */
+  /** Merges more Helm values into those already set. The new values win. */
   public addValues(values: Record<string, any>): void {
     this._addLayers(values);
     this._declare();

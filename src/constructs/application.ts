@@ -4,35 +4,37 @@ import { misuse, requirePlain, specProps } from './private/props';
 import { Tenant } from './tenant';
 import { ApplicationIdentity } from '../cozystack/applications';
 
-/** What every application takes, whatever its kind. */
+/** The properties that applications of every kind share. */
 export interface ApplicationOptions extends ApplicationResourceProps {
   /**
-   * The tenant that it lives in, or that tenant's namespace.
-   * @default - the nearest tenant around this construct, or else the chart's namespace
+   * The tenant that the application belongs to: a `Tenant`, or a namespace such as `tenant-shop`.
+   * @default - the nearest enclosing `Tenant`, otherwise the cdk8s chart's namespace
    */
   readonly tenant?: Tenant | string;
 }
 
 /** Properties of an `Application`. */
 export interface ApplicationProps extends ApplicationOptions {
-  /** The kind, such as `Postgres`. */
+  /** The application's kind in Cozystack's API, such as `Postgres`. */
   readonly kind: string;
 }
 
 /**
- * An application of any kind, with its values checked against the kind's schema.
+ * A Cozystack application of any kind, with untyped values that are checked against the kind's schema. For typed props,
+ * use a class such as `apps.Postgres`.
  *
- * A kind that a tenant runs as a module, under the module's name (`Ingress` as `ingress`), tunes that module.
+ * An application with the kind and name of a tenant module, such as an `Ingress` named `ingress`, sets the values of
+ * that module.
  */
 export class Application extends ApplicationResource {
   public readonly kind: string;
 
   public readonly form: ApplicationForm;
 
-  /** The tenant's namespace, in which it lives. */
+  /** The namespace that the application lives in, such as `tenant-shop`. */
   public readonly namespace: string;
 
-  /** Its tenant, where that was given as a construct. */
+  /** The application's tenant. Undefined if the tenant was given only as a namespace. */
   public readonly tenant?: Tenant;
 
   constructor(scope: Construct, id: string, props: ApplicationProps) {

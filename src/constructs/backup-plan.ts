@@ -9,12 +9,12 @@ import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { BACKUP_PLAN, DEFAULT_BACKUP_CLASS } from '../cozystack/backups';
 
-/** An application that is declared elsewhere. */
+/** Refers to an application that is declared elsewhere, by kind and name. */
 export interface ApplicationReference {
-  /** Its kind, such as `Postgres`. */
+  /** The application's kind, such as `Postgres`. */
   readonly kind: string;
 
-  /** Its name, without the prefix of its release. */
+  /** The application's name: `orders`, not the HelmRelease's name `postgres-orders`. */
   readonly name: string;
 
   /**
@@ -26,7 +26,7 @@ export interface ApplicationReference {
 
 /** When backups are taken. */
 export interface BackupSchedule {
-  /** Five cron fields such as `0 3 * * *`, or a word such as `@daily`. `CRON_TZ=Europe/Rome` before it sets the zone. */
+  /** A cron expression such as `0 3 * * *` or `@daily`. To set the time zone, write `CRON_TZ=Europe/Rome 0 3 * * *`. */
   readonly cron: string;
 }
 
@@ -39,27 +39,27 @@ export interface BackupPlanProps extends ResourceProps {
   readonly schedule: BackupSchedule;
 
   /**
-   * The BackupClass, which says how each kind is backed up and where to.
+   * The name of the BackupClass, which says how each application kind is backed up and where the backups go.
    * @default 'cozy-default'
    */
   readonly backupClassName?: string;
 
   /**
-   * The tenant that it lives in, or that tenant's namespace.
-   * @default - the application's, or else the nearest tenant around this construct, or else the chart's namespace
+   * The tenant that the plan belongs to: a `Tenant`, or a namespace such as `tenant-shop`.
+   * @default - the application's tenant, otherwise the nearest enclosing `Tenant` or the cdk8s chart's namespace
    */
   readonly tenant?: Tenant | string;
 
   /**
-   * Further fields of `spec`, laid over the others.
+   * Raw fields of the Plan's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** A `Plan` of `backups.cozystack.io`: it backs one application up on a schedule. */
+/** Backs up one application on a schedule. It is written as a `Plan` of `backups.cozystack.io`. */
 export class BackupPlan extends Resource {
-  /** The tenant's namespace, in which it lives. */
+  /** The namespace that the plan lives in, such as `tenant-shop`. */
   public readonly namespace: string;
 
   constructor(

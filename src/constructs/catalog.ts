@@ -7,27 +7,27 @@ import { CatalogData } from '../catalog/types';
 import { own } from '../core/json';
 import { didYouMean } from '../core/suggest';
 
-/** The facts of one Cozystack release: its packages, bundles, application schemas and pinned images. */
+/** Describes one Cozystack release: its packages, bundles, application schemas and pinned images. */
 export class Catalog {
-  /** The releases whose catalogs ship with the library. */
+  /** The Cozystack releases whose catalogs ship with this library, such as `v1.6.2`. */
   public static versions(): string[] {
     return [...BUILT_IN_VERSIONS];
   }
 
   /**
-   * A catalog that ships with the library.
+   * Returns the catalog of a Cozystack release that ships with this library.
    * @param version a release such as `v1.6.2`, which is the default
    */
   public static builtIn(version?: string): Catalog {
     return new Catalog(builtInCatalog(version));
   }
 
-  /** The catalog in a file that `cozy8s import` wrote. */
+  /** Reads a catalog from a `catalog.json` that `cozy8s import` wrote. */
   public static fromFile(path: string): Catalog {
     return new Catalog(readCatalogFile(path));
   }
 
-  /** The catalog in the text of such a file. */
+  /** Reads a catalog from the text of a `catalog.json` that `cozy8s import` wrote. */
   public static fromJson(text: string): Catalog {
     return new Catalog(parseCatalog(text));
   }
@@ -44,29 +44,31 @@ export class Catalog {
     this._data = data;
   }
 
-  /** The release. */
+  /** The Cozystack release that this catalog describes, such as `v1.6.2`. */
   public get version(): string {
     return this._data.version;
   }
 
-  /** The names of its packages. */
+  /** The names of the catalog's packages, such as `cozystack.metallb`. */
   public get packages(): string[] {
     return Object.keys(this._data.sources);
   }
 
-  /** Its application kinds. */
+  /** The catalog's application kinds, such as `Postgres`. */
   public get kinds(): string[] {
     return Object.keys(this._data.kinds);
   }
 
-  /** Makes this the catalog of an app that declares no platform. A platform has a prop for it. */
+  /** Checks an app that has no `Platform` against this catalog. With a `Platform`, set its `catalog` prop instead. */
   public useIn(app: IConstruct): void {
     AppState.of(app).catalog = this._data;
   }
 
   /**
-   * Makes one of its kinds known in the app around a construct, whatever catalog that app has. An imported class does
-   * this by itself. An `ApplicationDefinition` that the app declares for the kind wins.
+   * Makes one of this catalog's application kinds available in the app that contains `scope`, whichever catalog the app
+   * uses. The classes that `cozy8s import` writes call this for you.
+   *
+   * If the app declares an `ApplicationDefinition` for the kind, that definition wins.
    */
   public useKindIn(scope: Construct, kind: string): void {
     const facts = own(this._data.kinds, kind);

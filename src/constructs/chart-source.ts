@@ -1,26 +1,32 @@
 import type { ChartLocation } from '../render/components/render-chart';
 
-/** Which release of a chart to use. */
+/** Which version of a Helm chart to pull, and how. */
 export interface ChartPin {
-  /** An exact version. A range is refused, since the output would change with the repository. */
+  /**
+   * The chart's exact version, such as `1.4.2`. A range is refused, because a new chart version would change the
+   * output.
+   */
   readonly version: string;
 
   /**
-   * `sha256:…` of the chart's archive, or of its manifest in a registry. A chart with another digest is refused.
+   * The `sha256:…` digest of the chart's archive, or of its OCI manifest. A chart with another digest is refused.
    * @default - whatever the repository serves under that version
    */
   readonly digest?: string;
 
   /**
-   * Whether an OCI registry is spoken to over plain HTTP.
-   * @default - only on loopback
+   * Whether to connect to the OCI registry over plain HTTP.
+   * @default - plain HTTP is used only for a registry on a loopback address
    */
   readonly insecure?: boolean;
 }
 
-/** Where the chart of a `RenderedComponent` comes from. One that is pulled is kept in the user's cache. */
+/** Where the Helm chart of a `RenderedComponent` comes from. A pulled chart is kept in the user's cache folder. */
 export class ChartSource {
-  /** A chart's folder or archive, from the working directory. Its dependencies must be in its `charts` folder. */
+  /**
+   * A local chart folder or archive, relative to the working directory. The chart's dependencies must be in its
+   * `charts` folder: run `helm dependency build` first.
+   */
   public static fromPath(path: string): ChartSource {
     return new ChartSource(path);
   }

@@ -8,23 +8,23 @@ import { DiagnosticError, plainFinding } from '../core/diagnostic';
 import { houseRuleFault } from '../model/house-rules';
 import { waiverFault } from '../model/waivers';
 
-/** One thing that the checks found. */
+/** One error or warning from the checks. */
 export interface CheckFinding {
-  /** The stable code. */
+  /** The diagnostic code, such as `unknown-key`. Codes stay the same across versions of this library. */
   readonly code: string;
   /** An error stops the synthesis; a warning does not. */
   readonly severity: 'error' | 'warning';
-  /** The construct's path, or `file:line`. */
+  /** Where the problem is: a construct's path, or `file:line` for YAML input. */
   readonly location: string;
   /** What is wrong, with the offending value. */
   readonly message: string;
-  /** What to do about it. */
+  /** The next step: how to fix the problem. */
   readonly next: string;
 }
 
-/** The checks that run whenever an app with any of these constructs is synthesized. */
+/** Runs the checks, adds house rules and waives findings. The checks also run whenever the app is synthesized. */
 export class Checks {
-  /** Adds a house rule: a check of your own, for a construct and everything inside it. */
+  /** Adds a house rule, which is a check of your own. The rule applies to `scope` and every construct inside it. */
   public static add(scope: IConstruct, rule: HouseRule): void {
     const fault = houseRuleFault(rule);
     if (fault) throw new DiagnosticError({ ...fault, constructPath: scope.node.path });
@@ -33,14 +33,14 @@ export class Checks {
   }
 
   /**
-   * Everything that the checks find in the app around a construct, without writing anything.
-   * A plain cdk8s `App` gets the findings of a `StagedApp`, including those about stages.
+   * Returns every error and warning for the app that contains `scope`, and writes nothing. A plain cdk8s `App` gets the
+   * same findings as a `StagedApp`, including those about stages.
    */
   public static run(scope: IConstruct): CheckFinding[] {
     return synthesize(scope.node.root).diagnostics.map(plainFinding);
   }
 
-  /** Accepts the findings with one code, for a construct and everything inside it. */
+  /** Suppresses the findings with one code, such as `inline-password`, for `scope` and every construct inside it. */
   public static waive(scope: IConstruct, code: string, reason: string): void {
     const fault = waiverFault({ code, reason });
     if (fault) throw new DiagnosticError({ ...fault, constructPath: scope.node.path });

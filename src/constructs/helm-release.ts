@@ -7,24 +7,24 @@ import { unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, Identity, Manifest } from '../core/manifest';
 
-/** A Secret or a ConfigMap in the release's namespace that holds values. */
+/** A Secret or a ConfigMap that holds Helm values. It must be in the HelmRelease's namespace. */
 export interface ValuesReference {
-  /** `Secret` or `ConfigMap`. */
+  /** Whether the values are in a `Secret` or a `ConfigMap`. */
   readonly kind: 'Secret' | 'ConfigMap';
-  /** Its name. */
+  /** The name of the Secret or ConfigMap. */
   readonly name: string;
   /**
-   * The key that holds the values.
+   * The key of the Secret or ConfigMap that holds the values.
    * @default 'values.yaml'
    */
   readonly valuesKey?: string;
   /**
-   * The one value that the key's content becomes, in the syntax of `helm --set`.
-   * @default - the content is merged at the top
+   * The Helm value to set to the key's content, such as `auth.password`, in the syntax of `helm --set`.
+   * @default - the content is read as YAML and merged at the root of the values
    */
   readonly targetPath?: string;
   /**
-   * Whether the release may go ahead without it.
+   * Whether Flux installs the release even if the Secret or ConfigMap does not exist.
    * @default false
    */
   readonly optional?: boolean;
@@ -32,65 +32,68 @@ export interface ValuesReference {
 
 /** Properties of a `HelmRelease`. */
 export interface HelmReleaseProps extends FluxResourceProps {
-  /** Where the chart is. An `OciRepository` is the chart itself; the other sources need `chart`. */
+  /**
+   * The Flux source that holds the chart. An `OciRepository` points at one chart; with any other source, set `chart`
+   * too.
+   */
   readonly sourceRef: ISource;
 
   /**
    * The chart's name in a Helm repository, or its folder in a Git repository.
-   * @default - none, for an `OciRepository`
+   * @default - none, which works only with an `OciRepository`
    */
   readonly chart?: string;
 
   /**
-   * The chart's version, or a range, in a Helm repository.
-   * @default - the latest
+   * The chart's version or semver range, such as `1.2.3` or `^1.2`. Applies to a Helm repository.
+   * @default - the latest version
    */
   readonly version?: string;
 
   /**
-   * The namespace that the chart is installed in.
-   * @default - the namespace of this object
+   * The namespace that Helm installs the chart in.
+   * @default - the HelmRelease's namespace
    */
   readonly targetNamespace?: INamespace | string;
 
   /**
    * The name of the Helm release.
-   * @default - the name of this object, after the target namespace and a dash where that is given
+   * @default - the HelmRelease's name, or `<targetNamespace>-<name>` if `targetNamespace` is set
    */
   readonly releaseName?: string;
 
   /**
-   * The releases that must be ready first, as objects, `name` or `namespace/name`.
+   * The HelmReleases that must be ready first. Give each as a construct, as `name` or as `namespace/name`.
    * @default - none
    */
   readonly dependsOn?: Array<HelmRelease | string>;
 
   /**
-   * How long one Helm action may take, as a duration.
+   * How long one Helm action may take, such as `10m`.
    * @default '5m'
    */
   readonly timeout?: string;
 
   /**
-   * Secrets and ConfigMaps with values, which `values` is laid over.
+   * Secrets and ConfigMaps that hold Helm values. The `values` prop overrides them.
    * @default - none
    */
   readonly valuesFrom?: ValuesReference[];
 
   /**
-   * The chart's values. `null` removes one of its defaults.
+   * The chart's Helm values. Set a key to `null` to remove the chart's default for it.
    * @default - the chart's defaults
    */
   readonly values?: Record<string, any>;
 
   /**
-   * Further fields of Flux's `spec`, such as `install` and `upgrade`, laid over the others.
+   * Raw fields of the HelmRelease's `spec`, such as `install` and `upgrade`. They override the other props.
    * @default - none
    */
   readonly spec?: Record<string, any>;
 }
 
-/** A Helm chart that Flux installs, outside Cozystack's packages. */
+/** A Flux HelmRelease, which installs a Helm chart that is not part of a Cozystack package. */
 export class HelmRelease extends FluxResource {
   private readonly layers: (object | undefined)[];
   private readonly dependencies: (HelmRelease | string)[][];
@@ -107,12 +110,12 @@ export class HelmRelease extends FluxResource {
     this._declare();
   }
 
-  /** Lays more values over those that the release has. */
+  /** Merges more Helm values into the release's values. The new values win. */
   public addValues(values: Record<string, any>): void {
     this.layers.push(snapshot(values));
   }
 
-  /** Makes this release wait for another. */
+  /** Makes Flux wait until another HelmRelease is ready before it installs or upgrades this one. */
   public addDependsOn(release: HelmRelease | string): void {
     this.dependencies.push([release]);
   }

@@ -1,9 +1,9 @@
-/** Values that not every language can write directly. */
+/** Special Helm values that Python cannot write directly. */
 export class HelmValue {
   /**
-   * Helm's `null`, which removes one of a chart's defaults.
+   * Helm's `null`, which removes one of a chart's default values.
    *
-   * TypeScript can write `null` itself. Python's `None` is lost on the way into the library, so it uses this.
+   * Use this constant in Python, where jsii drops `None`. In TypeScript you can write `null`.
    */
   public static readonly NULL: string = '${cdk8s-cozystack.null}';
 

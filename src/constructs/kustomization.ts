@@ -9,59 +9,59 @@ import { identity, Identity, Manifest } from '../core/manifest';
 
 /** Properties of a `Kustomization`. */
 export interface KustomizationProps extends FluxResourceProps {
-  /** The Git repository or OCI artifact with the manifests. */
+  /** The GitRepository or OCIRepository that holds the manifests. */
   readonly sourceRef: ISource;
 
   /**
-   * The folder inside the source.
+   * The folder of the manifests, relative to the root of the source.
    * @default - the source's root
    */
   readonly path?: string;
 
   /**
-   * Whether Flux deletes objects that have left the folder.
+   * Whether Flux deletes an object from the cluster when its manifest is removed from the folder.
    * @default false
    */
   readonly prune?: boolean;
 
   /**
-   * Whether it is ready only once its objects are healthy.
+   * Whether the Kustomization becomes ready only once all its objects are healthy.
    * @default false
    */
   readonly wait?: boolean;
 
   /**
-   * The namespace that every object is put in.
-   * @default - each object's own
+   * The namespace that Flux sets on every object.
+   * @default - each object keeps its own namespace
    */
   readonly targetNamespace?: INamespace | string;
 
   /**
-   * The Kustomizations that must be ready first, as objects, `name` or `namespace/name`.
+   * The Kustomizations that must be ready first. Give each as a construct, as `name` or as `namespace/name`.
    * @default - none
    */
   readonly dependsOn?: Array<Kustomization | string>;
 
   /**
-   * How soon a failed run is tried again, as a duration.
-   * @default - the interval
+   * How soon Flux retries a failed reconciliation, such as `1m`.
+   * @default - the same as `interval`
    */
   readonly retryInterval?: string;
 
   /**
-   * How long a run may take, as a duration.
-   * @default - the interval
+   * How long a reconciliation may take, such as `2m`.
+   * @default - Flux derives it from `interval`
    */
   readonly timeout?: string;
 
   /**
-   * Further fields of Flux's `spec`, laid over the others.
+   * Raw fields of the Kustomization's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** A folder of manifests that Flux applies. */
+/** A Flux Kustomization, which applies a folder of manifests from a Git repository or an OCI artifact. */
 export class Kustomization extends FluxResource {
   constructor(
     scope: Construct,

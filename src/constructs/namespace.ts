@@ -8,30 +8,30 @@ import { identity, Identity, manifest, Manifest } from '../core/manifest';
 
 /** A level of the Pod Security Standards. */
 export enum PodSecurityLevel {
-  /** Anything goes. */
+  /** Puts no restriction on pods. */
   PRIVILEGED = 'privileged',
-  /** No known way to gain privileges. */
+  /** Refuses pods that use known ways of escalating privileges. */
   BASELINE = 'baseline',
-  /** Hardened pods only. */
+  /** Admits only pods that follow Kubernetes' hardening practices. */
   RESTRICTED = 'restricted',
 }
 
 /** Properties of a `Namespace`. */
 export interface NamespaceProps extends ResourceProps {
   /**
-   * The level that pods in the namespace must meet.
+   * The Pod Security Standards level that is enforced on pods in the namespace.
    * @default - the cluster's default
    */
   readonly podSecurity?: PodSecurityLevel;
 
   /**
-   * Whether Cozystack keeps a copy of the Secret `cozystack-values` here, as it does in its own namespaces.
+   * Whether Cozystack copies the Secret `cozystack-values` into the namespace, as it does for its system namespaces.
    * @default false
    */
   readonly system?: boolean;
 }
 
-/** A namespace outside the tenants. A tenant's namespace comes with its `Tenant`. */
+/** A Kubernetes Namespace. Do not use it for a tenant's namespace, which Cozystack creates from the `Tenant`. */
 export class Namespace extends Resource implements INamespace {
   constructor(
     scope: Construct,

@@ -9,112 +9,113 @@ import { Kinds } from '../core/kinds';
 import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 
-/** How Flux tells whether objects of one kind are healthy. The expressions are CEL. */
+/** CEL expressions with which Flux checks the health of one kind of custom resource. */
 export interface HealthCheckExpression {
-  /** The API version of the kind. */
+  /** The API version of the objects to check, such as `cert-manager.io/v1`. */
   readonly apiVersion: string;
-  /** The kind. */
+  /** The kind of the objects to check, such as `Certificate`. */
   readonly kind: string;
-  /** True when an object is healthy. */
+  /** A CEL expression that is true when an object is healthy. */
   readonly current: string;
   /**
-   * True while an object is on its way.
-   * @default - anything that is neither current nor failed
+   * A CEL expression that is true while an object is still being reconciled.
+   * @default - an object is in progress unless `current` or `failed` is true
    */
   readonly inProgress?: string;
   /**
-   * True when an object has failed.
-   * @default - never
+   * A CEL expression that is true when an object has failed.
+   * @default - an object never counts as failed
    */
   readonly failed?: string;
 }
 
-/** How a component becomes a HelmRelease. */
+/** How Cozystack's operator installs a package's component as a HelmRelease. */
 export interface ComponentInstall {
-  /** The namespace of the release. The operator creates it. */
+  /** The namespace of the HelmRelease. Cozystack's operator creates the namespace. */
   readonly namespace: INamespace | string;
   /**
-   * The name of the release.
+   * The name of the HelmRelease.
    * @default - the component's name
    */
   readonly releaseName?: string;
   /**
-   * Whether the namespace admits privileged pods.
+   * Whether the component's namespace admits privileged pods.
    * @default false
    */
   readonly privileged?: boolean;
   /**
-   * The components of the same variant that must be ready first.
+   * The names of the components that must be ready first. They must be in the same variant.
    * @default - none
    */
   readonly dependsOn?: string[];
   /**
-   * What an upgrade does with the chart's `crds` folder.
+   * What a Helm upgrade does with the CRDs in the chart's `crds` folder.
    * @default 'Skip'
    */
   readonly upgradeCRDs?: 'Skip' | 'Create' | 'CreateReplace';
   /**
-   * How Helm waits for the release's objects.
-   * @default - `poller` where there are health expressions, or else Flux's default
+   * How Helm waits for the release's objects: the HelmRelease's `waitStrategy`.
+   * @default - `poller` if `healthCheckExprs` is set, otherwise Flux's default
    */
   readonly waitStrategy?: 'poller' | 'legacy';
   /**
-   * Health checks for custom kinds.
+   * CEL health checks for the custom resources that the chart creates.
    * @default - none
    */
   readonly healthCheckExprs?: HealthCheckExpression[];
 }
 
-/** One chart of a package. */
+/** A component of a package: one Helm chart. */
 export interface PackageComponent {
-  /** The name by which a Package and other components refer to it. */
+  /** The component's name, as used in a Package's `components` and in another component's `dependsOn`. */
   readonly name: string;
-  /** The chart's folder, below the source's base path. */
+  /** The chart's folder, relative to the PackageSource's `path`. */
   readonly path: string;
   /**
-   * How it is installed.
-   * @default - the chart is only built, for an application kind to use
+   * How the component is installed as a HelmRelease.
+   * @default - the chart is built but not installed, so that an `ApplicationDefinition` can use it
    */
   readonly install?: ComponentInstall;
   /**
-   * The libraries of the variant that are copied into the chart's `charts` folder.
+   * The names of the variant's library charts to copy into this chart's `charts` folder.
    * @default - none
    */
   readonly libraries?: string[];
   /**
-   * Files in the chart's folder that are merged into its values. The first replaces `values.yaml`, so begin with that.
+   * The files in the chart's folder to merge into its values, such as `['values.yaml', 'values-prod.yaml']`. List
+   * `values.yaml` first: the first file replaces it, so the chart's defaults would otherwise be lost.
    * @default - `values.yaml` alone
    */
   readonly valuesFiles?: string[];
 }
 
-/** A library chart that components share. */
+/** A Helm library chart that a package's components share. */
 export interface PackageLibrary {
-  /** The chart's folder, below the source's base path. */
+  /** The library chart's folder, relative to the PackageSource's `path`. */
   readonly path: string;
   /**
-   * The name by which components refer to it.
+   * The library's name, as used in a component's `libraries`.
    * @default - the last segment of the path
    */
   readonly name?: string;
 }
 
-/** One way to install a package. */
+/** A variant of a package: one way to install it, with its own components and dependencies. */
 export interface PackageVariant {
-  /** The name. A Package that names no variant gets `default`. */
+  /** The variant's name. A Package that sets no variant installs the one named `default`. */
   readonly name: string;
   /**
-   * The packages that must be installed first.
+   * The packages that must be ready before this variant is installed.
    * @default - none
    */
   readonly dependsOn?: Array<IPackage | string>;
   /**
-   * The library charts.
+   * The Helm library charts that the variant's components can use.
    * @default - none
    */
   readonly libraries?: PackageLibrary[];
   /**
-   * The charts.
+   * The variant's components. Each is one Helm chart.
    * @default - none
    */
   readonly components?: PackageComponent[];
@@ -122,32 +123,35 @@ export interface PackageVariant {
 
 /** Properties of a `PackageSource`. */
 export interface PackageSourceProps extends ResourceProps {
-  /** The Git repository or OCI artifact that holds the charts. */
+  /** The GitRepository or OCIRepository that holds the package's charts. */
   readonly sourceRef: ISource;
 
   /**
-   * The folder of the source that components' paths start from. `/` is its root.
+   * The folder in the source that the paths of components and libraries are relative to. Use `/` for the source's root.
    * @default - `packages` for Git, the root for OCI
    */
   readonly path?: string;
 
-  /** The ways to install the package. */
+  /** The package's variants. A `Package` chooses one of them to install. */
   readonly variants: PackageVariant[];
 
   /**
-   * Whether the releases go without the Secret `cozystack-values`.
+   * Whether the package's HelmReleases are installed without the cluster's values from the Secret `cozystack-values`.
    * @default false
    */
   readonly skipClusterValues?: boolean;
 
   /**
-   * Further fields of `spec`, laid over the others.
+   * Raw fields of the PackageSource's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** Describes a package: where its charts are, and the ways to install them. A `Package` of the same name installs it. */
+/**
+ * Defines a Cozystack package: where its charts are, and its variants. To install the package, declare a `Package` with
+ * the same name.
+ */
 export class PackageSource extends Resource implements IPackage {
   constructor(
     scope: Construct,

@@ -8,22 +8,23 @@ import { JsonMap, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, Identity, manifest, Manifest } from '../core/manifest';
 
-/** A package. Its `Package` and its `PackageSource` share the name, so either stands for it. */
+/** Refers to a Cozystack package. Pass its `Package` or its `PackageSource`: both have the same name. */
 export interface IPackage {
   /** The package's full name, such as `cozystack.metallb`. */
   readonly name: string;
 }
 
-/** What a Package says about one component. */
+/** The settings of one component in a Package. */
 export interface ComponentSettings {
   /**
-   * Whether the component is installed. Switching it off uninstalls its release.
+   * Whether the component is installed. Setting this to `false` on a running cluster uninstalls the component's
+   * release.
    * @default true
    */
   readonly enabled?: boolean;
 
   /**
-   * The values of the component's chart. `null` removes one of its defaults.
+   * The Helm values of the component's chart. Set a key to `null` to remove the chart's default for it.
    * @default - the chart's defaults
    */
   readonly values?: Record<string, any>;
@@ -32,25 +33,25 @@ export interface ComponentSettings {
 /** How a package is installed. */
 export interface PackageOptions extends ResourceOptions {
   /**
-   * The variant of the PackageSource.
+   * The variant to install, out of those that the PackageSource defines.
    * @default 'default'
    */
   readonly variant?: string;
 
   /**
-   * Settings by component.
-   * @default - every component with its chart's defaults
+   * Settings for the package's components, by component name.
+   * @default - every component is installed with its chart's defaults
    */
   readonly components?: Record<string, ComponentSettings>;
 
   /**
-   * Dependencies that the package does not wait for.
+   * Dependencies to ignore: the package is installed without waiting for these packages.
    * @default - none
    */
   readonly ignoreDependencies?: Array<IPackage | string>;
 
   /**
-   * Further fields of `spec`, laid over the others. A chart's values go under `components`.
+   * Raw fields of the Package's `spec`. They override the other props. Helm values belong under `components`, not here.
    * @default - none
    */
   readonly values?: Record<string, any>;
@@ -66,12 +67,15 @@ export interface PackageProps extends PackageOptions {
 
   /**
    * The PackageSource to install.
-   * @default - the one called `name`
+   * @default - the PackageSource that `name` names
    */
   readonly source?: IPackage;
 }
 
-/** Installs one variant of a PackageSource. The operator makes a HelmRelease of each component. */
+/**
+ * Installs a Cozystack package: one variant of the PackageSource with the same name. Cozystack's operator creates a
+ * HelmRelease for each component.
+ */
 export class Package extends Resource implements IPackage {
   private readonly layers: JsonMap[] = [];
   private readonly ignored: string[] = [];
@@ -86,17 +90,17 @@ export class Package extends Resource implements IPackage {
     if (this._declaresAtOnce()) this._declare();
   }
 
-  /** Lays values over those that a component has. */
+  /** Merges more Helm values into a component's values. The new values win. */
   public addValues(component: string, values: Record<string, any>): void {
     this.change({ components: { [component]: { values } } });
   }
 
-  /** Switches a component off. On a live cluster that uninstalls its release. */
+  /** Disables a component. On a running cluster, this uninstalls the component's Helm release. */
   public disableComponent(component: string): void {
     this.change({ components: { [component]: { enabled: false } } });
   }
 
-  /** Lets the package go ahead without one of its dependencies. */
+  /** Adds a package to `ignoreDependencies`, so that this package is installed without waiting for it. */
   public ignoreDependency(dependency: IPackage | string): void {
     this.ignored.push(nameOf(dependency));
     this._declare();

@@ -27,18 +27,23 @@ type Input = Pick<PlatformRequest, 'values' | 'installer' | 'clusterCa'>;
 
 const HOST = ['publishing', 'host'];
 
-/** A Cozystack platform: the operator, and either every source and package or the one Package that stands for them. */
+/**
+ * A whole Cozystack installation: the operator and the platform's packages.
+ *
+ * In expanded mode, the output has every PackageSource and Package. In managed mode, it has the one Package
+ * `cozystack.cozystack-platform`, whose chart creates the others on the cluster.
+ */
 export class Platform extends Construct {
-  /** The preset of bundles. */
+  /** The platform's variant, such as `isp-full`, which decides the bundles that are installed. */
   public readonly variant: PlatformVariant;
 
-  /** Who expands the platform. */
+  /** Whether this library (expanded) or Cozystack's platform chart (managed) writes the platform's Packages. */
   public readonly mode: PlatformMode;
 
-  /** The Cozystack release. */
+  /** The catalog of the Cozystack release that the platform installs. */
   public readonly catalog: Catalog;
 
-  /** The tenant that all others live under. */
+  /** The root tenant, `tenant-root`. All other tenants are nested under it. */
   public readonly rootTenant: Tenant;
 
   private readonly settings: Settings;
@@ -89,17 +94,17 @@ export class Platform extends Construct {
     this.rootTenant = Tenant._root(this, rootTenant);
   }
 
-  /** Every package that the platform installs, by name. */
+  /** Every package that the platform installs, sorted by name. */
   public get packages(): Package[] {
     return [...this.installed.keys()].sort().map((name) => this.findPackage(name));
   }
 
-  /** The operator's Deployment. */
+  /** The Deployment of Cozystack's operator, for JSON patches. */
   public get operator(): ApiObject {
     return this.findObject(OPERATOR.kind, OPERATOR.metadata.name);
   }
 
-  /** A package that the platform installs, to change its settings. Throws where it does not install it. */
+  /** Returns a package of the platform, so that you can change its settings. Throws if the package is not installed. */
   public findPackage(name: string): Package {
     const found = this.tryFindPackage(name);
     if (found) return found;
@@ -109,7 +114,7 @@ export class Platform extends Construct {
     throw misuse(this, { code: 'unknown-package', message: `the platform does not install ${name}`, next });
   }
 
-  /** A package that the platform installs, if it does. */
+  /** Returns a package of the platform, or `undefined` if the package is not installed. */
   public tryFindPackage(name: string): Package | undefined {
     const found = this.installed.get(name);
     if (found) found.isHeld = true;
@@ -117,9 +122,10 @@ export class Platform extends Construct {
   }
 
   /**
-   * Installs a package of the catalog, with every package that it needs.
+   * Installs one of Cozystack's packages, such as `Packages.HAMI`, with all its dependencies.
    *
-   * Each gets the variant and the values that its bundle would give it. One that is installed already takes the options.
+   * Each package gets the variant and the values that its bundle would give it. If the package is already installed,
+   * `options` is merged into its settings.
    */
   public addPackage(name: string, options: PackageOptions = {}): Package {
     if (!own(this.catalog._data.sources, name)) {
@@ -148,7 +154,7 @@ export class Platform extends Construct {
   }
 
   /**
-   * One of the platform's other objects, for a JSON patch.
+   * Returns an object of the platform that is not a Package, so that you can add a JSON patch to it.
    * @param kind such as `OCIRepository`
    * @param name such as `cozystack-packages`. The migration Job is `cozystack-migration`.
    */

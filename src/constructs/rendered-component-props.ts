@@ -3,20 +3,25 @@ import type { RenderedComponent } from './rendered-component';
 import { INamespace } from './resource';
 import { Stage } from './stage';
 
-/** What becomes of a chart's Helm hooks. Test hooks are always left out, as an install leaves them out. */
+/**
+ * What a `RenderedComponent` does with its chart's Helm hooks, which Flux does not understand. Test hooks are always
+ * left out, as in `helm install`.
+ */
 export enum HookPolicy {
-  /** A hook is an error. */
+  /** Report an error if the chart has a hook. */
   REFUSE = 'refuse',
-  /** Every hook is left out. */
+  /** Leave every hook out of the output. */
   SKIP = 'skip',
-  /** Install and upgrade hooks are applied in stages before and after the component's own, in Helm's order. */
+  /** Apply install and upgrade hooks in Helm's order, in extra stages before and after the component's main stage. */
   STAGE = 'stage',
 }
 
-/** Picks objects among those that a chart renders. Every field that is given must match. */
+/**
+ * Selects objects that a chart renders, such as `{ kind: 'Deployment', name: 'web' }`. Every given field must match.
+ */
 export interface ChartObjectSelector {
   /**
-   * The kind, such as `Deployment`.
+   * The object's kind, such as `Deployment`.
    * @default - any
    */
   readonly kind?: string;
@@ -28,70 +33,74 @@ export interface ChartObjectSelector {
   readonly name?: string;
 
   /**
-   * The namespace that the object ends up in.
+   * The object's namespace, after the component's namespace has been filled in.
    * @default - any
    */
   readonly namespace?: string;
 
   /**
-   * The file that renders it, inside the chart: `templates/job.yaml`, or `charts/db/crds/all.yaml`.
+   * The chart's file that renders the object, such as `templates/job.yaml` or `charts/db/crds/all.yaml`.
    * @default - any
    */
   readonly template?: string;
 }
 
-/** What every `RenderedComponent` takes, apart from its chart and that chart's values. */
+/** The properties of a `RenderedComponent`, apart from `chart` and `values`. */
 export interface RenderedComponentOptions {
-  /** The name of its stage: lowercase letters, digits and dashes. */
+  /** The name of the component and of its stage. Use lowercase letters, digits and dashes. */
   readonly name: string;
 
-  /** The namespace of the release, and of every object that names none. It is not created. */
+  /** The namespace of the release, and of every object that sets none. The component does not create the namespace. */
   readonly namespace: INamespace | string;
 
   /**
-   * The release's name as the templates see it, which most charts put in their objects' names.
+   * The chart's `.Release.Name`, which most charts put in the names of their objects.
    * @default - `name`
    */
   readonly releaseName?: string;
 
   /**
-   * Files of values, from the working directory. Each is laid over the one before, and `values` over all.
+   * Helm values files, relative to the working directory. A later file overrides an earlier one, and `values` overrides
+   * them all.
    * @default - none
    */
   readonly valuesFiles?: string[];
 
   /**
-   * A last layer of values, for what typed values cannot say, such as a `null` that removes a default.
+   * Untyped Helm values that override `values`. Use them for what typed values cannot express, such as a `null` that
+   * removes a default.
    * @default - none
    */
   readonly rawValues?: Record<string, any>;
 
   /**
-   * Labels for every object of the component, your own included. Selectors and pod templates are left alone.
+   * Labels for every object of the component, including those that you add. Selectors and pod templates do not get
+   * them.
    * @default - none
    */
   readonly commonLabels?: Record<string, string>;
 
   /**
-   * The components and stages that are applied before this one. The chart is told of the CRDs of those components.
+   * The components and stages that are applied before this component. The CRDs of those components appear in the
+   * chart's `.Capabilities.APIVersions`.
    * @default - the stage `packages`
    */
   readonly dependsOn?: Array<RenderedComponent | Stage | string>;
 
   /**
-   * Whether what depends on this component waits until its objects are healthy.
+   * Whether the stages that depend on this component wait until its objects are healthy.
    * @default true
    */
   readonly wait?: boolean;
 
   /**
-   * What becomes of the chart's hooks.
+   * What to do with the chart's Helm hooks: refuse them, skip them, or apply them in stages.
    * @default HookPolicy.REFUSE
    */
   readonly hooks?: HookPolicy;
 
   /**
-   * Whether the chart's CRDs are applied, from `crds/` and from its templates alike.
+   * Whether the output includes the chart's CRDs, both those in `crds/` and those in its templates.
    * @default true
    */
   readonly includeCrds?: boolean;
@@ -103,26 +112,26 @@ export interface RenderedComponentOptions {
   readonly exclude?: ChartObjectSelector[];
 
   /**
-   * The Kubernetes version that the chart is told.
-   * @default - the one that `cozy8s render` assumes, whatever the version of Helm
+   * The Kubernetes version in the chart's `.Capabilities.KubeVersion`, such as `1.34.1`.
+   * @default - the version that `cozy8s render` assumes, whichever Helm is installed
    */
   readonly kubeVersion?: string;
 
   /**
-   * Further entries of `.Capabilities.APIVersions`, such as `monitoring.coreos.com/v1`.
-   * @default - those of Kubernetes, and those of the components that this one depends on
+   * Extra entries for the chart's `.Capabilities.APIVersions`, such as `monitoring.coreos.com/v1`.
+   * @default - only Kubernetes' own API versions, and the CRDs of the components in `dependsOn`
    */
   readonly apiVersions?: string[];
 }
 
 /** Properties of a `RenderedComponent`. */
 export interface RenderedComponentProps extends RenderedComponentOptions {
-  /** The chart. */
+  /** The Helm chart to render, from `ChartSource.fromPath` or `ChartSource.fromRepository`. */
   readonly chart: ChartSource;
 
   /**
-   * The chart's values. They are read when the construct is created.
-   * @default - the chart's own
+   * The chart's Helm values. They are read when the construct is created, so later changes have no effect.
+   * @default - the chart's defaults
    */
   readonly values?: Record<string, any>;
 }

@@ -34,17 +34,20 @@ const COMPONENTS = new WeakMap<IConstruct, RenderedComponent[]>();
 /**
  * A Helm chart as plain manifests, rendered with `helm template` when the construct is created.
  *
- * In a `StagedApp` it has a stage of its own, and with that a Flux Kustomization. Objects that you create inside it
- * join that stage, and get its namespace and its common labels.
+ * In a `StagedApp`, the component gets its own stage and Flux Kustomization. Objects that you create inside the
+ * component join that stage, and get the component's namespace and `commonLabels`.
  */
 export class RenderedComponent extends Construct {
-  /** The name that was given. */
+  /** The name of the component and of its main stage. */
   public readonly name: string;
 
   /** The namespace of the release. */
   public readonly namespace: string;
 
-  /** Its stages, in order: those of its CRDs and its hooks too. What is to follow it follows the last. */
+  /**
+   * The component's stages in order, including those for its CRDs and hooks. To apply a `Stage` after the component,
+   * pass this list as its `after`.
+   */
   public readonly stages: Stage[] = [];
 
   private readonly commonLabels: Record<string, string>;
@@ -83,12 +86,15 @@ export class RenderedComponent extends Construct {
     validateWithApp(this);
   }
 
-  /** Every object of the chart. */
+  /** Every object that the chart rendered. */
   public get objects(): ApiObject[] {
     return [...this.rendered];
   }
 
-  /** The one object of the chart that matches, to add labels, annotations or patches to. */
+  /**
+   * Returns the chart's object that matches a selector, so that you can add labels, annotations or patches. Throws
+   * unless exactly one object matches.
+   */
   public findObject(selector: ChartObjectSelector): ApiObject {
     const found = this.matching(selector);
     if (found.length === 1) return found[0];
@@ -99,7 +105,7 @@ export class RenderedComponent extends Construct {
     });
   }
 
-  /** Patches every object of the chart that matches. It is an error if none does. */
+  /** Adds JSON patches to every object of the chart that matches a selector. Throws if no object matches. */
   public addJsonPatch(selector: ChartObjectSelector, ...patches: JsonPatch[]): void {
     for (const object of this.matching(selector)) object.addJsonPatch(...patches);
   }

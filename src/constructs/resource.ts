@@ -8,19 +8,21 @@ import { compact, JsonMap } from '../core/json';
 import { Identity, manifest, Manifest, Metadata } from '../core/manifest';
 import { Annotations } from '../cozystack/annotations';
 
-/** What happens on the cluster when an object leaves the manifests. */
+/** What happens to an object on the cluster when you remove it from your manifests. */
 export enum RemovalPolicy {
-  /** It keeps running. */
+  /** Flux does not prune the object, so it keeps running. */
   RETAIN = 'retain',
-  /** Flux deletes it. The policy must reach the cluster first, so removal takes two changes. */
+  /**
+   * Flux prunes the object. Removal takes two changes: set this policy and let Flux apply it, then remove the object.
+   */
   DESTROY = 'destroy',
 }
 
-/** What every resource takes, apart from its name. */
+/** The properties that all resources share, apart from `name`. */
 export interface ResourceOptions {
   /**
    * Labels for the object.
-   * @default - only the chart's labels
+   * @default - only the labels of the cdk8s chart
    */
   readonly labels?: Record<string, string>;
 
@@ -31,48 +33,50 @@ export interface ResourceOptions {
   readonly annotations?: Record<string, string>;
 
   /**
-   * What happens on the cluster when the object leaves the manifests.
+   * Whether Flux keeps or deletes the object on the cluster when you remove it from your manifests.
    * @default RemovalPolicy.RETAIN
    */
   readonly removalPolicy?: RemovalPolicy;
 }
 
-/** What every resource takes. */
+/** The properties that all resources share. */
 export interface ResourceProps extends ResourceOptions {
-  /** The name. It never comes from the construct's path, so that moving code cannot rename a database. */
+  /**
+   * The resource's name. It is never derived from the construct's path, so that moving code cannot rename a database.
+   */
   readonly name: string;
 }
 
-/** A namespace, declared here or elsewhere. cdk8s-plus's `Namespace` is one too. */
+/** Refers to a namespace, whether this app declares it or not. A cdk8s-plus `Namespace` fits too. */
 export interface INamespace {
   /** The namespace's name. */
   readonly name: string;
 }
 
-/** What every Flux resource takes. */
+/** The properties that all Flux resources share. */
 export interface FluxResourceProps extends ResourceProps {
   /**
-   * The namespace of the object.
-   * @default - the chart's namespace, or else `cozy-system`
+   * The namespace of the Flux object.
+   * @default - the cdk8s chart's namespace, otherwise `cozy-system`
    */
   readonly namespace?: INamespace | string;
 
   /**
-   * How often Flux reconciles the object, as a duration such as `10m`.
+   * How often Flux reconciles the object, such as `10m`.
    * @default '5m'
    */
   readonly interval?: string;
 
   /**
-   * Whether Flux leaves the object alone for now.
+   * Whether Flux's reconciliation of the object is suspended.
    * @default false
    */
   readonly suspend?: boolean;
 }
 
-/** A construct that stands for one object of the cluster. */
+/** The base class of constructs that write one Kubernetes object. */
 export abstract class Resource extends Construct {
-  /** The name that was given. */
+  /** The resource's name, as given in its props. */
   public readonly name: string;
 
   private readonly options: ResourceOptions;
@@ -94,17 +98,17 @@ export abstract class Resource extends Construct {
     this.removalPolicy = props.removalPolicy;
   }
 
-  /** The underlying object, for JSON patches and dependencies. */
+  /** The underlying cdk8s `ApiObject`. Use it to add JSON patches and dependencies. */
   public get apiObject(): ApiObject {
     return this._declare();
   }
 
-  /** The object's metadata, to add labels and annotations to. */
+  /** The object's metadata. Use it to add labels and annotations. */
   public get metadata(): ApiObjectMetadataDefinition {
     return this.apiObject.metadata;
   }
 
-  /** Sets what happens on the cluster when the object leaves the manifests. */
+  /** Sets whether Flux keeps or deletes the object on the cluster when you remove it from your manifests. */
   public applyRemovalPolicy(policy: RemovalPolicy): void {
     this.removalPolicy = policy;
     this._declare();
@@ -139,9 +143,9 @@ export abstract class Resource extends Construct {
   protected abstract _manifest(): Manifest;
 }
 
-/** A namespaced resource that one of Flux's controllers reconciles. */
+/** The base class of Flux's sources, HelmReleases and Kustomizations. */
 export abstract class FluxResource extends Resource {
-  /** The namespace of the object. */
+  /** The namespace of the Flux object. */
   public readonly namespace: string;
 
   private readonly common: JsonMap;

@@ -3,7 +3,7 @@ import { Quantity } from './quantity';
 import { ApplicationView, ObjectView, TenantView } from './rule-views';
 import { Identity } from '../core/manifest';
 
-/** What a house rule looks at: the part of one cluster that lies in the rule's scope. */
+/** What a house rule checks: the tenants, applications and objects of one cluster that are in the rule's scope. */
 export class RuleContext {
   /** @internal */
   public static _of(run: RuleRun<ApplicationView, TenantView>): RuleContext {
@@ -15,7 +15,10 @@ export class RuleContext {
     private readonly shows: (object: Identity) => boolean,
   ) {}
 
-  /** The whole cluster, for looking things up. A report about something outside the rule's scope is left out. */
+  /**
+   * The whole cluster, including what is outside the rule's scope. A report about an object outside the scope is
+   * ignored.
+   */
   public get cluster(): RuleContext {
     return new RuleContext(this.run, () => true);
   }
@@ -25,19 +28,19 @@ export class RuleContext {
     return this.run.cluster.catalog.version;
   }
 
-  /** The application kinds that the cluster has. */
+  /** The application kinds that are available on the cluster, such as `Postgres`. */
   public get kinds(): string[] {
     return [...this.run.kinds];
   }
 
-  /** The tenants that are declared in the scope, or that hold an application which is. */
+  /** The tenants that are declared in the rule's scope, and the tenants that hold an application in that scope. */
   public get tenants(): TenantView[] {
     return this.run.tenantsOf(this.run.applications.filter(({ object }) => this.shows(object)));
   }
 
   /**
-   * The applications of these kinds, such as `Postgres`, `Monitoring` or `Tenant`. Without a kind, all of them.
-   * A kind that the cluster does not have is an error, so that a misspelt kind does not pass.
+   * The applications of the given kinds, such as `Postgres`, `Monitoring` or `Tenant`. With no argument, all
+   * applications. Throws on a kind that the cluster does not have, so that a misspelt kind cannot make the rule pass.
    */
   public applications(...kinds: string[]): ApplicationView[] {
     return this.run.select(
@@ -46,14 +49,17 @@ export class RuleContext {
     );
   }
 
-  /** The objects of these kinds that are not tenants or applications, such as `Plan`. Without a kind, all of them. */
+  /**
+   * The objects of the given kinds, such as `Plan`, apart from tenants and applications. With no argument, all such
+   * objects.
+   */
   public objects(...kinds: string[]): ObjectView[] {
     return this.run.objects
       .filter((object) => (kinds.length === 0 || kinds.includes(object.kind)) && this.shows(object))
       .map((object) => ObjectView._of(this.run, object));
   }
 
-  /** A quantity such as `100Gi`, `500m` or `0`, to add to and to compare with. */
+  /** Parses a Kubernetes quantity such as `100Gi`, `500m` or `0`, for sums and comparisons. */
   public quantity(value: string | number): Quantity {
     return Quantity._of(value);
   }

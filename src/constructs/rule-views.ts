@@ -8,22 +8,25 @@ import { describeApplication, effectiveValues, METADATA_PREFIX } from '../cozyst
 import { RunningApplication } from '../model/house-rules';
 import { lineage, parentNamespace, tenantName } from '../cozystack/tenants';
 
-/** More about one finding of a house rule. */
+/** Options for one finding of a house rule. */
 export interface ReportOptions {
   /**
-   * The offending value, as `value()` takes it. In YAML input, the finding points at that value's line.
+   * The path of the offending value, such as `backup.enabled`. In YAML input, the finding points at that value's line.
    * @default - the finding points at the whole object
    */
   readonly path?: string | (string | number)[];
 
   /**
-   * What to do about this finding.
+   * How to fix this finding.
    * @default - the rule's `next`
    */
   readonly next?: string;
 }
 
-/** A tenant or an application as a house rule sees it: the same whether it is a HelmRelease or an API object. */
+/**
+ * A tenant or an application, as a house rule sees it. The view is the same for a HelmRelease and for an
+ * `apps.cozystack.io` object.
+ */
 export class ApplicationView {
   /** @internal */
   public static _of(run: RuleRun<ApplicationView, TenantView>, source: RunningApplication): ApplicationView {
@@ -32,11 +35,14 @@ export class ApplicationView {
 
   /** The application's kind, such as `Postgres`. */
   public readonly kind: string;
-  /** The application's name, without the prefix of its release. */
+  /** The application's name: `orders`, not the HelmRelease's name `postgres-orders`. */
   public readonly name: string;
-  /** The namespace that the application lives in. A tenant lives in its parent's. */
+  /** The namespace that the application lives in. For a tenant, this is its parent's namespace. */
   public readonly namespace: string;
-  /** False for a module or a root tenant that no object configures, and that runs with its defaults. */
+  /**
+   * Whether your manifests declare the application. False for a tenant module or a root tenant that runs with its
+   * defaults.
+   */
   public readonly isDeclared: boolean;
 
   private effective?: JsonMap;
@@ -51,7 +57,10 @@ export class ApplicationView {
     this.isDeclared = source.declared !== undefined;
   }
 
-  /** The values that the chart sees: yours, laid over the kind's defaults. Changing them changes no output. */
+  /**
+   * The application's effective Helm values: yours, merged over the kind's defaults. Changing this copy does not change
+   * the output.
+   */
   public get values(): Record<string, any> {
     const given = isMap(this.source.values) ? this.source.values : {};
     const kind = this.run.cluster.kinds.get(this.kind);
@@ -74,8 +83,8 @@ export class ApplicationView {
   }
 
   /**
-   * The value at a path such as `backup.enabled`, `disks[0].name` or `['users', name]`, or nothing if it is not set.
-   * A path that no kind has is an error, so that a misspelt key does not pass.
+   * The Helm value at a path such as `backup.enabled`, `disks[0].name` or `['users', name]`, or `undefined` if it is
+   * not set. Throws on a path that no kind has, so that a misspelt key cannot make the rule pass.
    */
   public value(path: string | (string | number)[]): any {
     const steps = stepsOf(path);
@@ -84,12 +93,12 @@ export class ApplicationView {
     return value;
   }
 
-  /** The quantity at a path, such as `size`, or nothing if it is not set. Any other value there is an error. */
+  /** The quantity at a path such as `size`, or `undefined` if it is not set. Throws if the value is not a quantity. */
   public quantity(path: string | (string | number)[]): Quantity | undefined {
     return quantityOf(this.value(path), describeApplication(this), stepsOf(path));
   }
 
-  /** Reports that this application breaks the rule. The finding names the application before the message. */
+  /** Reports that this application breaks the rule. The application's name is put before your message. */
   public report(message: string, options: ReportOptions = {}): void {
     const path = this.source.pathTo(options.path === undefined ? undefined : stepsOf(options.path));
     this.run.report(this.source.object, path, `${describeApplication(this)}: ${message}`, options.next);
@@ -107,7 +116,9 @@ export class ApplicationView {
   }
 }
 
-/** Any other object as a house rule sees it, such as a backup Plan, a Package or a Deployment. */
+/**
+ * An object other than a tenant or an application, as a house rule sees it: a backup Plan or a Deployment, for example.
+ */
 export class ObjectView {
   /** @internal */
   public static _of(run: RuleRun<ApplicationView, TenantView>, source: Manifest): ObjectView {
@@ -135,28 +146,33 @@ export class ObjectView {
     this.namespace = source.metadata.namespace;
   }
 
-  /** The whole object. Changing it changes no output. */
+  /** The object's whole manifest. Changing this copy does not change the output. */
   public get manifest(): Record<string, any> {
     return (this.copy ??= structuredClone(this.source));
   }
 
-  /** The value at a path such as `spec.replicas` or `metadata.labels["example.com/team"]`, or nothing if it is not set. */
+  /**
+   * The value at a path such as `spec.replicas` or `metadata.labels["example.com/team"]`, or `undefined` if it is not
+   * set.
+   */
   public value(path: string | (string | number)[]): any {
     return valueAt(this.manifest, stepsOf(path));
   }
 
-  /** The quantity at a path, or nothing if it is not set. Any other value there is an error. */
+  /** The quantity at a path, or `undefined` if it is not set. Throws if the value is not a quantity. */
   public quantity(path: string | (string | number)[]): Quantity | undefined {
     return quantityOf(this.value(path), describe(this.source), stepsOf(path));
   }
 
-  /** Reports that this object breaks the rule. The finding names the object before the message. */
+  /** Reports that this object breaks the rule. The object's name is put before your message. */
   public report(message: string, options: ReportOptions = {}): void {
     this.run.report(this.source, stepsOf(options.path ?? []), `${describe(this.source)}: ${message}`, options.next);
   }
 }
 
-/** A tenant's place in the tenant tree. Its members show the whole cluster, whatever the rule's scope. */
+/**
+ * A tenant in the tenant tree, as a house rule sees it. Its members cover the whole cluster, whatever the rule's scope.
+ */
 export class TenantView {
   /** @internal */
   public static _of(run: RuleRun<ApplicationView, TenantView>, namespace: string): TenantView {
@@ -176,39 +192,41 @@ export class TenantView {
     this.namespace = namespace;
   }
 
-  /** The tenant above this one. The root tenant has none. */
+  /** The parent tenant. Undefined for the root tenant. */
   public get parent(): TenantView | undefined {
     const namespace = parentNamespace(this.namespace);
     return namespace === undefined ? undefined : this.run.tenant(namespace);
   }
 
-  /** The tenants directly below this one. */
+  /** The tenants that are nested directly under this tenant. */
   public get children(): TenantView[] {
     return this.run.childrenOf(this.namespace).map((namespace) => this.run.tenant(namespace));
   }
 
-  /** Every tenant below this one, at any depth. */
+  /** Every tenant that is nested under this tenant, at any depth. */
   public get descendants(): TenantView[] {
     return this.children.flatMap((child) => [child, ...child.descendants]);
   }
 
-  /** The tenant's own values, such as `resourceQuotas`. Nothing for a tenant that is declared elsewhere. */
+  /** The tenant's own Helm values, such as `resourceQuotas`. Undefined for a tenant that is declared elsewhere. */
   public get settings(): ApplicationView | undefined {
     const source = this.run.settingsOf(this.namespace);
     return source && this.run.view(source);
   }
 
-  /** The domain under which the tenant publishes. Nothing if that depends on a tenant that is declared elsewhere. */
+  /** The tenant's domain. Undefined if the domain derives from a tenant that is declared elsewhere. */
   public get host(): string | undefined {
     return this.run.cluster.tenants.hostOf(this.namespace);
   }
 
-  /** Whether this tenant is the one that owns a namespace, or lies below it. */
+  /**
+   * Whether this tenant owns the given namespace, such as `tenant-prod`, or is nested under the tenant that owns it.
+   */
   public isWithin(namespace: string): boolean {
     return lineage(this.namespace).includes(namespace);
   }
 
-  /** The applications in the tenant's own namespace that have one of these kinds, or all of them. */
+  /** The applications of the given kinds in the tenant's own namespace. With no argument, all its applications. */
   public applications(...kinds: string[]): ApplicationView[] {
     return this.run.select(this.run.applicationsIn(this.namespace), kinds);
   }

@@ -6,9 +6,9 @@ import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { fluxSourceType, Kinds } from '../core/kinds';
 import { identity, Identity, Manifest } from '../core/manifest';
 
-/** A Flux source, declared here or elsewhere. */
+/** Refers to a Flux source, whether this app declares it or not. */
 export interface ISource {
-  /** `GitRepository`, `OCIRepository` or `HelmRepository`. */
+  /** The source's kind: `GitRepository`, `OCIRepository` or `HelmRepository`. */
   readonly kind: string;
   /** The source's name. */
   readonly name: string;
@@ -16,60 +16,63 @@ export interface ISource {
   readonly namespace: string;
 }
 
-/** A Secret in the same namespace. cdk8s-plus's `ISecret` is one too. */
+/** Refers to a Secret in the same namespace as the Flux object. A cdk8s-plus `ISecret` fits too. */
 export interface SecretReference {
   /** The Secret's name. */
   readonly name: string;
 }
 
-/** What every Flux source takes. */
+/** The properties that all Flux sources share. */
 export interface SourceProps extends FluxResourceProps {
-  /** The address of the repository. */
+  /** The URL of the repository. */
   readonly url: string;
 
   /**
-   * The Secret with the credentials.
+   * The Secret with the credentials for the repository.
    * @default - no credentials
    */
   readonly secretRef?: SecretReference;
 
   /**
-   * How long one fetch may take, as a duration.
+   * How long one fetch may take, such as `2m`.
    * @default '60s'
    */
   readonly timeout?: string;
 
   /**
-   * Further fields of Flux's `spec`, laid over the others.
+   * Raw fields of the source's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** A revision of a Git repository. Of several, Flux takes the last in this list. */
+/**
+ * A revision of a Git repository. If several fields are set, Flux prefers `commit`, then `name`, `semver`, `tag` and
+ * `branch`.
+ */
 export interface GitRef {
   /**
-   * A branch to follow.
+   * The Git branch to follow.
    * @default - none
    */
   readonly branch?: string;
   /**
-   * A tag.
+   * The Git tag to check out.
    * @default - none
    */
   readonly tag?: string;
   /**
-   * A range of versions among the tags.
+   * A semver range, such as `^1.2`. Flux checks out the latest tag in the range.
    * @default - none
    */
   readonly semver?: string;
   /**
-   * A full reference, such as `refs/pull/7/head`.
+   * A full Git reference, such as `refs/pull/7/head`.
    * @default - none
    */
   readonly name?: string;
   /**
-   * A commit.
+   * The SHA of the commit to check out.
    * @default - none
    */
   readonly commit?: string;
@@ -78,14 +81,14 @@ export interface GitRef {
 /** Properties of a `GitRepository`. */
 export interface GitRepositoryProps extends SourceProps {
   /**
-   * The revision.
+   * The branch, tag or commit to check out.
    * @default - the branch `master`
    */
   readonly ref?: GitRef;
 
   /**
-   * Files to leave out, in the syntax of `.gitignore`.
-   * @default - Flux's own list
+   * Files to leave out of the source's artifact, in the syntax of `.gitignore`.
+   * @default - Flux's default exclusions
    */
   readonly ignore?: string;
 }
@@ -93,37 +96,37 @@ export interface GitRepositoryProps extends SourceProps {
 /** A revision of an OCI artifact. */
 export interface OciRef {
   /**
-   * A tag.
+   * The tag to pull.
    * @default - none
    */
   readonly tag?: string;
   /**
-   * A range of versions among the tags. It beats `tag`.
+   * A semver range, such as `^1.2`. Flux pulls the latest tag in the range. Takes precedence over `tag`.
    * @default - none
    */
   readonly semver?: string;
   /**
-   * A regular expression that tags must match to count for `semver`.
+   * A regular expression that limits which tags `semver` considers.
    * @default - every tag counts
    */
   readonly semverFilter?: string;
   /**
-   * A digest, beginning with `sha256:`. It beats the others.
+   * The digest to pull, beginning with `sha256:`. Takes precedence over `semver` and `tag`.
    * @default - none
    */
   readonly digest?: string;
 }
 
-/** What sources that may be registries take. */
+/** The properties that OCI repositories and Helm repositories share. */
 export interface RegistrySourceProps extends SourceProps {
   /**
-   * Whether an OCI registry may speak plain HTTP.
+   * Whether Flux may connect to the OCI registry over plain HTTP.
    * @default false
    */
   readonly insecure?: boolean;
 
   /**
-   * The Secret with a CA or a client certificate.
+   * The Secret with a CA certificate or a client certificate for the repository.
    * @default - the system's CAs
    */
   readonly certSecretRef?: SecretReference;
@@ -132,24 +135,24 @@ export interface RegistrySourceProps extends SourceProps {
 /** Properties of an `OciRepository`. */
 export interface OciRepositoryProps extends RegistrySourceProps {
   /**
-   * The revision.
+   * The tag, semver range or digest to pull.
    * @default - the tag `latest`
    */
   readonly ref?: OciRef;
 }
 
-/** Properties of a `HelmRepository`. A URL that begins with `oci://` makes it one of type `oci`. */
+/** Properties of a `HelmRepository`. If `url` begins with `oci://`, the repository gets `type: oci`. */
 export interface HelmRepositoryProps extends RegistrySourceProps {
   /**
-   * Whether the credentials also go to other hosts that the index names.
+   * Whether Flux also sends the credentials to other hosts that the repository's index points at.
    * @default false
    */
   readonly passCredentials?: boolean;
 }
 
-/** A Flux source. */
+/** The base class of the Flux sources `GitRepository`, `OciRepository` and `HelmRepository`. */
 export abstract class Source extends FluxResource implements ISource {
-  /** The kind, as Flux spells it. */
+  /** The source's kind as Flux spells it, such as `OCIRepository`. */
   public readonly kind: string;
 
   private readonly props: SourceProps & RegistrySourceProps;
@@ -179,9 +182,9 @@ export abstract class Source extends FluxResource implements ISource {
   }
 }
 
-/** A Git repository that Flux fetches. */
+/** A Flux GitRepository, which fetches a revision of a Git repository. */
 export class GitRepository extends Source {
-  /** Refers to one that is declared elsewhere, by default in `cozy-system`. */
+  /** Refers to a GitRepository that is declared elsewhere. The namespace defaults to `cozy-system`. */
   public static fromName(name: string, namespace: string = SYSTEM_NAMESPACE): ISource {
     return { kind: Kinds.GitRepository.kind, name, namespace };
   }
@@ -191,9 +194,9 @@ export class GitRepository extends Source {
   }
 }
 
-/** An OCI artifact that Flux fetches. */
+/** A Flux OCIRepository, which fetches an artifact from an OCI registry. */
 export class OciRepository extends Source {
-  /** Refers to one that is declared elsewhere, by default in `cozy-system`. */
+  /** Refers to an OCIRepository that is declared elsewhere. The namespace defaults to `cozy-system`. */
   public static fromName(name: string, namespace: string = SYSTEM_NAMESPACE): ISource {
     return { kind: Kinds.OCIRepository.kind, name, namespace };
   }
@@ -203,9 +206,9 @@ export class OciRepository extends Source {
   }
 }
 
-/** A repository of Helm charts that Flux reads. */
+/** A Flux HelmRepository, from which HelmReleases get their charts. */
 export class HelmRepository extends Source {
-  /** Refers to one that is declared elsewhere, by default in `cozy-system`. */
+  /** Refers to a HelmRepository that is declared elsewhere. The namespace defaults to `cozy-system`. */
   public static fromName(name: string, namespace: string = SYSTEM_NAMESPACE): ISource {
     return { kind: Kinds.HelmRepository.kind, name, namespace };
   }

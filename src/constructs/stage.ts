@@ -6,25 +6,33 @@ import { Annotations } from '../cozystack/annotations';
 
 /** Properties of a `Stage`. */
 export interface StageProps {
-  /** The name of its folder: lowercase letters, digits and dashes. The name of a built-in stage adds to that stage. */
+  /**
+   * The name of the stage and of its folder. Use lowercase letters, digits and dashes.
+   *
+   * To add objects to a built-in stage, give its name, such as `extras`.
+   */
   readonly name: string;
 
   /**
-   * The stages that are applied before it, as objects or by name.
+   * The stages that Flux applies before this stage. Give each as a construct or by name.
    * @default - `packages`
    */
   readonly after?: Array<Stage | string>;
 
   /**
-   * Whether the stages after it wait until its objects are healthy.
+   * Whether later stages wait until this stage's objects are healthy.
    * @default false
    */
   readonly wait?: boolean;
 }
 
-/** A stage of your own in a `StagedApp`. It holds every object inside this construct, and any that you add. */
+/**
+ * A stage of your own in a `StagedApp`: a folder of objects that Flux applies together, after other stages.
+ *
+ * The stage holds every object created inside this construct, and any that you pass to `add`.
+ */
 export class Stage extends Construct {
-  /** The name of its folder. */
+  /** The name of the stage and of its folder. */
   public readonly name: string;
 
   private readonly after: string[];
@@ -39,7 +47,10 @@ export class Stage extends Construct {
     this.add(this);
   }
 
-  /** Moves the objects inside these constructs to this stage. A placement further inside wins. */
+  /**
+   * Moves the objects inside these constructs to this stage. If a construct nested in them has its own stage, it keeps
+   * that stage.
+   */
   public add(...constructs: IConstruct[]): void {
     const annotations = () => ({
       [Annotations.stage]: this.name,
@@ -49,7 +60,7 @@ export class Stage extends Construct {
     for (const construct of constructs) AppState.of(this).placements.set(construct, annotations);
   }
 
-  /** Makes this stage follow another. */
+  /** Makes Flux apply this stage after another stage. */
   public addAfter(stage: Stage | string): void {
     this.after.push(nameOf(stage));
   }

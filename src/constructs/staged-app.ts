@@ -11,32 +11,33 @@ import { Stage } from '../model/stages';
 
 /** Where Flux finds the output folder. */
 export interface OutputRepository {
-  /** The Flux source that holds the output. The Kustomizations are written for its namespace. */
+  /** The Flux source that holds the output folder. The stages' Kustomizations go in this source's namespace. */
   readonly source: ISource;
 
-  /** The output folder's path inside that source. */
+  /** The path of the output folder inside the source, such as `clusters/prod`. */
   readonly path: string;
 
   /**
-   * What the Kustomizations' names begin with. Apps that deliver to one cluster need different ones.
+   * The prefix of the Kustomizations' names. Two apps that deliver to the same cluster need different prefixes.
    * @default 'cozystack-'
    */
   readonly namePrefix?: string;
 
   /**
-   * How often Flux applies a stage again, as a duration.
+   * How often Flux reconciles each stage, such as `5m`.
    * @default '10m'
    */
   readonly interval?: string;
 
   /**
-   * How soon Flux tries a failed stage again, as a duration.
+   * How soon Flux retries a failed stage, such as `1m`.
    * @default '30s'
    */
   readonly retryInterval?: string;
 
   /**
-   * The Secret, in the source's namespace, with the key for stages that hold objects which SOPS encrypted.
+   * The name of the Secret with the key that Flux uses to decrypt SOPS-encrypted objects. The Secret must be in the
+   * source's namespace.
    * @default 'sops-age'
    */
   readonly decryptionSecret?: string;
@@ -45,28 +46,29 @@ export interface OutputRepository {
 /** Properties of a `StagedApp`. */
 export interface StagedAppProps {
   /**
-   * The folder to write.
+   * The output folder.
    * @default - `CDK8S_OUTDIR`, or else `dist`
    */
   readonly outdir?: string;
 
   /**
-   * Where Flux finds that folder. With it, a Flux Kustomization is written for each stage.
-   * @default - the stages alone are written
+   * Where Flux finds the output folder. If this is set, the app also writes a Flux Kustomization for each stage.
+   * @default - the stages are written without Flux Kustomizations
    */
   readonly repository?: OutputRepository;
 
   /**
-   * Resolvers that run before cdk8s's own.
+   * cdk8s resolvers of your own. They run before cdk8s's built-in resolvers.
    * @default - none
    */
   readonly resolvers?: IResolver[];
 }
 
 /**
- * A cdk8s app for one cluster that writes a folder for each stage, with a file for each object.
+ * A cdk8s app for one cluster that writes its objects in stages: a folder for each stage, with a file for each object.
  *
- * Flux applies nothing of a stage in which one object fails, so no object shares a stage with what makes it possible.
+ * If one object of a Kustomization fails, Flux applies none of them. So an object goes in a later stage than the CRD,
+ * namespace or operator that it needs.
  */
 export class StagedApp extends App {
   private repository?: OutputRepository;
@@ -82,12 +84,17 @@ export class StagedApp extends App {
     return this.repository !== undefined;
   }
 
-  /** Says where Flux finds the output folder, for a source that is declared in this app. */
+  /**
+   * Sets where Flux finds the output folder. Use this instead of the `repository` prop if this app declares the source.
+   */
   public deliverFrom(repository: OutputRepository): void {
     this.repository = repository;
   }
 
-  /** Checks the app and writes the stages. It replaces only files that it wrote, and writes nothing on an error. */
+  /**
+   * Checks the app and writes the stages. Replaces only generated files, and writes nothing if the checks find an
+   * error.
+   */
   public override synth(): void {
     writeProgramOutput(this.outdir, [{ stages: this.checkedStages(), delivery: this.repository }], [this]);
   }

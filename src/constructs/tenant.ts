@@ -12,35 +12,36 @@ import { Identity } from '../core/manifest';
 import { ApplicationIdentity, MODULE_KINDS, ROOT_TENANT, TENANT_KIND } from '../cozystack/applications';
 import { canBeTenants, isTenantNamespace, parentNamespace, tenantName, tenantNamespace } from '../cozystack/tenants';
 
-/** The services that a tenant runs for itself and for the tenants below it. */
+/** A tenant's modules: the services that it runs for itself and for the tenants nested under it. */
 export interface TenantModules {
   /**
-   * Whether it runs etcd, which Kubernetes clusters need. Switching it off deletes the data.
-   * @default false - it uses the nearest one above
+   * Whether the tenant runs its own etcd, which `Kubernetes` applications need. Switching etcd off deletes its data.
+   * @default false - the tenant uses the etcd of its nearest ancestor that has one
    */
   readonly etcd?: boolean;
 
   /**
-   * Whether it runs an ingress controller.
-   * @default false - it uses the nearest one above
+   * Whether the tenant runs its own ingress controller.
+   * @default false - the tenant uses the ingress controller of its nearest ancestor that has one
    */
   readonly ingress?: boolean;
 
   /**
-   * Whether it has a Gateway of its own.
-   * @default false - it uses the nearest one above
+   * Whether the tenant has its own Gateway.
+   * @default false - the tenant uses the Gateway of its nearest ancestor that has one
    */
   readonly gateway?: boolean;
 
   /**
-   * Whether it runs metrics, logs and Grafana. Switching it off deletes the data.
-   * @default false - it uses the nearest one above
+   * Whether the tenant runs its own metrics, logs and Grafana. Switching monitoring off deletes its data.
+   * @default false - the tenant uses the monitoring of its nearest ancestor that has it
    */
   readonly monitoring?: boolean;
 
   /**
-   * Whether it runs SeaweedFS, which buckets need. Switching it off deletes the data.
-   * @default false - it uses the nearest one above
+   * Whether the tenant runs its own SeaweedFS, which `Bucket` applications need. Switching SeaweedFS off deletes its
+   * data.
+   * @default false - the tenant uses the SeaweedFS of its nearest ancestor that has one
    */
   readonly seaweedfs?: boolean;
 }
@@ -48,35 +49,39 @@ export interface TenantModules {
 /** The settings of the root tenant. */
 export interface RootTenantOptions extends TenantModules {
   /**
-   * The tenant chart's values, laid over the other props.
+   * Raw Helm values of the tenant chart. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** Properties of a `Tenant`. The name has lowercase letters and digits only; `root`, with no parent, is the root tenant. */
+/**
+ * Properties of a `Tenant`. A tenant's name may have only lowercase letters and digits. A tenant named `root` with no
+ * parent is the root tenant.
+ */
 export interface TenantProps extends ApplicationResourceProps, TenantModules {
   /**
-   * The tenant that this one lives in, or that tenant's namespace.
-   * @default - the nearest tenant around this construct, or the tenant of the chart's namespace, or else the root
+   * The parent tenant: a `Tenant`, or a namespace such as `tenant-shop`.
+   * @default - the nearest enclosing `Tenant`, then the tenant of the cdk8s chart's namespace, then the root tenant
    */
   readonly parent?: Tenant | string;
 
   /**
-   * The domain under which it publishes.
-   * @default - its name, a dot and its parent's host
+   * The domain under which the tenant publishes its services, such as `shop.example.com`.
+   * @default - `<name>.<the parent's host>`
    */
   readonly host?: string;
 
   /**
-   * The scheduling class of its workloads. One that a tenant above has wins.
+   * The scheduling class of the tenant's workloads. If an ancestor tenant sets a class, the ancestor's class wins.
    * @default - none
    */
   readonly schedulingClass?: string;
 
   /**
-   * What it may use, together with the tenants below it: `cpu`, `memory`, `storage`, or counts of objects.
-   * @default - no quota of its own
+   * The tenant's resource quotas, such as `{ cpu: 32, memory: '128Gi' }`. The tenants nested under it share them. The
+   * keys are `cpu`, `memory`, `storage`, or counts of objects.
+   * @default - the tenant has no quota of its own
    */
   readonly resourceQuotas?: Record<string, string | number>;
 }
@@ -84,13 +89,13 @@ export interface TenantProps extends ApplicationResourceProps, TenantModules {
 /** Options of `Tenant.fromNamespace`. */
 export interface TenantReferenceOptions {
   /**
-   * How the applications and tenants in it are written.
+   * Whether the tenant's applications and child tenants are written as HelmReleases or as `apps.cozystack.io` objects.
    * @default ApplicationForm.API_OBJECT - which a tenant's own role may apply
    */
   readonly form?: ApplicationForm;
 
   /**
-   * Its host, for the outputs that need one.
+   * The tenant's domain, such as `shop.example.com`. Needed by outputs such as an application's `publicHost`.
    * @default - unknown
    */
   readonly host?: string;
@@ -100,9 +105,15 @@ export interface TenantReferenceOptions {
 const EMISSION = Symbol('emission');
 type InternalProps = TenantProps & { readonly [EMISSION]?: 'on-change' | 'never' };
 
-/** A tenant: a namespace with quotas, network policies and services, in which applications and other tenants live. */
+/**
+ * A Cozystack tenant: a namespace with quotas, network policies and shared services, which holds applications and other
+ * tenants.
+ */
 export class Tenant extends ApplicationResource {
-  /** Refers to a tenant that is declared elsewhere. It needs no platform, and emits nothing itself. */
+  /**
+   * Refers to a tenant that is declared elsewhere, by its namespace, such as `tenant-shop`. Use it to add applications
+   * to that tenant. It needs no `Platform`, and writes no object for the tenant.
+   */
   public static fromNamespace(
     scope: Construct,
     id: string,
@@ -129,7 +140,7 @@ export class Tenant extends ApplicationResource {
     return new Tenant(scope, id, props);
   }
 
-  /** The tenant that a construct is, or the nearest one around it. */
+  /** Returns `scope` if it is a `Tenant`, otherwise the nearest enclosing `Tenant`, otherwise `undefined`. */
   public static tryFind(scope: IConstruct): Tenant | undefined {
     return findInScopes(scope, (construct) => (construct instanceof Tenant ? construct : undefined));
   }
@@ -160,10 +171,12 @@ export class Tenant extends ApplicationResource {
 
   public readonly form: ApplicationForm;
 
-  /** The namespace that the tenant owns, in which its applications live. */
+  /** The namespace that the tenant owns, such as `tenant-shop`. The tenant's applications live there. */
   public readonly namespace: string;
 
-  /** The namespace that the tenant itself lives in. For the root tenant that is its own. */
+  /**
+   * The parent tenant's namespace, which holds this tenant's own object. For the root tenant, this is `tenant-root`.
+   */
   public readonly parentNamespace: string;
 
   private readonly parent?: Tenant;
@@ -186,7 +199,10 @@ export class Tenant extends ApplicationResource {
     if (!emission) this._declare();
   }
 
-  /** The domain under which the tenant publishes. Throws where it rests on a tenant or a platform that is not declared. */
+  /**
+   * The domain under which the tenant publishes its services. Throws if the domain derives from a parent tenant or a
+   * platform that this app does not declare.
+   */
   public get host(): string {
     const host = this.tryHost();
     if (host !== undefined) return host;
@@ -198,22 +214,22 @@ export class Tenant extends ApplicationResource {
     });
   }
 
-  /** Sets values of the tenant's etcd, which `etcd: true` switches on. A later call lays its values over these. */
+  /** Sets Helm values of the tenant's etcd, which needs `etcd: true`. The values of several calls are merged. */
   public tuneEtcd(settings: EtcdSettings): Application {
     return this.tune('etcd', settings);
   }
 
-  /** Sets values of the tenant's ingress controller, which `ingress: true` switches on. */
+  /** Sets Helm values of the tenant's ingress controller, which needs `ingress: true`. */
   public tuneIngress(settings: IngressSettings): Application {
     return this.tune('ingress', settings);
   }
 
-  /** Sets values of the tenant's metrics, logs and Grafana, which `monitoring: true` switches on. */
+  /** Sets Helm values of the tenant's metrics, logs and Grafana, which need `monitoring: true`. */
   public tuneMonitoring(settings: MonitoringSettings): Application {
     return this.tune('monitoring', settings);
   }
 
-  /** Sets values of the tenant's SeaweedFS, which `seaweedfs: true` switches on. */
+  /** Sets Helm values of the tenant's SeaweedFS, which needs `seaweedfs: true`. */
   public tuneSeaweedfs(settings: SeaweedFSSettings): Application {
     return this.tune('seaweedfs', settings);
   }

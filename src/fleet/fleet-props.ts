@@ -6,23 +6,23 @@ import { GitRef } from '../constructs/sources';
 /** The Git repository that a cluster's Flux follows. */
 export interface FleetGit {
   /**
-   * What `sync` clones and pushes to: `https://`, `ssh://`, `user@host:path` or a folder.
-   * @default - the fleet's; one of the two must give it
+   * The repository that `cozy8s sync` clones and pushes to: `https://`, `ssh://`, `user@host:path` or a local folder.
+   * @default - the fleet's `git.url`; the fleet or the cluster must set it
    */
   readonly url?: string;
   /**
-   * What Flux fetches.
+   * The URL from which Flux fetches the repository, if it differs from `url`.
    * @default - `url`, with `user@host:path` written as `ssh://`
    */
   readonly fluxUrl?: string;
   /**
-   * The branch.
+   * The branch that `cozy8s sync` pushes to and Flux follows.
    * @default 'main'
    */
   readonly branch?: string;
   /**
-   * The folder of the stages.
-   * @default - `clusters/` and the cluster's name
+   * The folder in the repository that holds the cluster's stages.
+   * @default - `clusters/<the cluster's name>`
    */
   readonly path?: string;
   /**
@@ -31,125 +31,128 @@ export interface FleetGit {
    */
   readonly sourceName?: string;
   /**
-   * The Secret with which Flux fetches.
+   * The name of the Secret with Flux's credentials for the repository.
    * @default - no credentials
    */
   readonly secretName?: string;
 }
 
-/** How a cluster's secrets are encrypted. */
+/** How SOPS encrypts a cluster's secrets. */
 export interface FleetSops {
   /**
-   * Public age keys. A cluster's add to the fleet's.
-   * @default - none, which serves a cluster without secrets
+   * The public age keys to encrypt for. A cluster's recipients are added to the fleet's.
+   * @default - none, which is enough for a cluster without secrets
    */
   readonly recipients?: string[];
   /**
-   * The Secret, in `cozy-system`, that holds the cluster's private key.
+   * The name of the Secret in `cozy-system` that holds the cluster's private age key.
    * @default 'sops-age'
    */
   readonly secretName?: string;
 }
 
-/** The OCI registry that `mirror` copies charts to. */
+/** The OCI registry that `cozy8s mirror` copies charts to. */
 export interface FleetMirror {
   /**
-   * `oci://host/path`.
-   * @default - the fleet's; one of the two must give it
+   * The mirror's URL, such as `oci://registry.example.com/cloud`.
+   * @default - the fleet's `mirror.url`; the fleet or the cluster must set it
    */
   readonly url?: string;
   /**
-   * Whether it speaks plain HTTP.
+   * Whether to connect to the mirror over plain HTTP.
    * @default false
    */
   readonly insecure?: boolean;
   /**
-   * The Secret, in `cozy-system`, with which Flux pulls.
+   * The name of the Secret in `cozy-system` with Flux's credentials for the mirror.
    * @default - no credentials
    */
   readonly secretName?: string;
 }
 
-/** A place that holds charts. Exactly one of `helm`, `oci` and `git` is set. */
+/** A repository that holds Helm charts. Set exactly one of `helm`, `oci` and `git`. */
 export interface FleetRepository {
   /**
-   * The address of a Helm repository.
-   * @default - it is of another kind
+   * The URL of a Helm repository, such as `https://charts.example.com`.
+   * @default - none; set `oci` or `git` instead
    */
   readonly helm?: string;
   /**
-   * `oci://host/path`, below which the charts are.
-   * @default - it is of another kind
+   * The URL of an OCI registry, without a chart's name, such as `oci://registry.example.com/charts`.
+   * @default - none; set `helm` or `git` instead
    */
   readonly oci?: string;
   /**
-   * The address of a Git repository.
-   * @default - it is of another kind
+   * The URL of a Git repository that holds charts.
+   * @default - none; set `helm` or `oci` instead
    */
   readonly git?: string;
   /**
-   * The revision of a Git repository.
+   * The branch, tag or commit of a Git repository.
    * @default - the branch `master`
    */
   readonly ref?: GitRef;
   /**
-   * Whether an OCI repository speaks plain HTTP.
+   * Whether to connect to an OCI registry over plain HTTP.
    * @default false
    */
   readonly insecure?: boolean;
   /**
-   * The Secret, in `cozy-system`, with which Flux fetches.
+   * The name of the Secret in `cozy-system` with Flux's credentials for the repository.
    * @default - no credentials
    */
   readonly secretName?: string;
   /**
-   * How often Flux fetches, as a duration.
+   * How often Flux fetches the repository, such as `1h`.
    * @default '10m'
    */
   readonly interval?: string;
 }
 
-/** A change to one file of a chart, made on its way to the mirror: `regex` with `replace`, or `append`. */
+/** A change that `cozy8s mirror` makes to one file of a chart. Set either `regex` and `replace`, or `append`. */
 export interface FleetChartPatch {
   /** The file's path inside the chart. */
   readonly file: string;
   /**
-   * What to replace. It must match.
-   * @default - the patch appends
+   * A JavaScript regular expression for the text to replace. It must match at least once.
+   * @default - none; set `append` instead
    */
   readonly regex?: string;
   /**
-   * What each match becomes.
-   * @default - the patch appends
+   * The text that replaces each match of `regex`. `$1` to `$9` are the groups.
+   * @default - none; set `append` instead
    */
   readonly replace?: string;
   /**
-   * Text for the end of the file.
-   * @default - the patch replaces
+   * Text to add at the end of the file.
+   * @default - none; set `regex` and `replace` instead
    */
   readonly append?: string;
 }
 
-/** A Helm release outside Cozystack's packages, or a cluster's changes to one of the fleet's. */
+/**
+ * A Helm release that is not part of a Cozystack package. In a cluster's settings, it overrides the fleet's release of
+ * the same name.
+ */
 export interface FleetRelease {
   /**
-   * Whether the cluster has it.
+   * Whether the release is included. Set this to `false` to leave a shared release out of one cluster.
    * @default true
    */
   readonly enabled?: boolean;
   /**
-   * The namespace of the release and of what it installs.
-   * @default - as in the fleet's release; one of the two must give it
+   * The namespace of the HelmRelease and of the objects that it installs.
+   * @default - the namespace of the fleet's release; the fleet or the cluster must set it
    */
   readonly namespace?: string;
   /**
-   * Whether that Namespace is written too.
-   * @default - yes, unless the inputs have it, or it is `default` or begins with `kube-`, `cozy-` or `tenant-`
+   * Whether to write the release's Namespace too.
+   * @default - true, unless the inputs have it, or it is `default` or begins with `kube-`, `cozy-` or `tenant-`
    */
   readonly createNamespace?: boolean;
   /**
-   * The name of the repository that holds the chart.
-   * @default - as in the fleet's release; one of the two must give it
+   * The name of the entry in `repositories` that holds the chart.
+   * @default - the repository of the fleet's release; the fleet or the cluster must set it
    */
   readonly repository?: string;
   /**
@@ -158,96 +161,101 @@ export interface FleetRelease {
    */
   readonly chart?: string;
   /**
-   * A version, a range or `latest`. A chart in Git has none.
+   * The chart's version: `1.2.3`, a range such as `^1.2`, or `latest`. Leave it out for a chart in Git.
    * @default 'latest'
    */
   readonly version?: string;
   /**
-   * Files of values. A later one wins.
+   * Helm values files. A later file overrides an earlier one.
    * @default - none
    */
   readonly valuesFiles?: string[];
   /**
-   * Values, laid over those files.
+   * Helm values, which override `valuesFiles`.
    * @default - none
    */
   readonly values?: Record<string, any>;
   /**
-   * Files of values that SOPS encrypted. They win over all others.
+   * Helm values files that are encrypted with SOPS. They override all other values.
    * @default - none
    */
   readonly secretValuesFiles?: string[];
   /**
-   * The releases that must be ready first: `name` in the fleet, or `namespace/name` outside it.
+   * The releases that must be ready first: `name` for a release of the fleet, or `namespace/name` for any other.
    * @default - none
    */
   readonly dependsOn?: string[];
   /**
-   * What happens on the cluster when the release leaves the fleet.
+   * Whether Flux keeps or uninstalls the release when you remove it from the fleet.
    * @default RemovalPolicy.RETAIN
    */
   readonly removalPolicy?: RemovalPolicy;
   /**
-   * The reason for accepting findings about its HelmRelease, by their code.
+   * Findings to suppress for this release: a map from each diagnostic code to your reason.
    * @default - none
    */
   readonly waive?: Record<string, string>;
   /**
-   * Further fields of the HelmRelease's `spec`.
+   * Raw fields of the HelmRelease's `spec`, such as `install` and `upgrade`.
    * @default - none
    */
   readonly spec?: Record<string, any>;
   /**
-   * Changes to the chart, in order.
+   * Changes that `cozy8s mirror` makes to the chart's files, in order.
    * @default - none
    */
   readonly patches?: FleetChartPatch[];
   /**
-   * Files for the chart's `templates` folder.
+   * Files that `cozy8s mirror` adds to the chart's `templates` folder.
    * @default - none
    */
   readonly extraTemplates?: string[];
 }
 
-/** What can be said for one cluster, or for all. A cluster's scalars win, its maps merge, and its lists add. */
+/**
+ * Settings for one cluster, or for every cluster of a fleet. If both set a key, the cluster's scalar wins, maps are
+ * merged, and lists are concatenated.
+ */
 export interface FleetSettings {
   /**
-   * The Cozystack release, or the path of an imported catalog.
+   * The Cozystack release, such as `v1.5.4`, or the path of an imported catalog.
    * @default 'v1.6.2'
    */
   readonly cozystack?: string;
   /**
-   * Files and folders of manifests.
+   * The files and folders that hold the cluster's manifests.
    * @default - none
    */
   readonly inputs?: string[];
   /**
-   * Files and folders with parts of objects, each laid over the input of the same kind, namespace and name.
+   * Files and folders with partial objects. Each is merged into the input object with the same kind, namespace and
+   * name.
    * @default - none
    */
   readonly overrides?: string[];
   /**
    * The platform's variant, for a cluster without a `Platform` construct.
-   * @default - as in the platform Package among the inputs
+   * @default - the variant of the platform Package in `inputs`
    */
   readonly variant?: PlatformVariant;
   /**
-   * Who expands that platform.
+   * Whether the platform is written in expanded or managed mode, for a cluster without a `Platform` construct.
    * @default PlatformMode.EXPANDED
    */
   readonly mode?: PlatformMode;
   /**
-   * Laid over that platform's values.
+   * Helm values to merge into the platform Package's values, for a cluster without a `Platform` construct.
    * @default - none
    */
   readonly platformValues?: Record<string, any>;
   /**
-   * The values of upstream's installer chart, for that platform.
-   * @default - what the variant implies
+   * The values of Cozystack's installer chart, for a cluster without a `Platform` construct.
+   * @default - the installer's defaults for the platform's variant
    */
   readonly installerValues?: Record<string, any>;
   /**
-   * The file with the cluster's CA certificate, which that platform needs with OIDC.
+   * The file with the cluster's CA certificate, for a cluster without a `Platform` construct. Required for OIDC in
+   * expanded mode.
    * @default - none
    */
   readonly clusterCa?: string;
@@ -257,43 +265,47 @@ export interface FleetSettings {
    */
   readonly rules?: string[];
   /**
-   * How the tenants and applications among the inputs are written, and constructs with the form `API_OBJECT`.
+   * Whether the tenants and applications in `inputs` are written as HelmReleases or as `apps.cozystack.io` objects.
+   * `HELM_RELEASE` also converts constructs that have the form `API_OBJECT`.
    * @default - HelmReleases for the inputs; constructs keep their form
    */
   readonly applicationForm?: ApplicationForm;
   /**
-   * The reason for accepting findings, by their code.
+   * Findings to suppress: a map from each diagnostic code to your reason.
    * @default - none
    */
   readonly waive?: Record<string, string>;
   /**
-   * Where the stages are pushed.
-   * @default - nowhere: the cluster cannot be synced
+   * The Git repository that `cozy8s sync` pushes the stages to.
+   * @default - none, so the cluster cannot be synced
    */
   readonly git?: FleetGit;
   /**
-   * How secrets are encrypted.
-   * @default - for nobody
+   * The age recipients that `cozy8s sync` encrypts secrets for.
+   * @default - none, which is enough for a cluster without secrets
    */
   readonly sops?: FleetSops;
   /**
-   * Where charts are copied to.
-   * @default - releases use their own repositories
+   * The OCI registry that `cozy8s mirror` copies charts to.
+   * @default - no mirror: Flux pulls each chart from its own repository
    */
   readonly mirror?: FleetMirror;
   /**
-   * Places that hold charts, by name.
+   * The Helm, OCI and Git repositories that hold the releases' charts, by name.
    * @default - none
    */
   readonly repositories?: Record<string, FleetRepository>;
   /**
-   * Helm releases, by name.
+   * The Helm releases to install beside Cozystack's packages, by name.
    * @default - none
    */
   readonly releases?: Record<string, FleetRelease>;
 }
 
-/** Properties of a `Fleet`. Paths start from the working directory, which for `cozy8s` is the program's folder. */
+/**
+ * Properties of a `Fleet`. Paths are relative to the working directory. `cozy8s` runs a fleet's program in the
+ * program's own folder.
+ */
 export interface FleetProps extends FleetSettings {
   /**
    * The folder in which `synth()` writes a folder for each cluster.
@@ -301,7 +313,7 @@ export interface FleetProps extends FleetSettings {
    */
   readonly outdir?: string;
   /**
-   * The lockfile.
+   * The path of the lockfile, which `cozy8s lock` writes and synthesis reads.
    * @default 'fleet.lock'
    */
   readonly lockFile?: string;

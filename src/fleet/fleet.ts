@@ -12,7 +12,10 @@ function declaration(): typeof import('./declaration') {
   return require('./declaration');
 }
 
-/** Several clusters from one definition. Every fleet command of `cozy8s` takes the program with `-f`. */
+/**
+ * Defines several clusters with shared settings. To use the fleet in a command, pass the program, as in
+ * `cozy8s sync -f fleet.ts`.
+ */
 export class Fleet {
   /** @internal */
   public readonly _clusters: FleetCluster[] = [];
@@ -24,35 +27,41 @@ export class Fleet {
     this._props = props;
   }
 
-  /** The clusters, in the order in which they are synced. */
+  /** The fleet's clusters, in the order in which `cozy8s sync` pushes them. */
   public get clusters(): FleetCluster[] {
     return [...this._clusters];
   }
 
-  /** Adds a cluster, in which constructs can be declared. */
+  /** Adds a cluster to the fleet. The result is a cdk8s chart, so you can create constructs in it. */
   public addCluster(name: string, settings: FleetSettings = {}): FleetCluster {
     return new FleetCluster(this, name, settings);
   }
 
-  /** Checks every cluster and writes its stages. Run by `cozy8s`, it hands the fleet to the command instead. */
+  /**
+   * Checks every cluster and writes its stages. If `cozy8s` runs the program, this passes the fleet to the command
+   * instead.
+   */
   public synth(): void {
     declaration().synthFleet(this);
   }
 
   /**
-   * Writes the fleet as a fleet file in the working directory, with the objects of its constructs inline.
-   * That is how `cozy8s` takes a fleet from a language other than TypeScript and JavaScript.
+   * Writes the fleet as a YAML fleet file in the working directory, with the objects of its constructs inline. Use this
+   * from Python, because `cozy8s` runs only TypeScript and JavaScript programs.
    */
   public writeDefinition(fileName: string): void {
     declaration().writeDefinition(this, fileName);
   }
 }
 
-/** One cluster of a fleet. It is the chart of an app of its own, so the same constructs can go in every cluster. */
+/**
+ * One cluster of a fleet. Each cluster is a cdk8s chart in its own app, so several clusters can declare the same
+ * objects.
+ */
 export class FleetCluster extends Chart {
   /** The cluster's name, as `--cluster` takes it. */
   public readonly name: string;
-  /** The cluster's Cozystack release. A `Platform` in it has this catalog. */
+  /** The catalog of the cluster's Cozystack release. A `Platform` in the cluster uses it by default. */
   public readonly catalog: Catalog;
   /** @internal */
   public readonly _settings: FleetSettings;

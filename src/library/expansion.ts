@@ -6,11 +6,14 @@ import { Diagnostic, plainFinding } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
 import { toYamlStream } from '../core/yaml-writer';
 
-/** What Cozystack's controllers will derive from a cluster's manifests: `cozy8s expand` as data. Never apply it. */
+/**
+ * The Namespaces, HelmReleases and other objects that Cozystack's controllers will create from your manifests:
+ * `cozy8s expand` as data. Use it for review, and never apply it.
+ */
 export class Expansion {
   /**
-   * Expands the whole cluster of an app or of any construct in one, or a path that `cozy8s expand -f` takes.
-   * It needs no cluster and no Helm, and throws where the checks find an error.
+   * Predicts the objects for a whole cluster. `subject` is an app, any construct in an app, or a path that
+   * `cozy8s expand -f` accepts. Needs no cluster and no Helm. Throws if the checks find an error.
    */
   public static of(subject: IConstruct | string, options: YamlInputOptions = {}): Expansion {
     const warnings: Diagnostic[] = [];
@@ -20,7 +23,7 @@ export class Expansion {
     return new Expansion(objects, warnings);
   }
 
-  /** The derived objects as plain manifests, such as the Namespaces and HelmReleases of the packages. */
+  /** The predicted objects as plain manifests, such as the Namespaces and HelmReleases of the packages. */
   public readonly objects: any[];
 
   /** The warnings of the checks. */

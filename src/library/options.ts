@@ -1,16 +1,19 @@
 import { ApplicationForm } from '../constructs/application-resource';
 import { PlatformMode } from '../constructs/platform-props';
 
-/** How YAML files are read. These are the flags of the command line. They do not change an app, which has its own props. */
+/**
+ * How YAML files are read, as with the flags of `cozy8s`. These options have no effect on an app, which has its own
+ * props.
+ */
 export interface YamlInputOptions {
   /**
-   * The namespace of objects that name none, as with `kubectl --namespace`.
-   * @default - every object names its own
+   * The namespace for objects that set none, as with `kubectl --namespace`.
+   * @default - every object must set its own namespace
    */
   readonly namespace?: string;
 
   /**
-   * Whether every part of the platform is written, or left to Cozystack's own chart.
+   * Whether this library (expanded) or Cozystack's platform chart (managed) writes the platform's Packages.
    * @default PlatformMode.EXPANDED
    */
   readonly mode?: PlatformMode;
@@ -34,13 +37,13 @@ export interface YamlInputOptions {
   readonly clusterCaFile?: string;
 
   /**
-   * How tenants and applications are written.
+   * Whether tenants and applications are written as HelmReleases or as `apps.cozystack.io` objects.
    * @default ApplicationForm.HELM_RELEASE
    */
   readonly applicationForm?: ApplicationForm;
 
   /**
-   * The names of the clusters to pick from a fleet file. Only a review takes more than one.
+   * The names of the clusters to select from a fleet file. Only `Review` accepts more than one.
    * @default - every cluster of the fleet
    */
   readonly clusters?: string[];
@@ -52,7 +55,7 @@ export interface YamlInputOptions {
   readonly ruleFiles?: string[];
 
   /**
-   * The findings to accept: the reason for each, by its code.
+   * Findings to suppress: a map from each diagnostic code to your reason.
    * @default - none
    */
   readonly waive?: Record<string, string>;
@@ -61,31 +64,31 @@ export interface YamlInputOptions {
 /** How to review a change. */
 export interface ReviewOptions extends YamlInputOptions {
   /**
-   * The identifiers of the destructive changes that are meant, from `Risk.id`.
+   * The destructive changes that you intend, each by its `Risk.id`.
    * @default - none
    */
   readonly accept?: string[];
 
   /**
-   * Whether the paths are input for `cozy8s synth`, and what it writes for them is compared.
+   * Whether to synthesize both paths as `cozy8s synth` does, and compare the results.
    * @default - files are compared as they are, unless an option such as `mode` says how to synthesize them
    */
   readonly synth?: boolean;
 
   /**
-   * A Git commit, such as `origin/main`, from which the earlier path is read.
-   * @default - the earlier path is read from the disk
+   * A Git revision, such as `origin/main`, at which to read the `before` path.
+   * @default - `before` is read from the disk
    */
   readonly base?: string;
 
   /**
-   * The Cozystack release of the earlier path, where it differs and the files do not say it.
+   * The Cozystack release of the `before` path. Set this for an upgrade, if the files do not record their release.
    * @default - the same as `cozystack`
    */
   readonly baseCozystack?: string;
 
   /**
-   * Whether a side without objects, or a path that `base` lacks, counts as an empty cluster.
+   * Whether a side with no objects, or a path that does not exist at `base`, counts as an empty cluster.
    * @default - such a side is an error
    */
   readonly allowEmpty?: boolean;
@@ -94,7 +97,8 @@ export interface ReviewOptions extends YamlInputOptions {
 /** How Helm is run. */
 export interface RenderOptions {
   /**
-   * Folders to read in place of Flux sources, by the source's name: `{ 'cozystack-packages': '../cozystack/packages' }`.
+   * Local folders to use instead of fetching Flux sources, by source name, such as
+   * `{ 'cozystack-packages': '../cozystack/packages' }`.
    * @default - every source is fetched
    */
   readonly sources?: Record<string, string>;
@@ -106,14 +110,14 @@ export interface RenderOptions {
   readonly kubeVersion?: string;
 
   /**
-   * More API versions that charts are told the cluster serves, each as `GROUP/VERSION` or `GROUP/VERSION/Kind`.
+   * Extra entries for the charts' `.Capabilities.APIVersions`, each as `GROUP/VERSION` or `GROUP/VERSION/Kind`.
    * @default - Kubernetes' own, and those of the rendered CRDs
    */
   readonly apiVersions?: string[];
 
   /**
    * How many Helm processes run at once.
-   * @default - by the number of cores, at most 8
+   * @default - the number depends on the machine's cores, and is at most 8
    */
   readonly jobs?: number;
 }
@@ -121,7 +125,7 @@ export interface RenderOptions {
 /** How Helm is run on both sides of a change. */
 export interface ReviewRenderOptions extends RenderOptions {
   /**
-   * The folders of sources for the earlier side, where they differ from `sources`.
+   * Local folders for the Flux sources of the `before` side, if they differ from `sources`.
    * @default - the same as `sources`
    */
   readonly sourcesBefore?: Record<string, string>;

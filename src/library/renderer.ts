@@ -6,7 +6,7 @@ import { Diagnostic, hasErrors, plainFinding } from '../core/diagnostic';
 import { compact } from '../core/json';
 import type { Rendering as ClusterRendering } from '../render/types';
 
-/** What came of running Helm on one release. */
+/** The outcome of running Helm on one release. */
 export enum RenderStatus {
   /** Helm rendered the release. */
   RENDERED = 'rendered',
@@ -16,7 +16,7 @@ export enum RenderStatus {
   FAILED = 'failed',
 }
 
-/** One HelmRelease, and what Helm made of it. */
+/** One HelmRelease, with the objects that Helm rendered for it. */
 export interface RenderedRelease {
   /** The HelmRelease, as `namespace/name`. */
   readonly release: string;
@@ -26,13 +26,16 @@ export interface RenderedRelease {
   readonly guestCluster?: string;
   /** Whether the release was rendered. */
   readonly status: RenderStatus;
-  /** Why the release is blocked or failed. Absent where it was rendered. */
+  /** Why the release is blocked or failed. Absent if the release was rendered. */
   readonly reason?: string;
   /** The rendered objects as plain manifests. Secrets are not hidden in them. */
   readonly objects: any[];
 }
 
-/** What Helm makes of every release of a cluster: `cozy8s render` as data. It is for review. Never apply it. */
+/**
+ * The objects that Helm renders for every release of a cluster: `cozy8s render` as data. Use it for review, and never
+ * apply it.
+ */
 export class Rendering {
   /** @internal */
   public static _of(rendering: ClusterRendering, diagnostics: readonly Diagnostic[]): Rendering {
@@ -45,7 +48,7 @@ export class Rendering {
   /** An error for each release that failed, and the warnings of the checks and of rendering. */
   public readonly findings: CheckFinding[];
 
-  /** Whether any finding is an error. `cozy8s render` exits with 1 where there is one. */
+  /** Whether any finding is an error. In that case, `cozy8s render` would exit with 1. */
   public readonly hasErrors: boolean;
 
   private constructor(
@@ -70,8 +73,9 @@ export class Renderer {
   constructor(private readonly options: RenderOptions = {}) {}
 
   /**
-   * Renders the whole cluster of an app or of any construct in one, or a path that `cozy8s render -f` takes.
-   * It throws where the checks find an error. A release that fails does not stop the others: see `Rendering.hasErrors`.
+   * Renders a whole cluster. `subject` is an app, any construct in an app, or a path that `cozy8s render -f` accepts.
+   *
+   * Throws if the checks find an error. A release that fails to render does not throw: check `Rendering.hasErrors`.
    */
   public async render(subject: IConstruct | string, options: YamlInputOptions = {}): Promise<Rendering> {
     const { clusterOf, helmOptions } = lazy.arguments();

@@ -22,7 +22,7 @@ export enum ObjectWriter {
   HELM = 'helm',
 }
 
-/** The kinds of destructive change. Each begins the identifier of its risks. */
+/** The kinds of destructive change. A risk's identifier names its kind, as in `delete:Postgres/tenant-shop/orders`. */
 export enum RiskKind {
   /** An object that holds data, or other objects, is deleted. */
   DELETE = 'delete',
@@ -30,21 +30,21 @@ export enum RiskKind {
   DROP = 'drop',
   /** A package or one of its releases is uninstalled. */
   UNINSTALL = 'uninstall',
-  /** A version goes down. */
+  /** A version is downgraded. */
   DOWNGRADE = 'downgrade',
   /** An address range changes. */
   ADDRESS_RANGE = 'address-range',
   /** The platform changes between expanded and managed mode. */
   MODE = 'mode',
-  /** An object seems to be renamed, which creates a new, empty one. */
+  /** An object seems to be renamed. Kubernetes cannot rename, so a new, empty object is created. */
   RENAME = 'rename',
-  /** Something that runs is replaced by a new one. */
+  /** Something that is running is deleted and created again. */
   REPLACE = 'replace',
-  /** The target of Cozystack's migrations changes in a way that is unsafe. */
+  /** The target version of Cozystack's migrations changes in an unsafe way. */
   MIGRATION_TARGET = 'migration-target',
-  /** A size or a count goes down. */
+  /** A size or a count is reduced. */
   SHRINK = 'shrink',
-  /** A field changes that cannot change once the object exists. */
+  /** An immutable field changes. */
   IMMUTABLE = 'immutable',
   /** The cluster or the new Cozystack release would refuse the change. */
   REFUSED = 'refused',
@@ -66,15 +66,18 @@ export enum ReportFormat {
 export interface FieldChange {
   /** The field's path in the object, such as `spec.values.replicas`. */
   readonly path: string;
-  /** The earlier value. Absent where the field is new. */
+  /** The value before the change. Absent if the field is new. */
   readonly before?: any;
-  /** The later value. Absent where the field is removed. */
+  /** The value after the change. Absent if the field is removed. */
   readonly after?: any;
-  /** For text of several lines, in place of the values: the lines that go (`-`) and that come (`+`). */
+  /** For multi-line text, the removed (`-`) and added (`+`) lines. `before` and `after` are then absent. */
   readonly lines?: string[];
 }
 
-/** What happens to one object. A tenant or an application has its own kind and name here, even as a HelmRelease. */
+/**
+ * What happens to one object. An application has its Cozystack kind and name, such as `Postgres` and `orders`, even if
+ * it is written as a HelmRelease.
+ */
 export interface Change {
   /** The cluster's name. Absent outside a fleet. */
   readonly cluster?: string;
@@ -98,9 +101,9 @@ export interface Change {
   readonly guestCluster?: string;
   /** The fields that differ. */
   readonly fields: FieldChange[];
-  /** What else follows from the change, in whole sentences. */
+  /** Other consequences of the change, in whole sentences. */
   readonly notes: string[];
-  /** The releases that read the object, and so are upgraded when it changes. */
+  /** The HelmReleases that read this object, and that Flux therefore upgrades when it changes. */
   readonly readers: string[];
   /** The kubectl command that deletes an orphaned object. Absent for other changes. */
   readonly command?: string;
@@ -112,11 +115,11 @@ export interface Change {
 export interface Risk {
   /** The cluster's name. Absent outside a fleet. */
   readonly cluster?: string;
-  /** The identifier that `ReviewOptions.accept` and `cozy8s diff --accept` take. */
+  /** The risk's identifier. To accept the risk, pass it to `ReviewOptions.accept` or `cozy8s diff --accept`. */
   readonly id: string;
-  /** What kind of destruction it is. */
+  /** The kind of destructive change, such as `delete` or `shrink`. */
   readonly kind: RiskKind;
-  /** The object that is affected, named for people. */
+  /** The affected object's name for display. */
   readonly subject: string;
   /** What will happen, in whole sentences. */
   readonly message: string;
@@ -130,13 +133,13 @@ export interface UpgradeMigrations {
   readonly first: number;
   /** The number of the last script. */
   readonly last: number;
-  /** Whether the scripts will run. They do not where migrations are switched off. */
+  /** Whether the scripts will run. False if migrations are disabled. */
   readonly run: boolean;
 }
 
 /** An image or an artifact whose version changes. */
 export interface ImageChange {
-  /** The repository. */
+  /** The repository of the image or artifact. */
   readonly name: string;
   /** The earlier tag or digest. Absent where the image is new. */
   readonly before?: string;
@@ -144,7 +147,7 @@ export interface ImageChange {
   readonly after?: string;
 }
 
-/** What a change of the Cozystack release, or of the migration target, brings. */
+/** What changes when a cluster moves to another Cozystack release or migration target. */
 export interface Upgrade {
   /** The cluster's name. Absent outside a fleet. */
   readonly cluster?: string;
@@ -152,7 +155,7 @@ export interface Upgrade {
   readonly fromVersion: string;
   /** The later Cozystack release. */
   readonly toVersion: string;
-  /** The migration scripts between the two. Absent where there are none. */
+  /** The migration scripts between the two releases. Absent if there are none. */
   readonly migrations?: UpgradeMigrations;
   /** The packages that are newly installed. */
   readonly addedPackages: string[];

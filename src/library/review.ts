@@ -6,13 +6,13 @@ import { CheckFinding } from '../constructs/checks';
 import { DiagnosticError, hasErrors, isAboutHouseRule, plainFinding } from '../core/diagnostic';
 import type { DiffOutcome } from '../workflows/diff/diff';
 
-/** What a change does to a cluster, or to the clusters of a fleet: `cozy8s diff` as data. Secrets are hidden in it. */
+/** What a change does to a cluster, or to the clusters of a fleet: `cozy8s diff` as data. Secret values are hidden. */
 export class Review {
   /**
-   * Reviews the change from one side to the other. It needs no cluster and no Helm, and throws where a side has errors.
+   * Reviews the change from `before` to `after`. Needs no cluster and no Helm. Throws if either side has errors.
    *
-   * A side is an app, or any construct in one, which stands for its whole cluster. Or it is a path as `cozy8s diff`
-   * takes it: a file, a folder or a fleet.
+   * Each side is an app, any construct in an app, or the path of a file, a folder or a fleet. A construct stands for
+   * its whole cluster.
    */
   public static between(before: IConstruct | string, after: IConstruct | string, options: ReviewOptions = {}): Review {
     if (options.base !== undefined && typeof before !== 'string') {
@@ -34,16 +34,16 @@ export class Review {
     );
   }
 
-  /** What happens to each object, with the destructive changes of a cluster first. */
+  /** What happens to each object. Within each cluster, destructive changes come first. */
   public readonly changes: Change[];
 
   /** What happens to the objects that Helm renders. Empty unless the review comes from `withRendering`. */
   public readonly renderedChanges: Change[];
 
-  /** The destructive changes, accepted or not, with the worst of a cluster first. */
+  /** The destructive changes, accepted or not. Within each cluster, the worst come first. */
   public readonly risks: Risk[];
 
-  /** The destructive changes that are not accepted. `cozy8s diff` exits with 3 where there is one. */
+  /** The destructive changes that are not accepted. If there is any, `cozy8s diff` would exit with 3. */
   public readonly unacceptedRisks: Risk[];
 
   /** One entry for each cluster whose Cozystack release or migration target changes. */
@@ -52,7 +52,7 @@ export class Review {
   /** Whether anything happens to any cluster. */
   public readonly hasChanges: boolean;
 
-  /** What the review could not judge, in whole sentences. In a fleet, each begins with the cluster's name. */
+  /** What the review could not judge, in whole sentences. In a fleet, each note begins with the cluster's name. */
   public readonly notes: string[];
 
   /** Warnings about the review itself, such as an accepted identifier that no risk has, or a release that was not rendered. */
@@ -86,8 +86,8 @@ export class Review {
   }
 
   /**
-   * A review of the same change that also runs Helm on both sides, as `cozy8s diff --render` does. It can find more risks.
-   * It needs `helm` on the `PATH`, and fails where a release does not render after the change.
+   * Reviews the same change again, and also runs Helm on both sides, as `cozy8s diff --render` does. This can find more
+   * risks. Needs `helm` on the `PATH`. Throws if a release fails to render after the change.
    */
   public async withRendering(options: ReviewRenderOptions = {}): Promise<Review> {
     const outcome = await this.render(options);

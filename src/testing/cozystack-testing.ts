@@ -5,27 +5,29 @@ import { DestructiveChangeOptions, SnapshotOptions } from './options';
 const testing = () => require('./index') as typeof import('./index');
 
 /**
- * Snapshots and assertions for tests, in any language. An assertion that fails throws.
+ * Snapshots and assertions for tests of your cluster's definition, in TypeScript or Python. A failed assertion throws.
  *
- * A subject is an app or any construct in one, or the path of a file or folder that `cozy8s synth` takes.
+ * `subject` is an app, any construct in an app, or the path of a file or folder that `cozy8s synth` accepts.
  */
 export class CozystackTesting {
-  /** The subject's objects as YAML, by stage, with secrets hidden. */
+  /** Returns the YAML of the objects in `subject`, keyed by stage name, with secret values hidden. */
   public static snapshot(subject: IConstruct | string, options?: SnapshotOptions): Record<string, string> {
     return testing().snapshot(subject, options);
   }
 
-  /** The names of the packages that the cluster installs, in either mode. */
+  /** The names of the packages that the cluster installs, in expanded or managed mode. */
   public static installedPackages(subject: IConstruct | string): string[] {
     return testing().installedPackages(subject);
   }
 
-  /** Asserts that the cluster installs a package, and where a variant is given, in that one. */
+  /** Asserts that the cluster installs a package. If `variant` is given, the package must have that variant. */
   public static assertInstalls(subject: IConstruct | string, name: string, variant?: string): void {
     testing().assertInstalls(subject, name, variant);
   }
 
-  /** Asserts that the cluster does not install a package. A name that nothing knows fails too. */
+  /**
+   * Asserts that the cluster does not install a package. An unknown package name also fails: it is probably misspelt.
+   */
   public static assertDoesNotInstall(subject: IConstruct | string, name: string): void {
     testing().assertDoesNotInstall(subject, name);
   }
@@ -35,7 +37,9 @@ export class CozystackTesting {
     testing().assertNoFindings(subject);
   }
 
-  /** Asserts that the subject's whole cluster can replace the manifests in a folder or a file, and destroy nothing. */
+  /**
+   * Asserts that the change from the manifests at the path `against` to the subject's whole cluster is not destructive.
+   */
   public static assertNoDestructiveChange(
     subject: IConstruct | string,
     against: string,

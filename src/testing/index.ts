@@ -15,12 +15,12 @@ import { formatReview, unacceptedRisks } from '../review/review';
 export { snapshot } from '../workflows/snapshot';
 export type { DestructiveChangeOptions, SnapshotOptions, Subject };
 
-/** The names of the packages that the cluster installs, in either mode. */
+/** The names of the packages that the cluster installs, in expanded or managed mode. */
 export function installedPackages(subject: Subject): string[] {
   return installedNames(synthesized(subject).cluster);
 }
 
-/** Asserts that the cluster installs a package, and where a variant is given, in that one. */
+/** Asserts that the cluster installs a package. If `variant` is given, the package must have that variant. */
 export function assertInstalls(subject: Subject, name: string, variant?: string): void {
   const installed = knownPackage(synthesized(subject).cluster, name);
   if (!installed) fail(`${name} is not installed.`);
@@ -29,7 +29,7 @@ export function assertInstalls(subject: Subject, name: string, variant?: string)
     fail(`${name} is installed in the variant ${chosen}, not ${variant}.`);
 }
 
-/** Asserts that the cluster does not install a package. A name that nothing knows fails too: it is probably misspelt. */
+/** Asserts that the cluster does not install a package. An unknown package name also fails: it is probably misspelt. */
 export function assertDoesNotInstall(subject: Subject, name: string): void {
   if (knownPackage(synthesized(subject).cluster, name)) fail(`${name} is installed.`);
 }
@@ -40,7 +40,9 @@ export function assertNoFindings(subject: Subject): void {
   if (diagnostics.length > 0) fail(`The checks found:\n${diagnostics.map(formatDiagnostic).join('\n')}`);
 }
 
-/** Asserts that the subject's whole cluster can replace the manifests in a folder or a file, and destroy nothing. */
+/**
+ * Asserts that the change from the manifests at the path `against` to the subject's whole cluster is not destructive.
+ */
 export function assertNoDestructiveChange(
   subject: Subject,
   against: string,

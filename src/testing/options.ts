@@ -1,16 +1,16 @@
 /** What a snapshot holds. */
 export interface SnapshotOptions {
   /**
-   * Also the CRDs and the PackageSources that are exactly as Cozystack ships them.
+   * Whether the snapshot also holds the CRDs and PackageSources that are exactly as Cozystack ships them.
    * @default false
    */
   readonly includeCatalog?: boolean;
 }
 
-/** What may be destroyed. */
+/** Options of `assertNoDestructiveChange`. */
 export interface DestructiveChangeOptions {
   /**
-   * The identifiers of the destructive changes that are meant, as the failure prints them.
+   * The destructive changes that you intend, each by the identifier that the failed assertion prints.
    * @default - none
    */
   readonly accept?: string[];

@@ -21,7 +21,10 @@ interface Reliance {
 export abstract class ApplicationBase extends Application {
   private readonly reliances = new Map<string, Reliance>();
 
-  /** Lays more values over those that it has. It throws where they change an output that was already read. */
+  /**
+   * Merges more Helm values into those already set. Throws if they change an output, such as `host`, that you already
+   * read.
+   */
   public override addValues(values: Record<string, any>): void {
     super.addValues(values);
     const [stale] = this.staleOutputs('these values change');

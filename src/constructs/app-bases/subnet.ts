@@ -2,18 +2,20 @@ import { subnetIdOf, VpcIdentity } from '../../cozystack/kinds/virtual-private-c
 
 /** A subnet of a `VirtualPrivateCloud`, which a `VMInstance` can join. */
 export class Subnet {
-  /** A subnet of a VPC that is declared elsewhere. */
+  /** Refers to a subnet of a VPC that is declared elsewhere. */
   public static fromNames(namespace: string, vpcName: string, subnetName: string): Subnet {
     return new Subnet({ name: vpcName, namespace }, subnetName);
   }
 
-  /** The name that the VPC gives it. */
+  /** The subnet's name in the VPC's `subnets`. */
   public readonly subnetName: string;
 
-  /** Its ID, such as `subnet-1a2b3c4d`: the name of its network attachment. Renaming the subnet changes it. */
+  /**
+   * The subnet's ID, such as `subnet-1a2b3c4d`, which names its network attachment. Renaming the subnet changes the ID.
+   */
   public readonly subnetId: string;
 
-  /** The namespace of its VPC. */
+  /** The namespace of the subnet's VPC. */
   public readonly namespace: string;
 
   private constructor(vpc: VpcIdentity, subnetName: string) {

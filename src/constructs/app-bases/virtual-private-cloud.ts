@@ -21,7 +21,7 @@ export abstract class VirtualPrivateCloudBase extends ApplicationBase {
     for (const peer of [props.peers].flat()) if (peer instanceof VirtualPrivateCloudBase) peer.addPeer(this);
   }
 
-  /** One of the subnets that it declares. */
+  /** Returns one of the VPC's `subnets`, for the `networks` of a `VMInstance`. Throws if the VPC has no such subnet. */
   public subnet(name: string): Subnet {
     const namesIn = (values: JsonMap) => listAt(values, ['subnets']).map((each) => String(valueAt(each, ['name'])));
     if (this._allows(`the subnet ${name}`, (values) => namesIn(values).includes(name)))

@@ -1,70 +1,70 @@
-/** GPUs for virtual machines. They need `cozystack.gpu-operator` in `enabledPackages`. */
+/** GPUs for virtual machines. To use them, add `cozystack.gpu-operator` to `enabledPackages`. */
 export interface GpuProps {
   /**
-   * Whether only your devices are permitted, without the release's list.
+   * Whether `permittedHostDevices` replaces Cozystack's default list of devices, instead of adding to it.
    * @default false
    */
   readonly replaceDefaults?: boolean;
 
   /**
-   * Further devices that VMs may be given.
+   * More devices that KubeVirt may pass to virtual machines.
    * @default - none
    */
   readonly permittedHostDevices?: PermittedHostDevices;
 
   /**
-   * KubeVirt's setting of that name, for the `vgpu` variant.
+   * KubeVirt's `mediatedDevicesConfiguration`. Applies when `bundles.iaas.gpuOperatorVariant` is `vgpu`.
    * @default - none
    */
   readonly mediatedDevicesConfiguration?: Record<string, any>;
 
   /**
-   * The host driver for the `vgpu` variant.
+   * The image of the vGPU host driver. Applies when `bundles.iaas.gpuOperatorVariant` is `vgpu`.
    * @default - none
    */
   readonly vgpuManager?: VgpuManagerProps;
 
   /**
-   * The component that creates mediated devices.
+   * The vGPU device manager, which creates mediated devices.
    * @default - off
    */
   readonly vgpuDeviceManager?: VgpuDeviceManagerProps;
 }
 
-/** Devices that VMs may be given. */
+/** The host devices that KubeVirt may pass to virtual machines. */
 export interface PermittedHostDevices {
   /**
-   * Whole PCI devices.
+   * PCI devices that are passed through whole.
    * @default - none
    */
   readonly pciHostDevices?: PciHostDevice[];
 
   /**
-   * Shares of a GPU, for the `vgpu` variant.
+   * Mediated devices (vGPUs). Applies when `bundles.iaas.gpuOperatorVariant` is `vgpu`.
    * @default - none
    */
   readonly mediatedDevices?: MediatedHostDevice[];
 }
 
-/** A device that VMs may be given. */
+/** A host device that KubeVirt may pass to virtual machines. */
 export interface HostDevice {
-  /** The name by which a VM asks for it. */
+  /** The resource name by which a virtual machine requests the device. */
   readonly resourceName: string;
 
   /**
-   * Whether another device plugin than KubeVirt's hands it out.
+   * Whether a device plugin other than KubeVirt's allocates the device.
    * @default false
    */
   readonly externalResourceProvider?: boolean;
 }
 
-/** A whole PCI device. */
+/** A PCI device that is passed through whole to a virtual machine. */
 export interface PciHostDevice extends HostDevice {
-  /** Its vendor and device ID, such as `10DE:1EB8`. */
+  /** The device's PCI vendor ID and device ID, such as `10DE:1EB8`. */
   readonly pciVendorSelector: string;
 }
 
-/** A share of a GPU. */
+/** A mediated device (vGPU): a share of a physical GPU. */
 export interface MediatedHostDevice extends HostDevice {
   /** The name of the mediated device type. */
   readonly mdevNameSelector: string;
@@ -73,13 +73,13 @@ export interface MediatedHostDevice extends HostDevice {
 /** The image of the vGPU host driver, which you build yourself. */
 export interface VgpuManagerProps {
   /**
-   * Its repository.
+   * The repository of the driver's image.
    * @default - none
    */
   readonly repository?: string;
 
   /**
-   * Its name.
+   * The name of the driver's image.
    * @default 'vgpu-manager'
    */
   readonly image?: string;
@@ -91,16 +91,16 @@ export interface VgpuManagerProps {
   readonly version?: string;
 
   /**
-   * The Secrets to pull it with.
+   * The names of the Secrets with which to pull the driver's image.
    * @default - none
    */
   readonly imagePullSecrets?: string[];
 }
 
-/** The component that creates mediated devices. */
+/** The vGPU device manager, which creates mediated devices. */
 export interface VgpuDeviceManagerProps {
   /**
-   * Whether it runs, and the release's list of mediated devices is permitted.
+   * Whether the vGPU device manager runs. Enabling it also permits Cozystack's default list of mediated devices.
    * @default false
    */
   readonly enabled?: boolean;

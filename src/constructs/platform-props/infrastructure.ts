@@ -1,58 +1,59 @@
-/** The groups of packages that are installed. */
+/** Which bundles are installed. A bundle is a group of packages. */
 export interface BundlesProps {
   /**
-   * Networking, storage, the API, the dashboard and tenants.
+   * The system bundle: networking, storage, Cozystack's API, the dashboard and tenants.
    * @default - on, except in the `default` variant
    */
   readonly system?: SystemBundleProps;
 
   /**
-   * Virtual machines and Kubernetes clusters.
+   * The IaaS bundle: virtual machines and Kubernetes clusters.
    * @default - on in `isp-full` and `isp-full-generic`
    */
   readonly iaas?: IaasBundleProps;
 
   /**
-   * Databases, queues and other managed services.
+   * The PaaS bundle: databases, queues and other managed services.
    * @default - on, except in the `default` variant
    */
   readonly paas?: BundleProps;
 
   /**
-   * Load balancers, caches and VPNs.
+   * The NaaS bundle: load balancers, HTTP caches and VPNs.
    * @default - on, except in the `default` variant
    */
   readonly naas?: BundleProps;
 }
 
-/** One bundle. */
+/** The settings of one bundle. */
 export interface BundleProps {
   /**
-   * Whether its packages are installed. Switching it off leaves them running on a live cluster.
-   * @default - as the platform's variant has it
+   * Whether the bundle's packages are installed. Disabling a bundle does not uninstall them from a running cluster.
+   * @default - set by the platform's variant
    */
   readonly enabled?: boolean;
 }
 
-/** The system bundle. */
+/** The settings of the system bundle. */
 export interface SystemBundleProps extends BundleProps {
   /**
-   * The kind of cluster: Talos, any other, or one that brings its own network and storage.
+   * The kind of cluster: `isp-full` for Talos, `isp-full-generic` for other distributions, or `isp-hosted` for a
+   * cluster that already has networking and storage.
    * @default - the platform's variant, or `isp-full`
    */
   readonly variant?: 'isp-full' | 'isp-full-generic' | 'isp-hosted';
 }
 
-/** The IaaS bundle. */
+/** The settings of the IaaS bundle. */
 export interface IaasBundleProps extends BundleProps {
   /**
-   * Whether VMs get whole GPUs or shares of one.
+   * Whether virtual machines get whole GPUs (`default`) or shares of a GPU (`vgpu`).
    * @default 'default' - whole GPUs
    */
   readonly gpuOperatorVariant?: 'default' | 'vgpu';
 }
 
-/** The cluster's network. The ranges must be those that the cluster was built with. */
+/** The cluster's DNS domain and address ranges. The ranges must match those that the cluster was built with. */
 export interface NetworkingProps {
   /**
    * The DNS domain of Services.
@@ -67,7 +68,7 @@ export interface NetworkingProps {
   readonly podCIDR?: string;
 
   /**
-   * The pods' gateway, inside `podCIDR`.
+   * The address of the pods' gateway. It must be inside `podCIDR`.
    * @default '10.244.0.1'
    */
   readonly podGateway?: string;
@@ -79,7 +80,7 @@ export interface NetworkingProps {
   readonly serviceCIDR?: string;
 
   /**
-   * The range that joins nodes to the pod network.
+   * The range of Kube-OVN's join subnet, which connects nodes to the pod network.
    * @default '100.64.0.0/16'
    */
   readonly joinCIDR?: string;
@@ -94,29 +95,29 @@ export interface NetworkingProps {
 /** Settings of Kube-OVN. */
 export interface KubeOvnProps {
   /**
-   * The addresses of the control-plane nodes: upstream's `MASTER_NODES`.
-   * @default - they are looked up by their label
+   * The addresses of the control-plane nodes. Sets the chart's `MASTER_NODES`.
+   * @default - the control-plane nodes are looked up by their label
    */
   readonly masterNodes?: string[];
 }
 
-/** The scripts that carry a cluster from one release to the next. */
+/** Cozystack's migrations: the scripts that run when a cluster is upgraded to a new release. */
 export interface MigrationsProps {
   /**
-   * Whether they run.
+   * Whether the migrations run.
    * @default - true, except in the `default` variant
    */
   readonly enabled?: boolean;
 
   /**
-   * The image that holds them.
-   * @default - the release's, by digest
+   * The container image that holds the migration scripts.
+   * @default - the Cozystack release's image, pinned by digest
    */
   readonly image?: string;
 
   /**
-   * The number of the migration to stop before.
-   * @default - the release's
+   * The migration version to reach. The scripts run up to, but not including, this number.
+   * @default - the Cozystack release's target
    */
   readonly targetVersion?: number;
 
@@ -127,10 +128,10 @@ export interface MigrationsProps {
   readonly etcdAdoptSkipBackup?: boolean;
 }
 
-/** Monitoring of the platform itself. */
+/** Where the platform's own logs and metrics go. */
 export interface PlatformMonitoringProps {
   /**
-   * Whether logs and metrics go to the root tenant. Keep it equal to that tenant's `monitoring`.
+   * Whether the platform's logs and metrics go to the root tenant. Keep this equal to `rootTenant.monitoring`.
    * @default true
    */
   readonly rootEnabled?: boolean;
@@ -139,26 +140,26 @@ export interface PlatformMonitoringProps {
 /** Where backups are stored. */
 export interface BackupStorageProps {
   /**
-   * Whether a bucket is created on the platform. Switch it off for an outside S3 store.
+   * Whether the platform creates a bucket for backups. Set this to `false` to use an external S3 store.
    * @default true
    */
   readonly provisionBucket?: boolean;
 
   /**
-   * The namespace of that bucket, and of the Secret with its credentials.
+   * The namespace of the backup bucket and of the Secret with its credentials.
    * @default 'tenant-root'
    */
   readonly namespace?: string;
 
   /**
-   * The name of the bucket.
+   * The name of the backup bucket.
    * @default 'cozy-backups'
    */
   readonly bucketName?: string;
 
   /**
-   * The bucket's name in the S3 store, where it cannot be looked up.
-   * @default - it is looked up
+   * The backup bucket's real name in the S3 store. Set this if the name cannot be looked up on the cluster.
+   * @default - the name is looked up on the cluster
    */
   readonly bucketNameOverride?: string;
 
@@ -175,19 +176,19 @@ export interface BackupStorageProps {
   readonly region?: string;
 
   /**
-   * Whether the bucket goes in the path of a URL, not in its host.
+   * Whether S3 URLs are path-style (`host/bucket`) instead of virtual-hosted (`bucket.host`).
    * @default true
    */
   readonly forcePathStyle?: boolean;
 
   /**
-   * The Secret with the S3 credentials.
+   * The name of the Secret with the S3 credentials.
    * @default 'bucket-cozy-backups-system-credentials'
    */
   readonly systemSecretName?: string;
 
   /**
-   * The namespaces that get a copy of the credentials.
+   * The namespaces that get a copy of the S3 credentials.
    * @default ['cozy-velero']
    */
   readonly systemNamespaces?: string[];
@@ -199,46 +200,48 @@ export interface BackupStorageProps {
   readonly reconcileDefaultObjects?: boolean;
 }
 
-/** Where applications run. */
+/** Scheduling constraints for every application. */
 export interface SchedulingProps {
   /**
-   * YAML text with a list under the key `topologySpreadConstraints`, for every application.
+   * Topology spread constraints for every application, as YAML text with a list under the key
+   * `topologySpreadConstraints`.
    * @default - none
    */
   readonly globalAppTopologySpreadConstraints?: string;
 }
 
-/** Overcommitment. An application's requests are its limits divided by these. */
+/** How far resources are overcommitted. With a CPU ratio of 10, an application limited to 2 CPUs requests `200m`. */
 export interface AllocationRatiosProps {
   /**
-   * The ratio for CPU.
+   * An application's CPU request is its limit divided by this ratio.
    * @default 10
    */
   readonly cpuAllocationRatio?: number;
 
   /**
-   * The ratio for memory.
+   * An application's memory request is its limit divided by this ratio.
    * @default 1
    */
   readonly memoryAllocationRatio?: number;
 
   /**
-   * The ratio for ephemeral storage.
+   * An application's ephemeral storage request is its limit divided by this ratio.
    * @default 40
    */
   readonly ephemeralStorageAllocationRatio?: number;
 }
 
-/** Mirrors of container registries. */
+/** Mirrors from which nodes pull container images. */
 export interface RegistriesProps {
   /**
-   * The mirrors, by the registry that they stand in for.
+   * The mirrors of each registry, keyed by the registry's host, such as `docker.io`.
    * @default - none
    */
   readonly mirrors?: Record<string, RegistryMirror>;
 
   /**
-   * Settings by endpoint, spelt exactly as in `mirrors`. An endpoint with no entry is not verified.
+   * TLS settings and credentials for each mirror, keyed by its endpoint exactly as written in `mirrors`. The
+   * certificate of an endpoint with no entry here is not verified.
    * @default - none; required with `mirrors`
    */
   readonly config?: Record<string, RegistryEndpointConfig>;
@@ -246,20 +249,20 @@ export interface RegistriesProps {
 
 /** The mirrors of one registry. */
 export interface RegistryMirror {
-  /** Their URLs, in the order in which they are tried. */
+  /** The URLs of the mirrors, in the order in which they are tried. */
   readonly endpoints: string[];
 }
 
-/** How one mirror is reached. */
+/** The TLS settings and credentials of one registry mirror. */
 export interface RegistryEndpointConfig {
   /**
-   * How its certificate is checked.
-   * @default - it is verified
+   * How the mirror's certificate is checked.
+   * @default - the certificate is verified
    */
   readonly tls?: RegistryTls;
 
   /**
-   * Its credentials. They end up in a Secret in the output.
+   * The mirror's credentials. They are written to the output, unencrypted.
    * @default - none
    */
   readonly auth?: RegistryAuth;
@@ -268,7 +271,7 @@ export interface RegistryEndpointConfig {
 /** How a mirror's certificate is checked. */
 export interface RegistryTls {
   /**
-   * Whether any certificate is accepted.
+   * Whether to skip verifying the mirror's certificate.
    * @default false
    */
   readonly insecureSkipVerify?: boolean;
@@ -276,9 +279,9 @@ export interface RegistryTls {
 
 /** A mirror's credentials. */
 export interface RegistryAuth {
-  /** The user. */
+  /** The user name for the mirror. */
   readonly username: string;
 
-  /** The password. */
+  /** The password for the mirror. */
   readonly password: string;
 }

@@ -1,119 +1,119 @@
-/** How pods on the host network reach the API server before there is a pod network. */
+/** How Cozystack's operator reaches the API server before the cluster has a pod network. */
 export enum InstallerVariant {
-  /** Through KubePrism, at `localhost:7445`. */
+  /** For Talos: through KubePrism, at `localhost:7445`. */
   TALOS = 'talos',
-  /** At an address that you give. */
+  /** For other distributions: at the address in `installer.cozystack` or `publishing.apiServerEndpoint`. */
   GENERIC = 'generic',
-  /** At the address that the kubelet supplies. */
+  /** For a hosted cluster: at the in-cluster address that the kubelet gives every pod. */
   HOSTED = 'hosted',
 }
 
-/** The values of upstream's installer chart. */
+/** The values of Cozystack's installer chart, which configure the operator. */
 export interface InstallerProps {
   /**
-   * The operator.
-   * @default - the release's, in the variant that the platform needs
+   * The settings of Cozystack's operator.
+   * @default - the Cozystack release's defaults, in the installer variant that the platform needs
    */
   readonly cozystackOperator?: OperatorProps;
 
   /**
-   * The API server's address, for the `generic` variant.
+   * The address of the Kubernetes API server, for the installer variant `generic`.
    * @default - taken from `publishing.apiServerEndpoint`
    */
   readonly cozystack?: ApiServerProps;
 
   /**
-   * Raw installer values, laid over the others.
+   * Raw values of the installer chart. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
 }
 
-/** The API server's address. */
+/** The address of the Kubernetes API server. */
 export interface ApiServerProps {
   /**
-   * Its host name or IP address.
+   * The API server's host name or IP address.
    * @default - the host of `publishing.apiServerEndpoint`
    */
   readonly apiServerHost?: string;
 
   /**
-   * Its port.
-   * @default - the endpoint's where the host is the endpoint's too, or else 6443
+   * The API server's port.
+   * @default - the port of `publishing.apiServerEndpoint` if the host is that URL's too, otherwise 6443
    */
   readonly apiServerPort?: string | number;
 }
 
-/** The operator's settings. Those for releases apply to packages, never to applications. */
+/** The settings of Cozystack's operator. The `helmRelease…` settings apply to packages, never to applications. */
 export interface OperatorProps {
   /**
-   * How it reaches the API server.
-   * @default - the one that goes with the platform's variant
+   * How the operator reaches the Kubernetes API server.
+   * @default - the installer variant that matches the platform's variant
    */
   readonly variant?: InstallerVariant;
 
   /**
-   * Its image.
-   * @default - the release's, by digest
+   * The operator's container image.
+   * @default - the Cozystack release's image, pinned by digest
    */
   readonly image?: string;
 
   /**
-   * The version that it reports.
-   * @default - the one built into the image
+   * The Cozystack version that the operator reports.
+   * @default - the version built into the operator's image
    */
   readonly platformVersion?: string;
 
   /**
-   * Whether it stops sending telemetry. Cozystack's controller has a switch of its own.
+   * Whether the operator's telemetry is disabled. Cozystack's controller also sends telemetry, and has its own switch.
    * @default false
    */
   readonly disableTelemetry?: boolean;
 
   /**
-   * Where the packages are: `oci://` for an artifact; `https://`, `http://` or `ssh://` for Git.
-   * @default - upstream's artifact
+   * The URL of Cozystack's packages: `oci://` for an OCI artifact; `https://`, `http://` or `ssh://` for Git.
+   * @default - Cozystack's published OCI artifact
    */
   readonly platformSourceUrl?: string;
 
   /**
-   * The revision, as `key=value` joined by commas, such as `tag=v1.6.2`.
-   * @default - the release's digest, or its tag for Git
+   * The revision of `platformSourceUrl`, such as `tag=v1.6.2`. Separate several `key=value` pairs with commas.
+   * @default - the Cozystack release's digest, or its tag for Git
    */
   readonly platformSourceRef?: string;
 
   /**
-   * A Secret in `cozy-system` with the credentials of that source.
+   * The name of a Secret in `cozy-system` with the credentials for `platformSourceUrl`.
    * @default - none
    */
   readonly platformSourceSecret?: string;
 
   /**
-   * How often a release is reconciled.
+   * How often Flux reconciles each package's HelmReleases.
    * @default '5m'
    */
   readonly helmReleaseInterval?: string;
 
   /**
-   * How soon a failed install or upgrade is tried again.
+   * How soon Flux retries a failed Helm install or upgrade of a package.
    * @default '30s'
    */
   readonly helmReleaseRetryInterval?: string;
 
   /**
-   * How long an install may take.
+   * How long a Helm install of a package's component may take.
    * @default '10m'
    */
   readonly helmReleaseInstallTimeout?: string;
 
   /**
-   * How long an upgrade may take.
+   * How long a Helm upgrade of a package's component may take.
    * @default '10m'
    */
   readonly helmReleaseUpgradeTimeout?: string;
 
   /**
-   * How many revisions Helm keeps. 0 is no limit.
+   * How many revisions Helm keeps of each package's releases. 0 means no limit.
    * @default 5
    */
   readonly helmReleaseMaxHistory?: number;

@@ -1,13 +1,15 @@
-/** How the platform is reached from outside. */
+/** How the platform is published to the outside: its domain, ingress and certificates. */
 export interface PublishingProps {
   /**
-   * The domain under which the dashboard and every tenant publish.
+   * The platform's root domain, such as `cloud.example.com`. The dashboard and the tenants get subdomains of it.
    * @default 'example.org'
    */
   readonly host?: string;
 
   /**
-   * The API server's URL, for tenants' kubeconfigs. A generic cluster needs it for Cilium, with its port.
+   * The URL of the Kubernetes API server, such as `https://api.example.com:6443`. It goes into tenants' kubeconfigs.
+   *
+   * With `isp-full-generic`, Cilium needs this URL too, including the port.
    * @default - none
    */
   readonly apiServerEndpoint?: string;
@@ -19,7 +21,7 @@ export interface PublishingProps {
   readonly exposedServices?: string[];
 
   /**
-   * The namespace of the tenant whose ingress or Gateway publishes them.
+   * The namespace of the tenant whose ingress controller or Gateway publishes `exposedServices`.
    * @default 'tenant-root'
    */
   readonly ingressName?: string;
@@ -31,58 +33,61 @@ export interface PublishingProps {
   readonly ingressNameAdmin?: string;
 
   /**
-   * Node addresses on which the ingress answers, in place of a load balancer.
+   * Node addresses on which the ingress controller listens, instead of a load balancer.
    * @default - a load balancer is used
    */
   readonly externalIPs?: string[];
 
   /**
-   * The class of the ingress's load balancer. It cannot change once that exists.
+   * The `loadBalancerClass` of the ingress controller's Service. It cannot change once the Service exists.
    * @default - the cluster's default
    */
   readonly loadBalancerClass?: string;
 
   /**
-   * Whether the load balancer in front speaks the PROXY protocol. It also installs `cozystack.ouroboros`.
+   * Whether the load balancer in front of the ingress controller uses the PROXY protocol. Enabling this also installs
+   * the package `cozystack.ouroboros`.
    * @default false
    */
   readonly proxyProtocol?: boolean;
 
   /**
-   * In managed mode, lets the chart render with `proxyProtocol` off while that package still exists.
+   * Whether the platform chart may render with `proxyProtocol` off while the package `cozystack.ouroboros` is still on
+   * the cluster. Applies to managed mode.
    * @default false
    */
   readonly proxyProtocolAcknowledgeUnclean?: boolean;
 
   /**
-   * How certificates are issued.
-   * @default - Let's Encrypt over HTTP
+   * How TLS certificates are issued.
+   * @default - by Let's Encrypt, with the HTTP-01 challenge
    */
   readonly certificates?: CertificatesProps;
 }
 
-/** How certificates are issued. */
+/** How TLS certificates are issued. */
 export interface CertificatesProps {
   /**
-   * The ACME challenge.
+   * The type of ACME challenge that cert-manager solves.
    * @default 'http01'
    */
   readonly solver?: 'http01' | 'dns01';
 
   /**
-   * The ClusterIssuer. A gateway takes only `letsencrypt-prod` or `letsencrypt-stage`.
+   * The name of the cert-manager ClusterIssuer. With `gateway.enabled`, it must be `letsencrypt-prod` or
+   * `letsencrypt-stage`.
    * @default 'letsencrypt-prod'
    */
   readonly issuerName?: string;
 
   /**
-   * Whether one wildcard certificate is issued. It needs `dns01`, and the gateway off.
+   * Whether to issue one wildcard certificate. This needs the `dns01` solver, and `gateway.enabled` must be off.
    * @default false
    */
   readonly wildcard?: boolean;
 
   /**
-   * A Secret with a wildcard certificate of your own. Nothing is issued then.
+   * The name of a Secret with a wildcard certificate of your own. If this is set, no certificate is issued.
    * @default - none
    */
   readonly wildcardSecretName?: string;
@@ -97,66 +102,69 @@ export interface CertificatesProps {
 /** The DNS provider for the `dns01` solver. */
 export interface Dns01Props {
   /**
-   * Which of the blocks below is used.
+   * The DNS provider. Its settings go in the prop of the same name, such as `route53`.
    * @default 'cloudflare'
    */
   readonly provider?: 'cloudflare' | 'route53' | 'digitalocean' | 'rfc2136';
 
   /**
-   * Cloudflare's API token.
+   * The Secret that holds the Cloudflare API token.
    * @default - key `api-token` of `cloudflare-api-token-secret`
    */
   readonly cloudflare?: DnsTokenProps;
 
   /**
-   * DigitalOcean's access token.
+   * The Secret that holds the DigitalOcean access token.
    * @default - key `access-token` of `digitalocean-api-token-secret`
    */
   readonly digitalocean?: DnsTokenProps;
 
   /**
-   * Amazon Route 53.
+   * The settings for Amazon Route 53.
    * @default - none
    */
   readonly route53?: Route53Props;
 
   /**
-   * A name server that takes dynamic updates.
+   * The settings for a name server that accepts dynamic updates (RFC 2136).
    * @default - none
    */
   readonly rfc2136?: Rfc2136Props;
 }
 
-/** Where a DNS provider's credential is. */
+/** The Secret that holds a DNS provider's credential. */
 export interface DnsTokenProps {
   /**
-   * The Secret that holds the credential.
-   * @default - the provider's usual name
+   * The name of the Secret that holds the DNS provider's credential.
+   * @default - Cozystack's default name for that provider
    */
   readonly secretName?: string;
 
   /**
-   * The key of the credential in that Secret.
-   * @default - the provider's usual key
+   * The key in the Secret that holds the DNS provider's credential.
+   * @default - Cozystack's default key for that provider
    */
   readonly secretKey?: string;
 }
 
-/** Amazon Route 53. The Secret holds the secret access key, by default under `secret-access-key`. */
+/** The settings for Amazon Route 53. The Secret holds the secret access key, by default under `secret-access-key`. */
 export interface Route53Props extends DnsTokenProps {
   /** The AWS region. */
   readonly region: string;
 
   /**
-   * The access key ID.
-   * @default - the pod's own identity
+   * The AWS access key ID.
+   * @default - the AWS identity of cert-manager's pod
    */
   readonly accessKeyID?: string;
 }
 
-/** A name server that takes dynamic updates. The Secret holds the TSIG key, by default under `tsig-secret-key`. */
+/**
+ * The settings for a name server that accepts dynamic updates (RFC 2136). The Secret holds the TSIG key, by default
+ * under `tsig-secret-key`.
+ */
 export interface Rfc2136Props extends DnsTokenProps {
-  /** Its address and port. */
+  /** The name server's address and port, such as `192.0.2.53:53`. */
   readonly nameserver: string;
 
   /**
@@ -172,17 +180,17 @@ export interface Rfc2136Props extends DnsTokenProps {
   readonly tsigAlgorithm?: string;
 }
 
-/** Publishing through the Gateway API. */
+/** How the platform publishes its services through the Gateway API. */
 export interface GatewayProps {
   /**
-   * Whether the platform publishes through a Gateway. Switch the root tenant's `gateway` on too.
+   * Whether the platform publishes its services through a Gateway. Set `rootTenant.gateway` to `true` as well.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * The namespaces whose routes may attach to that Gateway.
-   * @default - Cozystack's own that publish, and `default`
+   * The namespaces whose routes may attach to the platform's Gateway.
+   * @default - `default`, and the namespaces of Cozystack's published services
    */
   readonly attachedNamespaces?: string[];
 }
@@ -190,34 +198,34 @@ export interface GatewayProps {
 /** How users sign in. */
 export interface AuthenticationProps {
   /**
-   * Sign-in through Keycloak.
+   * OIDC sign-in through Keycloak.
    * @default - off: users sign in with tokens
    */
   readonly oidc?: OidcProps;
 }
 
-/** Sign-in through Keycloak. */
+/** OIDC sign-in through Keycloak. */
 export interface OidcProps {
   /**
-   * Whether Keycloak is installed and used. In expanded mode it needs `clusterCa`.
+   * Whether Keycloak is installed and used for sign-in. In expanded mode, also set the platform's `clusterCa`.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Whether clients accept Keycloak's certificate unverified.
+   * Whether OIDC clients skip verifying Keycloak's certificate.
    * @default false
    */
   readonly insecureSkipVerify?: boolean;
 
   /**
-   * A further address that the dashboard may return to after sign-in.
+   * An extra redirect URI that Keycloak allows for the dashboard after sign-in.
    * @default - none
    */
   readonly keycloakExtraRedirectUri?: string;
 
   /**
-   * The realm's URL inside the cluster. Empty means its public one.
+   * The URL of the Keycloak realm inside the cluster. Set this to `''` to use the realm's public URL.
    * @default - Keycloak's Service
    */
   readonly keycloakInternalUrl?: string;
