@@ -6,7 +6,7 @@ import { sortedBy } from '../../src/core/collections';
 const ROOT = path.join(__dirname, '../..');
 
 const INTRODUCTION = [
-  'From the doc comments. A name with `?` is optional. Members that a type inherits are listed with the type that it extends.',
+  'This page lists each public type with its doc comments. A name with `?` is optional. Inherited members are listed under the base type.',
   '[Python](../python.md) has the same types, with members in snake case.',
 ].join('\n');
 

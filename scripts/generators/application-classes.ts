@@ -20,20 +20,20 @@ const PRESETS = schemaAt(kinds.Postgres.schema, ['resourcesPreset'])?.enum ?? []
 
 /** A tenant's methods take these types, so they are outside `apps`: Python cannot import two modules from each other. */
 const SHARED_TYPES = `
-/** A size for a container: a series, a dot and a step. The names without a series are retired. */
+/** A preset of CPU and memory, such as \`t1.nano\`: a series and a size. Names without a series, such as \`nano\`, are deprecated. */
 export type ResourcesPreset = ${PRESETS.map(literal).join(' | ')};
 
 /** An amount of CPU and memory. */
 export interface ComputeResources {
   /**
-   * Cores, as a whole number or as text such as \`500m\`.
-   * @default - the chart's choice, which is the preset's where there is one
+   * CPU cores, as a whole number such as \`2\` or as text such as \`500m\`.
+   * @default - the resources preset's amount if there is a preset, otherwise the chart's default
    */
   readonly cpu?: string | number;
 
   /**
-   * Memory, as text such as \`4Gi\`, or in bytes.
-   * @default - the chart's choice, which is the preset's where there is one
+   * Memory, as text such as \`4Gi\` or as a number of bytes.
+   * @default - the resources preset's amount if there is a preset, otherwise the chart's default
    */
   readonly memory?: string | number;
 }
@@ -47,7 +47,7 @@ export function applicationClasses(): GeneratedFile[] {
     (kind) =>
       emitProps(kind, {
         name: `${kind.kind}Settings`,
-        description: `The values of a tenant's \`${kind.kind}\` module.`,
+        description: `The Helm values of a tenant's \`${kind.kind}\` module.`,
         prefix: kind.kind,
         field: fieldsOf(kind),
       }).text,

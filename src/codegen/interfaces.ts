@@ -120,7 +120,7 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
       const required = override.required ?? (schema.required?.includes(key) && at.defaults === undefined);
       const text = [
         override.description ?? inner.description ?? `The chart's \`${at.keys.join('.')}\`.`,
-        [...limitsOf(inner), ...(property === key ? [] : [`It is written as \`${key}\`.`])].join(' '),
+        [...limitsOf(inner), ...(property === key ? [] : [`In the Helm values, this key is spelt \`${key}\`.`])].join(' '),
       ];
       const usual = required
         ? undefined
@@ -154,14 +154,14 @@ function limitsOf(schema: Schema): string[] {
     most !== undefined && `At most ${most}${unit}.`,
   ];
   const sentences = [
-    schema.type === 'quantity' && 'A quantity: text with a unit, or a whole number.',
+    schema.type === 'quantity' && 'A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.',
     schema.type === 'integer' && 'A whole number.',
     schema.enum?.some((choice) => typeof choice !== 'string') && `One of ${schema.enum.map(literal).join(', ')}.`,
     ...range(schema.minimum, schema.maximum, ''),
     ...range(schema.minLength, schema.maxLength, ' characters'),
     ...range(schema.minItems, schema.maxItems, ' items'),
-    schema.pattern !== undefined && `It must match \`${schema.pattern}\`.`,
-    schema.immutable && 'Immutable: it cannot change once the application exists.',
+    schema.pattern !== undefined && `The value must match \`${schema.pattern}\`.`,
+    schema.immutable && 'Immutable: the value cannot change once the application exists.',
   ];
   return sentences.filter((sentence) => typeof sentence === 'string');
 }

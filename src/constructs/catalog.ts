@@ -16,7 +16,7 @@ export class Catalog {
 
   /**
    * Returns the catalog of a Cozystack release that ships with this library.
-   * @param version a release such as `v1.6.2`, which is the default
+   * @param version a Cozystack release, by default `v1.6.2`
    */
   public static builtIn(version?: string): Catalog {
     return new Catalog(builtInCatalog(version));

@@ -22,7 +22,7 @@ export class Fleet {
   /** @internal */
   public readonly _props: FleetProps;
 
-  /** @param props what holds for every cluster */
+  /** @param props the settings that every cluster shares */
   constructor(props: FleetProps = {}) {
     this._props = props;
   }

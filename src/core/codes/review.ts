@@ -2,7 +2,7 @@ import { fatal, warning } from './definition';
 
 /** Review. */
 export const REVIEW_CODES = {
-  'unreadable-revision': fatal('Git does not know the ref of `--base`, or cannot give the files that it had.'),
-  'unused-acceptance': warning('No destructive change has an identifier that was accepted.'),
-  'not-compared': warning('A dump of a cluster cannot tell of some objects, so they are not compared.'),
+  'unreadable-revision': fatal("Git does not know the revision given with `--base`, or cannot read the files at that revision."),
+  'unused-acceptance': warning("An identifier given with `--accept` matches no destructive change."),
+  'not-compared': warning("Some objects were not compared, because the cluster's dump holds no objects of their kinds."),
 };

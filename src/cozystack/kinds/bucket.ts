@@ -35,13 +35,13 @@ export const description: KindDescription = {
       secret: secretOf,
     },
     accessKeyOf: {
-      doc: "A user's access key, for a container's environment.",
+      doc: "A user's access key, as an environment variable for a container.",
       perUser: true,
       secret: secretOf,
       key: 'accessKey',
     },
     secretKeyOf: {
-      doc: "A user's secret key, for a container's environment.",
+      doc: "A user's secret key, as an environment variable for a container.",
       perUser: true,
       secret: secretOf,
       key: 'secretKey',

@@ -25,13 +25,13 @@ export const description: KindDescription = {
   risks: [...DROPPED_DATABASES_AND_USERS, DOWNGRADE],
 
   outputs: {
-    port: { doc: 'The port of every host.', port: 3306 },
+    port: { doc: 'The port of `host` and `readOnlyHost`.', port: 3306 },
     host: {
-      doc: 'The primary, inside the cluster. It changes when `replicas` goes from one to more, or back.',
+      doc: 'The in-cluster host name of the primary. The name changes when `replicas` goes from one to more, or back.',
       text: hostOfRole('primary'),
     },
     readOnlyHost: {
-      doc: 'The secondaries, or the primary where there is only one instance.',
+      doc: 'The in-cluster host name of the read-only secondaries, or of the primary if there is only one instance.',
       text: hostOfRole('secondary'),
     },
     credentials: {
@@ -39,7 +39,7 @@ export const description: KindDescription = {
       secret: releaseSecret('-credentials'),
     },
     passwordOf: {
-      doc: "The password of a user, or of `root`, for a container's environment.",
+      doc: "The password of a user, or of `root`, as an environment variable for a container.",
       perUser: true,
       secret: releaseSecret('-credentials'),
       key: (app, user) => app.user(user, 'root'),

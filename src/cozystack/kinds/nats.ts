@@ -17,10 +17,10 @@ export const description: KindDescription = {
 
   outputs: {
     port: { doc: 'The port for clients.', port: 4222 },
-    host: { doc: 'The servers, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the servers.', text: releaseService() },
     credentials: { doc: "The Secret that has each user's password under the user's name.", secret: secretOfUsers },
     passwordOf: {
-      doc: "A user's password, for a container's environment.",
+      doc: "A user's password, as an environment variable for a container.",
       perUser: true,
       secret: secretOfUsers,
       key: userKey,

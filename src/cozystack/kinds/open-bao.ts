@@ -18,6 +18,6 @@ export const description: KindDescription = {
 
   outputs: {
     port: { doc: 'The port of the API, which speaks HTTP.', port: 8200 },
-    host: { doc: 'The servers, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the servers.', text: releaseService() },
   },
 };

@@ -21,14 +21,14 @@ export const description: KindDescription = {
 
   outputs: {
     port: { doc: 'The port of `host`, which speaks HTTPS.', port: 9200 },
-    host: { doc: 'The nodes, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the nodes.', text: releaseService() },
     credentials: {
       doc: "The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.",
       secret: releaseSecret('-credentials'),
     },
     credentialsOf: { doc: "A user's Secret: `username`, `password` and `roles`.", perUser: true, secret: userSecret },
     passwordOf: {
-      doc: "A user's password, for a container's environment.",
+      doc: "A user's password, as an environment variable for a container.",
       perUser: true,
       secret: userSecret,
       key: 'password',

@@ -13,8 +13,8 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port of the REST API.', port: 6333 },
     grpcPort: { doc: 'The port of the gRPC API.', port: 6334 },
-    host: { doc: 'The nodes, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the nodes.', text: releaseService() },
     credentials: { doc: 'The Secret with the key `api-key`.', secret: releaseSecret('-apikey') },
-    apiKey: { doc: "The API key, for a container's environment.", secret: releaseSecret('-apikey'), key: 'api-key' },
+    apiKey: { doc: "The API key, as an environment variable for a container.", secret: releaseSecret('-apikey'), key: 'api-key' },
   },
 };

@@ -24,14 +24,14 @@ export const description: KindDescription = {
 
   outputs: {
     port: { doc: 'The port of AMQP.', port: 5672 },
-    host: { doc: 'The brokers, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the brokers.', text: releaseService() },
     credentials: {
       doc: 'The Secret of the user that the operator creates: `username` and `password`.',
       secret: releaseSecret('-default-user'),
     },
     credentialsOf: { doc: "A user's Secret: `username` and `password`.", perUser: true, secret: secretOf },
     passwordOf: {
-      doc: "A user's password, for a container's environment.",
+      doc: "A user's password, as an environment variable for a container.",
       perUser: true,
       secret: secretOf,
       key: 'password',

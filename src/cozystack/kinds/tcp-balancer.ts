@@ -9,6 +9,6 @@ export const description: KindDescription = {
   outputs: {
     httpPort: { doc: 'The port that forwards HTTP.', port: 80 },
     httpsPort: { doc: 'The port that forwards HTTPS.', port: 443 },
-    host: { doc: 'The balancer, inside the cluster.', text: releaseService('-haproxy') },
+    host: { doc: 'The in-cluster host name of the load balancer.', text: releaseService('-haproxy') },
   },
 };

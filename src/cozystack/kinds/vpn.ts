@@ -16,7 +16,7 @@ export const description: KindDescription = {
       secret: releaseSecret('-urls'),
     },
     accessUrlOf: {
-      doc: "A user's `ss://` URL, for a container's environment.",
+      doc: "A user's `ss://` URL, as an environment variable for a container.",
       perUser: true,
       secret: releaseSecret('-urls'),
       key: userKey,

@@ -14,7 +14,7 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port without TLS.', port: 9092 },
     tlsPort: { doc: 'The port with TLS.', port: 9093 },
-    host: { doc: 'The bootstrap Service, inside the cluster.', text: releaseService('-kafka-bootstrap') },
+    host: { doc: 'The in-cluster host name of the Kafka bootstrap Service.', text: releaseService('-kafka-bootstrap') },
     clusterCa: {
       doc: "The Secret whose `ca.crt` signs the brokers' certificates.",
       secret: releaseSecret('-cluster-ca-cert'),

@@ -16,7 +16,7 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port of `host`.', port: 27017 },
     host: {
-      doc: 'The replica set `rs0`, or with sharding the routers, inside the cluster.',
+      doc: 'The in-cluster host name of the replica set `rs0`, or of the routers if sharding is enabled.',
       text(app) {
         const isSharded = app.relyOn('the sharding', (values) => values.sharding === true);
         return serviceHost(app, `${app.releaseName}-${isSharded ? 'mongos' : 'rs0'}`);
@@ -28,7 +28,7 @@ export const description: KindDescription = {
     },
     credentialsOf: { doc: "A user's Secret: `password`.", perUser: true, secret: userSecret },
     passwordOf: {
-      doc: "A user's password, for a container's environment.",
+      doc: "A user's password, as an environment variable for a container.",
       perUser: true,
       secret: userSecret,
       key: 'password',

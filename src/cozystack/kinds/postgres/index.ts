@@ -14,15 +14,15 @@ export const description: KindDescription = {
   risks,
 
   outputs: {
-    port: { doc: 'The port of every host.', port: 5432 },
-    host: { doc: 'The primary, inside the cluster.', text: releaseService('-rw') },
+    port: { doc: 'The port of `host` and `readOnlyHost`.', port: 5432 },
+    host: { doc: 'The in-cluster host name of the primary.', text: releaseService('-rw') },
     readOnlyHost: {
-      doc: 'The standbys, or the primary where there is only one instance.',
+      doc: 'The in-cluster host name of the read-only standbys, or of the primary if there is only one instance.',
       text: (app) => serviceHost(app, `${app.releaseName}-${hasReplicas(app) ? 'ro' : 'r'}`),
     },
     credentials: { doc: "The Secret that has each user's password under the user's name.", secret: secretOfUsers },
     passwordOf: {
-      doc: "A user's password, for a container's environment.",
+      doc: "A user's password, as an environment variable for a container.",
       perUser: true,
       secret: secretOfUsers,
       key: userKey,
@@ -30,7 +30,7 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    databases: 'The databases, by name. One that is removed here is dropped.',
+    databases: 'The databases, by name. Removing a database from this map drops it, with its data.',
     'postgresql.parameters': 'Settings of `postgresql.conf`.',
     quorum: 'How many standbys must confirm a commit.',
     users: 'The users, by name, which cannot be `postgres`. One that is removed here is dropped.',

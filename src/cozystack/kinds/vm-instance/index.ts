@@ -22,7 +22,7 @@ export const description: KindDescription = {
   constructFields: { 'disks.*': 'VMDisk', 'networks.*': 'Subnet' },
 
   outputs: {
-    host: { doc: 'The machine, inside the cluster.', text: releaseService() },
+    host: { doc: 'The in-cluster host name of the virtual machine.', text: releaseService() },
   },
 
   fieldDocs: {
