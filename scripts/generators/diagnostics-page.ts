@@ -9,6 +9,7 @@ export function diagnosticsPage(): GeneratedFile[] {
     ([title, codes]) =>
       `## ${title}\n\n| Code | Severity | Waivable | Meaning |\n|---|---|---|---|\n${Object.entries(codes).map(row).join('\n')}`,
   );
-  const introduction = 'Every error and warning has a code, such as `unknown-key`. Look the code up here to see what it means and whether you can waive it. An error stops the run; a warning does not. [Checks](checks.md) explains findings and waivers.';
+  const introduction =
+    'Every error and warning has a code, such as `unknown-key`. Look the code up here to see what it means and whether you can waive it. An error stops the run; a warning does not. [Checks](checks.md) explains findings and waivers.';
   return [{ path: 'docs/diagnostics.md', text: ['# Diagnostic codes', introduction, ...sections].join('\n\n') }];
 }

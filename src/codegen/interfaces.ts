@@ -120,7 +120,9 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
       const required = override.required ?? (schema.required?.includes(key) && at.defaults === undefined);
       const text = [
         override.description ?? inner.description ?? `The chart's \`${at.keys.join('.')}\`.`,
-        [...limitsOf(inner), ...(property === key ? [] : [`In the Helm values, this key is spelt \`${key}\`.`])].join(' '),
+        [...limitsOf(inner), ...(property === key ? [] : [`In the Helm values, this key is spelt \`${key}\`.`])].join(
+          ' ',
+        ),
       ];
       const usual = required
         ? undefined

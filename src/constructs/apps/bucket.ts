@@ -47,12 +47,12 @@ export class Bucket extends ApplicationBase {
     return this._secret('credentialsOf', user);
   }
 
-  /** A user's access key, for a container's environment. */
+  /** A user's access key, as an environment variable for a container. */
   public accessKeyOf(user: string): EnvValue {
     return this._envValue('accessKeyOf', user);
   }
 
-  /** A user's secret key, for a container's environment. */
+  /** A user's secret key, as an environment variable for a container. */
   public secretKeyOf(user: string): EnvValue {
     return this._envValue('secretKeyOf', user);
   }

@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `ClickHouse`. */
 export interface ClickHouseProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -27,29 +27,29 @@ export interface ClickHouseProps extends ApplicationOptions {
   readonly shards?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
@@ -57,7 +57,7 @@ export interface ClickHouseProps extends ApplicationOptions {
   /**
    * The chart's `logStorageSize`.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "2Gi"
    */
   readonly logStorageSize?: string | number;
@@ -92,7 +92,7 @@ export interface ClickHouseProps extends ApplicationOptions {
 /** The settings under `users.*`. */
 export interface ClickHouseUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -113,7 +113,7 @@ export interface ClickHouseBackup {
   readonly cleanupStrategy?: string;
 
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -221,13 +221,13 @@ export interface ClickHouseBackupS3CredentialsSecret {
 /** The settings under `clickhouseKeeper`. */
 export interface ClickHouseClickhouseKeeper {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default true
    */
   readonly enabled?: boolean;
 
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -235,15 +235,15 @@ export interface ClickHouseClickhouseKeeper {
   readonly replicas?: number;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.micro"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "1Gi"
    */
   readonly size?: string | number;
@@ -261,7 +261,7 @@ export class ClickHouse extends ApplicationBase {
   /** The port of the HTTP interface. */
   public readonly httpPort: number = 8123;
 
-  /** The servers, inside the cluster. */
+  /** The in-cluster host name of the servers. */
   public get host(): string {
     return this._text('host');
   }
@@ -271,7 +271,7 @@ export class ClickHouse extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

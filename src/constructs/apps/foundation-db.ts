@@ -22,13 +22,13 @@ export interface FoundationDBProps extends ApplicationOptions {
   readonly storage?: FoundationDBStorage;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -123,7 +123,7 @@ export interface FoundationDBClusterProcessCounts {
   /**
    * The chart's `cluster.processCounts.cluster_controller`.
    *
-   * A whole number. It is written as `cluster_controller`.
+   * A whole number. In the Helm values, this key is spelt `cluster_controller`.
    * @default 1
    */
   readonly clusterController?: number;
@@ -148,17 +148,17 @@ export interface FoundationDBClusterProcessCounts {
 /** The settings under `storage`. */
 export interface FoundationDBStorage {
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "16Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
@@ -167,7 +167,7 @@ export interface FoundationDBStorage {
 /** The settings under `backup`. */
 export interface FoundationDBBackup {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -230,7 +230,7 @@ export interface FoundationDBBackupS3Credentials {
 /** The settings under `monitoring`. */
 export interface FoundationDBMonitoring {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default true
    */
   readonly enabled?: boolean;

@@ -11,15 +11,15 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Harbor`. */
 export interface HarborProps extends ApplicationOptions {
   /**
-   * The host under which it is published. Empty means a name under the tenant's domain.
+   * The public host name of the application. If empty, a subdomain of the tenant's domain.
    * @default ""
    */
   readonly host?: string;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
@@ -64,13 +64,13 @@ export interface HarborProps extends ApplicationOptions {
 /** The settings under `core`. */
 export interface HarborCore {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -79,13 +79,13 @@ export interface HarborCore {
 /** The settings under `registry`. */
 export interface HarborRegistry {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -94,13 +94,13 @@ export interface HarborRegistry {
 /** The settings under `jobservice`. */
 export interface HarborJobservice {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -109,27 +109,27 @@ export interface HarborJobservice {
 /** The settings under `trivy`. */
 export interface HarborTrivy {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default true
    */
   readonly enabled?: boolean;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "5Gi"
    */
   readonly size?: string | number;
@@ -138,7 +138,7 @@ export interface HarborTrivy {
 /** The settings under `database`. */
 export interface HarborDatabase {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -146,9 +146,9 @@ export interface HarborDatabase {
   readonly replicas?: number;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "5Gi"
    */
   readonly size?: string | number;
@@ -157,7 +157,7 @@ export interface HarborDatabase {
 /** The settings under `redis`. */
 export interface HarborRedis {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -165,9 +165,9 @@ export interface HarborRedis {
   readonly replicas?: number;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "1Gi"
    */
   readonly size?: string | number;
@@ -189,7 +189,7 @@ export class Harbor extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** The password of `admin`, for a container's environment. */
+  /** The password of `admin`, as an environment variable for a container. */
   public get adminPassword(): EnvValue {
     return this._envValue('adminPassword');
   }

@@ -9,23 +9,23 @@ import { ApplicationBase } from '../app-bases/application-base';
 /** Properties of `HTTPCache`. */
 export interface HTTPCacheProps extends ApplicationOptions {
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -52,7 +52,7 @@ export interface HTTPCacheProps extends ApplicationOptions {
 /** The settings under `haproxy`. */
 export interface HTTPCacheHaproxy {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -60,13 +60,13 @@ export interface HTTPCacheHaproxy {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -75,7 +75,7 @@ export interface HTTPCacheHaproxy {
 /** The settings under `nginx`. */
 export interface HTTPCacheNginx {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -83,13 +83,13 @@ export interface HTTPCacheNginx {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -104,7 +104,7 @@ export class HTTPCache extends ApplicationBase {
   /** The port of `host`. */
   public readonly port: number = 80;
 
-  /** The balancer in front of the caches, inside the cluster. */
+  /** The in-cluster host name of the load balancer in front of the caches. */
   public get host(): string {
     return this._text('host');
   }

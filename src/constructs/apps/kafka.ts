@@ -10,13 +10,13 @@ import type { ISecret } from 'cdk8s-plus-28';
 /** Properties of `Kafka`. */
 export interface KafkaProps extends ApplicationOptions {
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
 
   /**
-   * Encryption of connections.
+   * The TLS settings for connections.
    * @default - the defaults of its fields
    */
   readonly tls?: KafkaTls;
@@ -43,7 +43,7 @@ export interface KafkaProps extends ApplicationOptions {
 /** The settings under `tls`. */
 export interface KafkaTls {
   /**
-   * Whether TLS is set up. Left out, it follows `external`.
+   * Whether TLS is enabled. If not set, TLS is enabled when `external` is true.
    * @default - not set
    */
   readonly enabled?: boolean;
@@ -65,7 +65,7 @@ export interface KafkaTopic {
   readonly partitions: number;
 
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    */
@@ -75,7 +75,7 @@ export interface KafkaTopic {
 /** The settings under `kafka`. */
 export interface KafkaKafka {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -83,29 +83,29 @@ export interface KafkaKafka {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
@@ -114,7 +114,7 @@ export interface KafkaKafka {
 /** The settings under `zookeeper`. */
 export interface KafkaZookeeper {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -122,29 +122,29 @@ export interface KafkaZookeeper {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "5Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
@@ -162,7 +162,7 @@ export class Kafka extends ApplicationBase {
   /** The port with TLS. */
   public readonly tlsPort: number = 9093;
 
-  /** The bootstrap Service, inside the cluster. */
+  /** The in-cluster host name of the Kafka bootstrap Service. */
   public get host(): string {
     return this._text('host');
   }

@@ -12,7 +12,7 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   readonly cluster: Kubernetes | string;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    * @default "replicated"
    */
   readonly storageClass?: string;
@@ -42,7 +42,7 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   /**
    * The size of each node's disk.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "20Gi"
    */
   readonly diskSize?: string | number;
@@ -66,13 +66,13 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   readonly gpus?: KubernetesNodesGpu[];
 
   /**
-   * What each node keeps back from pods, and when it evicts them.
+   * The resources that the kubelet of each node reserves, and its eviction thresholds.
    * @default - the defaults of its fields
    */
   readonly kubelet?: KubernetesNodesKubelet;
 
   /**
-   * With more sick nodes than this, as a number or a percentage, none is replaced.
+   * If more nodes than this are unhealthy, no node is replaced. A number or a percentage.
    * @default "50%"
    */
   readonly maxUnhealthy?: string;
@@ -90,13 +90,13 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   readonly version?: 'v1.35' | 'v1.34' | 'v1.33' | 'v1.32' | 'v1.31';
 
   /**
-   * The Talos image of the nodes. Changing it replaces them.
+   * The Talos image of the nodes. Changing the image replaces the nodes.
    * @default - the defaults of its fields
    */
   readonly talos?: KubernetesNodesTalos;
 
   /**
-   * Images to use in place of the pinned ones.
+   * Container images to use instead of those that Cozystack pins.
    * @default - the defaults of its fields
    */
   readonly images?: KubernetesNodesImages;
@@ -123,25 +123,25 @@ export interface KubernetesNodesKubelet {
   readonly evictionSoftMemory?: string;
 
   /**
-   * The CPU that is kept for the kubelet and the container runtime.
+   * The CPU that is reserved for the kubelet and the container runtime.
    * @default - not set
    */
   readonly kubeReservedCpu?: string;
 
   /**
-   * The memory that is kept for the kubelet and the container runtime.
+   * The memory that is reserved for the kubelet and the container runtime.
    * @default - not set
    */
   readonly kubeReservedMemory?: string;
 
   /**
-   * The CPU that is kept for the operating system.
+   * The CPU that is reserved for the operating system.
    * @default - not set
    */
   readonly systemReservedCpu?: string;
 
   /**
-   * The memory that is kept for the operating system.
+   * The memory that is reserved for the operating system.
    * @default - not set
    */
   readonly systemReservedMemory?: string;

@@ -10,9 +10,9 @@ import type { ISecret } from 'cdk8s-plus-28';
 /** Properties of `Kubernetes`. */
 export interface KubernetesProps extends ApplicationOptions {
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default "replicated"
    */
   readonly storageClass?: string;
@@ -30,7 +30,7 @@ export interface KubernetesProps extends ApplicationOptions {
   readonly version?: 'v1.35' | 'v1.34' | 'v1.33' | 'v1.32' | 'v1.31';
 
   /**
-   * The host under which it is published. Empty means a name under the tenant's domain.
+   * The public host name of the application. If empty, a subdomain of the tenant's domain.
    * @default ""
    */
   readonly host?: string;
@@ -48,13 +48,13 @@ export interface KubernetesProps extends ApplicationOptions {
   readonly controlPlane?: KubernetesControlPlane;
 
   /**
-   * Images to use in place of the pinned ones.
+   * Container images to use instead of those that Cozystack pins.
    * @default - the defaults of its fields
    */
   readonly images?: KubernetesImages;
 
   /**
-   * The Talos image of the nodes. Changing it replaces them.
+   * The Talos image of the nodes. Changing the image replaces the nodes.
    * @default - the defaults of its fields
    */
   readonly talos?: KubernetesTalos;
@@ -66,7 +66,7 @@ export interface KubernetesProps extends ApplicationOptions {
   readonly nodeHealthCheck?: KubernetesNodeHealthCheck;
 
   /**
-   * Signing in through an identity provider.
+   * OIDC sign-in through an identity provider.
    * @default - the defaults of its fields
    */
   readonly oidc?: KubernetesOidc;
@@ -77,7 +77,7 @@ export interface KubernetesNodeGroup {
   /**
    * The size of each node's disk.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    */
   readonly diskSize: string | number;
 
@@ -91,7 +91,7 @@ export interface KubernetesNodeGroup {
   readonly instanceType: string;
 
   /**
-   * What each node keeps back from pods, and when it evicts them.
+   * The resources that the kubelet of each node reserves, and its eviction thresholds.
    * @default - not set
    */
   readonly kubelet?: KubernetesNodeGroupKubelet;
@@ -104,7 +104,7 @@ export interface KubernetesNodeGroup {
   readonly maxReplicas: number;
 
   /**
-   * With more sick nodes than this, as a number or a percentage, none is replaced.
+   * If more nodes than this are unhealthy, no node is replaced. A number or a percentage.
    * @default - not set
    */
   readonly maxUnhealthy?: string;
@@ -135,7 +135,7 @@ export interface KubernetesNodeGroup {
   readonly roles?: string[];
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    * @default - not set
    */
   readonly storageClass?: string;
@@ -162,25 +162,25 @@ export interface KubernetesNodeGroupKubelet {
   readonly evictionSoftMemory?: string;
 
   /**
-   * The CPU that is kept for the kubelet and the container runtime.
+   * The CPU that is reserved for the kubelet and the container runtime.
    * @default - not set
    */
   readonly kubeReservedCpu?: string;
 
   /**
-   * The memory that is kept for the kubelet and the container runtime.
+   * The memory that is reserved for the kubelet and the container runtime.
    * @default - not set
    */
   readonly kubeReservedMemory?: string;
 
   /**
-   * The CPU that is kept for the operating system.
+   * The CPU that is reserved for the operating system.
    * @default - not set
    */
   readonly systemReservedCpu?: string;
 
   /**
-   * The memory that is kept for the operating system.
+   * The memory that is reserved for the operating system.
    * @default - not set
    */
   readonly systemReservedMemory?: string;
@@ -264,13 +264,13 @@ export interface KubernetesAddons {
 /** The settings under `addons.certManager`. */
 export interface KubernetesAddonsCertManager {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -279,7 +279,7 @@ export interface KubernetesAddonsCertManager {
 /** The settings under `addons.cilium`. */
 export interface KubernetesAddonsCilium {
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -288,7 +288,7 @@ export interface KubernetesAddonsCilium {
 /** The settings under `addons.coredns`. */
 export interface KubernetesAddonsCoredns {
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -297,13 +297,13 @@ export interface KubernetesAddonsCoredns {
 /** The settings under `addons.fluxcd`. */
 export interface KubernetesAddonsFluxcd {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -312,7 +312,7 @@ export interface KubernetesAddonsFluxcd {
 /** The settings under `addons.gatewayAPI`. */
 export interface KubernetesAddonsGatewayAPI {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -321,13 +321,13 @@ export interface KubernetesAddonsGatewayAPI {
 /** The settings under `addons.gpuOperator`. */
 export interface KubernetesAddonsGpuOperator {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -336,13 +336,13 @@ export interface KubernetesAddonsGpuOperator {
 /** The settings under `addons.hami`. */
 export interface KubernetesAddonsHami {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -351,7 +351,7 @@ export interface KubernetesAddonsHami {
 /** The settings under `addons.ingressNginx`. */
 export interface KubernetesAddonsIngressNginx {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -369,7 +369,7 @@ export interface KubernetesAddonsIngressNginx {
   readonly hosts?: string[];
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -378,13 +378,13 @@ export interface KubernetesAddonsIngressNginx {
 /** The settings under `addons.monitoringAgents`. */
 export interface KubernetesAddonsMonitoringAgents {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -393,13 +393,13 @@ export interface KubernetesAddonsMonitoringAgents {
 /** The settings under `addons.ouroboros`. */
 export interface KubernetesAddonsOuroboros {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -408,13 +408,13 @@ export interface KubernetesAddonsOuroboros {
 /** The settings under `addons.velero`. */
 export interface KubernetesAddonsVelero {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -423,7 +423,7 @@ export interface KubernetesAddonsVelero {
 /** The settings under `addons.verticalPodAutoscaler`. */
 export interface KubernetesAddonsVerticalPodAutoscaler {
   /**
-   * Values for the addon's own chart. They are not checked.
+   * Raw Helm values for the addon's own chart. These values are not checked.
    * @default {}
    */
   readonly valuesOverride?: Record<string, any>;
@@ -450,7 +450,7 @@ export interface KubernetesControlPlane {
   readonly konnectivity?: KubernetesControlPlaneKonnectivity;
 
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -485,13 +485,13 @@ export interface KubernetesControlPlaneApiServer {
   readonly extraVolumes?: Record<string, any>[];
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.medium"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -500,13 +500,13 @@ export interface KubernetesControlPlaneApiServer {
 /** The settings under `controlPlane.controllerManager`. */
 export interface KubernetesControlPlaneControllerManager {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.micro"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -524,13 +524,13 @@ export interface KubernetesControlPlaneKonnectivity {
 /** The settings under `controlPlane.konnectivity.server`. */
 export interface KubernetesControlPlaneKonnectivityServer {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.micro"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -539,13 +539,13 @@ export interface KubernetesControlPlaneKonnectivityServer {
 /** The settings under `controlPlane.scheduler`. */
 export interface KubernetesControlPlaneScheduler {
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.micro"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -602,7 +602,7 @@ export interface KubernetesTalos {
 /** The settings under `nodeHealthCheck`. */
 export interface KubernetesNodeHealthCheck {
   /**
-   * With more sick nodes than this, as a number or a percentage, none is replaced.
+   * If more nodes than this are unhealthy, no node is replaced. A number or a percentage.
    * @default "50%"
    */
   readonly maxUnhealthy?: string;

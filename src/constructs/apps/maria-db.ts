@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `MariaDB`. */
 export interface MariaDBProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -19,35 +19,35 @@ export interface MariaDBProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -93,7 +93,7 @@ export interface MariaDBUser {
 /** The settings under `databases.*`. */
 export interface MariaDBDatabase {
   /**
-   * Which users have which rights here.
+   * Which users get which access rights.
    * @default - not set
    */
   readonly roles?: MariaDBDatabaseRoles;
@@ -123,7 +123,7 @@ export interface MariaDBBackup {
   readonly cleanupStrategy?: string;
 
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -171,15 +171,15 @@ export class MariaDB extends ApplicationBase {
     super(scope, id, { ...props, kind: 'MariaDB' });
   }
 
-  /** The port of every host. */
+  /** The port of `host` and `readOnlyHost`. */
   public readonly port: number = 3306;
 
-  /** The primary, inside the cluster. It changes when `replicas` goes from one to more, or back. */
+  /** The in-cluster host name of the primary. The name changes when `replicas` goes from one to more, or back. */
   public get host(): string {
     return this._text('host');
   }
 
-  /** The secondaries, or the primary where there is only one instance. */
+  /** The in-cluster host name of the read-only secondaries, or of the primary if there is only one instance. */
   public get readOnlyHost(): string {
     return this._text('readOnlyHost');
   }
@@ -189,7 +189,7 @@ export class MariaDB extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** The password of a user, or of `root`, for a container's environment. */
+  /** The password of a user, or of `root`, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `MongoDB`. */
 export interface MongoDBProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -19,35 +19,35 @@ export interface MongoDBProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -89,7 +89,7 @@ export interface MongoDBProps extends ApplicationOptions {
   readonly backup?: MongoDBBackup;
 
   /**
-   * Starts from a backup, not empty.
+   * Restores a new database from a backup, instead of starting it empty.
    * @default - the defaults of its fields
    */
   readonly bootstrap?: MongoDBBootstrap;
@@ -100,7 +100,7 @@ export interface MongoDBShardingConfig {
   /**
    * The chart's `shardingConfig.configServerSize`.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "3Gi"
    */
   readonly configServerSize?: string | number;
@@ -134,16 +134,16 @@ export interface MongoDBShardingConfigShard {
   readonly name: string;
 
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    */
   readonly replicas: number;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    */
   readonly size: string | number;
 }
@@ -151,7 +151,7 @@ export interface MongoDBShardingConfigShard {
 /** The settings under `users.*`. */
 export interface MongoDBUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -160,7 +160,7 @@ export interface MongoDBUser {
 /** The settings under `databases.*`. */
 export interface MongoDBDatabase {
   /**
-   * Which users have which rights here.
+   * Which users get which access rights.
    * @default - not set
    */
   readonly roles?: MongoDBDatabaseRoles;
@@ -190,7 +190,7 @@ export interface MongoDBBackup {
   readonly destinationPath?: string;
 
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -235,13 +235,13 @@ export interface MongoDBBootstrap {
   readonly backupName?: string;
 
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * The moment to restore to. Empty means the latest.
+   * The point in time to restore to. If empty, the latest is restored.
    * @default ""
    */
   readonly recoveryTime?: string;
@@ -256,7 +256,7 @@ export class MongoDB extends ApplicationBase {
   /** The port of `host`. */
   public readonly port: number = 27017;
 
-  /** The replica set `rs0`, or with sharding the routers, inside the cluster. */
+  /** The in-cluster host name of the replica set `rs0`, or of the routers if sharding is enabled. */
   public get host(): string {
     return this._text('host');
   }
@@ -275,7 +275,7 @@ export class MongoDB extends ApplicationBase {
     return this._secret('credentialsOf', user);
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

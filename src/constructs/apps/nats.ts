@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Nats`. */
 export interface NatsProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -19,33 +19,33 @@ export interface NatsProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
 
   /**
-   * Encryption of connections.
+   * The TLS settings for connections.
    * @default - the defaults of its fields
    */
   readonly tls?: NatsTls;
@@ -72,7 +72,7 @@ export interface NatsProps extends ApplicationOptions {
 /** The settings under `tls`. */
 export interface NatsTls {
   /**
-   * Whether TLS is set up. Left out, it follows `external`.
+   * Whether TLS is enabled. If not set, TLS is enabled when `external` is true.
    * @default - not set
    */
   readonly enabled?: boolean;
@@ -81,7 +81,7 @@ export interface NatsTls {
 /** The settings under `users.*`. */
 export interface NatsUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -90,15 +90,15 @@ export interface NatsUser {
 /** The settings under `jetstream`. */
 export interface NatsJetstream {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default true
    */
   readonly enabled?: boolean;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
@@ -128,7 +128,7 @@ export class Nats extends ApplicationBase {
   /** The port for clients. */
   public readonly port: number = 4222;
 
-  /** The servers, inside the cluster. */
+  /** The in-cluster host name of the servers. */
   public get host(): string {
     return this._text('host');
   }
@@ -138,7 +138,7 @@ export class Nats extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

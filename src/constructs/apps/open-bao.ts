@@ -9,7 +9,7 @@ import { ApplicationBase } from '../app-bases/application-base';
 /** Properties of `OpenBAO`. */
 export interface OpenBAOProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 1
@@ -17,35 +17,35 @@ export interface OpenBAOProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -66,7 +66,7 @@ export class OpenBAO extends ApplicationBase {
   /** The port of the API, which speaks HTTP. */
   public readonly port: number = 8200;
 
-  /** The servers, inside the cluster. */
+  /** The in-cluster host name of the servers. */
   public get host(): string {
     return this._text('host');
   }

@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `OpenSearch`. */
 export interface OpenSearchProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -19,35 +19,35 @@ export interface OpenSearchProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.medium"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -65,7 +65,7 @@ export interface OpenSearchProps extends ApplicationOptions {
   readonly version?: 'v3' | 'v2' | 'v1';
 
   /**
-   * Images to use in place of the pinned ones.
+   * Container images to use instead of those that Cozystack pins.
    * @default - the defaults of its fields
    */
   readonly images?: OpenSearchImages;
@@ -128,7 +128,7 @@ export interface OpenSearchNodeRoles {
 /** The settings under `users.*`. */
 export interface OpenSearchUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -143,13 +143,13 @@ export interface OpenSearchUser {
 /** The settings under `dashboards`. */
 export interface OpenSearchDashboards {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
 
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 1
@@ -157,13 +157,13 @@ export interface OpenSearchDashboards {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "c1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
@@ -178,7 +178,7 @@ export class OpenSearch extends ApplicationBase {
   /** The port of `host`, which speaks HTTPS. */
   public readonly port: number = 9200;
 
-  /** The nodes, inside the cluster. */
+  /** The in-cluster host name of the nodes. */
   public get host(): string {
     return this._text('host');
   }
@@ -193,7 +193,7 @@ export class OpenSearch extends ApplicationBase {
     return this._secret('credentialsOf', user);
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

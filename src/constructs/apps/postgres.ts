@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Postgres`. */
 export interface PostgresProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -19,35 +19,35 @@ export interface PostgresProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.micro"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -59,7 +59,7 @@ export interface PostgresProps extends ApplicationOptions {
   readonly version?: 'v18' | 'v17' | 'v16' | 'v15' | 'v14' | 'v13';
 
   /**
-   * Encryption of connections.
+   * The TLS settings for connections.
    * @default - the defaults of its fields
    */
   readonly tls?: PostgresTls;
@@ -83,7 +83,7 @@ export interface PostgresProps extends ApplicationOptions {
   readonly users?: Record<string, PostgresUser>;
 
   /**
-   * The databases, by name. One that is removed here is dropped.
+   * The databases, by name. Removing a database from this map drops it, with its data.
    * @default {}
    */
   readonly databases?: Record<string, PostgresDatabase>;
@@ -95,7 +95,7 @@ export interface PostgresProps extends ApplicationOptions {
   readonly backup?: PostgresBackup;
 
   /**
-   * Starts from a backup, not empty.
+   * Restores a new database from a backup, instead of starting it empty.
    * @default - the defaults of its fields
    */
   readonly bootstrap?: PostgresBootstrap;
@@ -104,7 +104,7 @@ export interface PostgresProps extends ApplicationOptions {
 /** The settings under `tls`. */
 export interface PostgresTls {
   /**
-   * Whether TLS is set up. Left out, it follows `external`.
+   * Whether TLS is enabled. If not set, TLS is enabled when `external` is true.
    * @default - not set
    */
   readonly enabled?: boolean;
@@ -141,7 +141,7 @@ export interface PostgresQuorum {
 /** The settings under `users.*`. */
 export interface PostgresUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -162,7 +162,7 @@ export interface PostgresDatabase {
   readonly extensions?: string[];
 
   /**
-   * Which users have which rights here.
+   * Which users get which access rights.
    * @default - not set
    */
   readonly roles?: PostgresDatabaseRoles;
@@ -192,7 +192,7 @@ export interface PostgresBackup {
   readonly destinationPath?: string;
 
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -285,7 +285,7 @@ export interface PostgresBackupS3CredentialsSecret {
 /** The settings under `bootstrap`. */
 export interface PostgresBootstrap {
   /**
-   * Whether this is switched on.
+   * Whether this feature is enabled.
    * @default false
    */
   readonly enabled?: boolean;
@@ -297,7 +297,7 @@ export interface PostgresBootstrap {
   readonly oldName?: string;
 
   /**
-   * The moment to restore to. Empty means the latest.
+   * The point in time to restore to. If empty, the latest is restored.
    * @default ""
    */
   readonly recoveryTime?: string;
@@ -315,15 +315,15 @@ export class Postgres extends ApplicationBase {
     super(scope, id, { ...props, kind: 'Postgres' });
   }
 
-  /** The port of every host. */
+  /** The port of `host` and `readOnlyHost`. */
   public readonly port: number = 5432;
 
-  /** The primary, inside the cluster. */
+  /** The in-cluster host name of the primary. */
   public get host(): string {
     return this._text('host');
   }
 
-  /** The standbys, or the primary where there is only one instance. */
+  /** The in-cluster host name of the read-only standbys, or of the primary if there is only one instance. */
   public get readOnlyHost(): string {
     return this._text('readOnlyHost');
   }
@@ -333,7 +333,7 @@ export class Postgres extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

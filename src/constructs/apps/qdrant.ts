@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Qdrant`. */
 export interface QdrantProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 1
@@ -19,41 +19,41 @@ export interface QdrantProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.small"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
 
   /**
-   * Encryption of connections.
+   * The TLS settings for connections.
    * @default - the defaults of its fields
    */
   readonly tls?: QdrantTls;
@@ -62,7 +62,7 @@ export interface QdrantProps extends ApplicationOptions {
 /** The settings under `tls`. */
 export interface QdrantTls {
   /**
-   * Whether TLS is set up. Left out, it follows `external`.
+   * Whether TLS is enabled. If not set, TLS is enabled when `external` is true.
    * @default - not set
    */
   readonly enabled?: boolean;
@@ -80,7 +80,7 @@ export class Qdrant extends ApplicationBase {
   /** The port of the gRPC API. */
   public readonly grpcPort: number = 6334;
 
-  /** The nodes, inside the cluster. */
+  /** The in-cluster host name of the nodes. */
   public get host(): string {
     return this._text('host');
   }
@@ -90,7 +90,7 @@ export class Qdrant extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** The API key, for a container's environment. */
+  /** The API key, as an environment variable for a container. */
   public get apiKey(): EnvValue {
     return this._envValue('apiKey');
   }

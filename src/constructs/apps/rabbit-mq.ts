@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `RabbitMQ`. */
 export interface RabbitMQProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 3
@@ -19,35 +19,35 @@ export interface RabbitMQProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "10Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -74,7 +74,7 @@ export interface RabbitMQProps extends ApplicationOptions {
 /** The settings under `users.*`. */
 export interface RabbitMQUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -82,7 +82,7 @@ export interface RabbitMQUser {
 
 /** The settings under `vhosts.*`. */
 export interface RabbitMQVhost {
-  /** Which users have which rights here. */
+  /** Which users get which access rights. */
   readonly roles: RabbitMQVhostRoles;
 }
 
@@ -110,7 +110,7 @@ export class RabbitMQ extends ApplicationBase {
   /** The port of AMQP. */
   public readonly port: number = 5672;
 
-  /** The brokers, inside the cluster. */
+  /** The in-cluster host name of the brokers. */
   public get host(): string {
     return this._text('host');
   }
@@ -125,7 +125,7 @@ export class RabbitMQ extends ApplicationBase {
     return this._secret('credentialsOf', user);
   }
 
-  /** A user's password, for a container's environment. */
+  /** A user's password, as an environment variable for a container. */
   public passwordOf(user: string): EnvValue {
     return this._envValue('passwordOf', user);
   }

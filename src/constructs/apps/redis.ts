@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Redis`. */
 export interface RedisProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -19,35 +19,35 @@ export interface RedisProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * The size of each volume. It can grow, but not shrink.
+   * The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "1Gi"
    */
   readonly size?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default ""
    */
   readonly storageClass?: string;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -77,17 +77,17 @@ export class Redis extends ApplicationBase {
   /** The port of `sentinelHost`. */
   public readonly sentinelPort: number = 26379;
 
-  /** The master, inside the cluster. */
+  /** The in-cluster host name of the Redis master. */
   public get host(): string {
     return this._text('host');
   }
 
-  /** The replicas, or the master where there is only one instance. */
+  /** The in-cluster host name of the read-only replicas, or of the master if there is only one instance. */
   public get readOnlyHost(): string {
     return this._text('readOnlyHost');
   }
 
-  /** The sentinels, for clients that find the master themselves. */
+  /** The in-cluster host name of the sentinels, for clients that find the master themselves. */
   public get sentinelHost(): string {
     return this._text('sentinelHost');
   }
@@ -97,7 +97,7 @@ export class Redis extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** The password, for a container's environment. */
+  /** The password, as an environment variable for a container. */
   public get password(): EnvValue {
     return this._envValue('password');
   }

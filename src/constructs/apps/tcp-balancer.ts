@@ -9,7 +9,7 @@ import { ApplicationBase } from '../app-bases/application-base';
 /** Properties of `TCPBalancer`. */
 export interface TCPBalancerProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -17,19 +17,19 @@ export interface TCPBalancerProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -105,7 +105,7 @@ export class TCPBalancer extends ApplicationBase {
   /** The port that forwards HTTPS. */
   public readonly httpsPort: number = 443;
 
-  /** The balancer, inside the cluster. */
+  /** The in-cluster host name of the load balancer. */
   public get host(): string {
     return this._text('host');
   }

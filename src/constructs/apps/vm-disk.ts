@@ -21,15 +21,15 @@ export interface VMDiskProps extends ApplicationOptions {
   /**
    * The size of the disk. It can grow, but not shrink.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "5Gi"
    */
   readonly storage?: string | number;
 
   /**
-   * The StorageClass of the volumes. Empty means the cluster's default.
+   * The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.
    *
-   * Immutable: it cannot change once the application exists.
+   * Immutable: the value cannot change once the application exists.
    * @default "replicated"
    */
   readonly storageClass?: string;

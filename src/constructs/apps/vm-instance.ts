@@ -9,7 +9,7 @@ import { VMInstanceBase } from '../app-bases/vm-instance';
 /** Properties of `VMInstance`. */
 export interface VMInstanceProps extends ApplicationOptions {
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
@@ -152,7 +152,7 @@ export interface VMInstanceResources {
   /**
    * The chart's `resources.cpu`.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
    */
   readonly cpu?: string | number;
@@ -160,7 +160,7 @@ export interface VMInstanceResources {
   /**
    * The chart's `resources.memory`.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
    */
   readonly memory?: string | number;
@@ -168,7 +168,7 @@ export interface VMInstanceResources {
   /**
    * The chart's `resources.sockets`.
    *
-   * A quantity: text with a unit, or a whole number.
+   * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
    */
   readonly sockets?: string | number;
@@ -180,7 +180,7 @@ export class VMInstance extends VMInstanceBase {
     super(scope, id, { ...props, kind: 'VMInstance' });
   }
 
-  /** The machine, inside the cluster. */
+  /** The in-cluster host name of the virtual machine. */
   public get host(): string {
     return this._text('host');
   }

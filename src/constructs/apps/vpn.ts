@@ -11,7 +11,7 @@ import type { EnvValue } from 'cdk8s-plus-28';
 /** Properties of `Vpn`. */
 export interface VpnProps extends ApplicationOptions {
   /**
-   * How many instances run.
+   * The number of replicas to run.
    *
    * A whole number.
    * @default 2
@@ -19,25 +19,25 @@ export interface VpnProps extends ApplicationOptions {
   readonly replicas?: number;
 
   /**
-   * The CPU and memory of each instance. They win over a preset.
+   * The CPU and memory of each replica. These values override a resources preset.
    * @default {}
    */
   readonly resources?: ComputeResources;
 
   /**
-   * A named size for each instance, for what `resources` leaves out.
+   * A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.
    * @default "t1.nano"
    */
   readonly resourcesPreset?: ResourcesPreset;
 
   /**
-   * Whether it gets an address outside the cluster.
+   * Whether the application gets an address that is reachable from outside the cluster.
    * @default false
    */
   readonly external?: boolean;
 
   /**
-   * The host under which it is published. Empty means a name under the tenant's domain.
+   * The public host name of the application. If empty, a subdomain of the tenant's domain.
    * @default ""
    */
   readonly host?: string;
@@ -58,7 +58,7 @@ export interface VpnProps extends ApplicationOptions {
 /** The settings under `users.*`. */
 export interface VpnUser {
   /**
-   * The password, in clear text. Left out or empty, one is generated and kept in the application's Secret.
+   * The password, in clear text. If not set or empty, a password is generated and kept in the application's Secret.
    * @default - not set
    */
   readonly password?: string;
@@ -83,7 +83,7 @@ export class Vpn extends ApplicationBase {
     return this._secret('credentials');
   }
 
-  /** A user's `ss://` URL, for a container's environment. */
+  /** A user's `ss://` URL, as an environment variable for a container. */
   public accessUrlOf(user: string): EnvValue {
     return this._envValue('accessUrlOf', user);
   }

@@ -2,19 +2,35 @@ import { error, warning } from './definition';
 
 /** Faults of tenants and applications. */
 export const APPLICATION_CODES = {
-  'reserved-key': error("A top-level key of an application's values begins with `_`. Cozystack reserves such keys for itself."),
-  'empty-entry': warning("A key in an application's values has nothing after it, such as `users:`. Helm drops such a `null`."),
+  'reserved-key': error(
+    "A top-level key of an application's values begins with `_`. Cozystack reserves such keys for itself.",
+  ),
+  'empty-entry': warning(
+    "A key in an application's values has nothing after it, such as `users:`. Helm drops such a `null`.",
+  ),
   'database-without-roles': warning(
     'A Postgres, MariaDB or MongoDB has a database without `roles`, on which its chart fails.',
   ),
-  'chart-name-clash': warning("Two entries in an application's values would get the same object name, so at most one takes effect."),
-  'not-a-tenant-namespace': error("An application is in a namespace that does not belong to a tenant."),
+  'chart-name-clash': warning(
+    "Two entries in an application's values would get the same object name, so at most one takes effect.",
+  ),
+  'not-a-tenant-namespace': error('An application is in a namespace that does not belong to a tenant.'),
   'kind-not-installed': error("The platform does not install a Package that the application's kind needs."),
-  'missing-service': error("An application needs a tenant module, such as etcd, that neither its tenant nor an ancestor runs."),
-  'module-off': error("Values are set for a tenant module, such as `ingress`, that the tenant does not switch on."),
-  'host-too-long': error("A tenant's host is longer than 63 characters, the limit of the label that Cozystack stores it in."),
-  'namespace-too-long-to-delete': warning("A tenant's namespace is longer than 55 characters, so the Job that cleans up on deletion gets an invalid name."),
+  'missing-service': error(
+    'An application needs a tenant module, such as etcd, that neither its tenant nor an ancestor runs.',
+  ),
+  'module-off': error('Values are set for a tenant module, such as `ingress`, that the tenant does not switch on.'),
+  'host-too-long': error(
+    "A tenant's host is longer than 63 characters, the limit of the label that Cozystack stores it in.",
+  ),
+  'namespace-too-long-to-delete': warning(
+    "A tenant's namespace is longer than 55 characters, so the Job that cleans up on deletion gets an invalid name.",
+  ),
   'quota-exceeded': error("The `resourceQuotas` of child tenants add up to more than their parent's."),
-  'root-quota': warning("The root tenant has `resourceQuotas`, so Cozystack's API refuses the same quotas for its child tenants."),
-  'api-objects': warning("The output has `apps.cozystack.io` objects. Cozystack's API really writes them on a dry run, and keeps keys that you remove."),
+  'root-quota': warning(
+    "The root tenant has `resourceQuotas`, so Cozystack's API refuses the same quotas for its child tenants.",
+  ),
+  'api-objects': warning(
+    "The output has `apps.cozystack.io` objects. Cozystack's API really writes them on a dry run, and keeps keys that you remove.",
+  ),
 };

@@ -15,7 +15,7 @@ export const description: KindDescription = {
     publicHost: { doc: 'The host under which the registry is published.', text: releaseHost },
     credentials: { doc: 'The Secret with the keys `admin-password` and `url`.', secret: releaseSecret('-credentials') },
     adminPassword: {
-      doc: "The password of `admin`, as an environment variable for a container.",
+      doc: 'The password of `admin`, as an environment variable for a container.',
       secret: releaseSecret('-credentials'),
       key: 'admin-password',
     },

@@ -11,7 +11,10 @@ export const description: KindDescription = {
 
   outputs: {
     port: { doc: 'The port of `host`.', port: 80 },
-    host: { doc: 'The in-cluster host name of the load balancer in front of the caches.', text: releaseService('-haproxy') },
+    host: {
+      doc: 'The in-cluster host name of the load balancer in front of the caches.',
+      text: releaseService('-haproxy'),
+    },
   },
 
   fieldDocs: {

@@ -39,7 +39,7 @@ export const description: KindDescription = {
       secret: releaseSecret('-credentials'),
     },
     passwordOf: {
-      doc: "The password of a user, or of `root`, as an environment variable for a container.",
+      doc: 'The password of a user, or of `root`, as an environment variable for a container.',
       perUser: true,
       secret: releaseSecret('-credentials'),
       key: (app, user) => app.user(user, 'root'),

@@ -15,6 +15,10 @@ export const description: KindDescription = {
     grpcPort: { doc: 'The port of the gRPC API.', port: 6334 },
     host: { doc: 'The in-cluster host name of the nodes.', text: releaseService() },
     credentials: { doc: 'The Secret with the key `api-key`.', secret: releaseSecret('-apikey') },
-    apiKey: { doc: "The API key, as an environment variable for a container.", secret: releaseSecret('-apikey'), key: 'api-key' },
+    apiKey: {
+      doc: 'The API key, as an environment variable for a container.',
+      secret: releaseSecret('-apikey'),
+      key: 'api-key',
+    },
   },
 };

@@ -12,7 +12,10 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 6379 },
     sentinelPort: { doc: 'The port of `sentinelHost`.', port: 26379 },
-    host: { doc: 'The in-cluster host name of the Redis master.', text: (app) => serviceHost(app, `rfrm-${app.releaseName}`) },
+    host: {
+      doc: 'The in-cluster host name of the Redis master.',
+      text: (app) => serviceHost(app, `rfrm-${app.releaseName}`),
+    },
     readOnlyHost: {
       doc: 'The in-cluster host name of the read-only replicas, or of the master if there is only one instance.',
       text: (app) => serviceHost(app, `${hasReplicas(app) ? 'rfrs' : 'rfrm'}-${app.releaseName}`),
@@ -22,7 +25,7 @@ export const description: KindDescription = {
       text: (app) => serviceHost(app, `rfs-${app.releaseName}`),
     },
     credentials: { doc: 'The Secret with the key `password`.', secret: authSecret },
-    password: { doc: "The password, as an environment variable for a container.", secret: authSecret, key: 'password' },
+    password: { doc: 'The password, as an environment variable for a container.', secret: authSecret, key: 'password' },
   },
 
   fieldDocs: {

@@ -27,7 +27,10 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port of the native protocol.', port: 9000 },
     httpPort: { doc: 'The port of the HTTP interface.', port: 8123 },
-    host: { doc: 'The in-cluster host name of the servers.', text: (app) => serviceHost(app, `chendpoint-${app.releaseName}`) },
+    host: {
+      doc: 'The in-cluster host name of the servers.',
+      text: (app) => serviceHost(app, `chendpoint-${app.releaseName}`),
+    },
     credentials: {
       doc: "The Secret that has each user's password under the user's name.",
       secret: releaseSecret('-credentials'),

@@ -11,7 +11,8 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   images: 'Container images to use instead of those that Cozystack pins.',
   replicas: 'The number of replicas to run.',
   resources: 'The CPU and memory of each replica. These values override a resources preset.',
-  resourcesPreset: 'A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.',
+  resourcesPreset:
+    'A preset of CPU and memory for each replica, such as `t1.nano`. Values in `resources` override the preset.',
   size: 'The size of each persistent volume, such as `10Gi`. A volume can grow, but cannot shrink.',
   storageClass: "The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.",
   storageClassName: "The StorageClass of the volumes. If empty, the cluster's default StorageClass is used.",
