@@ -50,7 +50,7 @@ export interface KustomizationProps extends FluxResourceProps {
 
   /**
    * How long a reconciliation may take, such as `2m`.
-   * @default - Flux derives it from `interval`
+   * @default - `interval` minus 30 seconds, and at least 30 seconds
    */
   readonly timeout?: string;
 
