@@ -46,7 +46,9 @@ export const INPUT_CODES = {
   'not-yours': error(
     "You declared an object or a label that a controller or a chart manages, such as a tenant's Namespace.",
   ),
-  'removal-not-allowed': error("The removal policy `destroy` is set on an object that one of Cozystack's charts owns, such as the root tenant or a tenant module."),
+  'removal-not-allowed': error(
+    "The removal policy `destroy` is set on an object that one of Cozystack's charts owns, such as the root tenant or a tenant module.",
+  ),
   'removal-destroys-much': warning(
     'A tenant or the platform Package has the removal policy `destroy`, so Flux may prune it with all that it holds.',
   ),

@@ -19,7 +19,9 @@ export const PACKAGE_CODES = {
   'dependency-cycle': error(
     'The dependencies between packages, components, HelmReleases or Kustomizations form a cycle.',
   ),
-  'dependency-not-declared': warning("`expand` cannot list some releases, because a package's PackageSource or one of its dependencies is not in the input."),
+  'dependency-not-declared': warning(
+    "`expand` cannot list some releases, because a package's PackageSource or one of its dependencies is not in the input.",
+  ),
   'artifact-collision': error('Two components would get the same artifact name.'),
   'release-collision': error(
     'Two packages, applications or other objects would write the same HelmRelease or HelmChart.',

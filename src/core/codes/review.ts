@@ -6,5 +6,7 @@ export const REVIEW_CODES = {
     'Git does not know the revision given with `--base`, or cannot read the files at that revision.',
   ),
   'unused-acceptance': warning('An identifier given with `--accept` matches no destructive change.'),
-  'not-compared': warning("Part of a diff was not compared: a cluster's dump holds no objects of some kinds, or a cluster was removed from the fleet."),
+  'not-compared': warning(
+    "Part of a diff was not compared: a cluster's dump holds no objects of some kinds, or a cluster was removed from the fleet.",
+  ),
 };
