@@ -18,7 +18,7 @@ export function readCatalogFile(file: string): CatalogData {
 
 /** Reads the text of a catalog. */
 export function parseCatalog(text: string, file?: string): CatalogData {
-  const refuse = (message: string, next = 'Import it again.') =>
+  const refuse = (message: string, next = 'Write the catalog again with cozy8s import.') =>
     new DiagnosticError({ code: 'invalid-catalog', file, message, next });
   let data: unknown;
   try {

@@ -26,7 +26,8 @@ export function cronFault(schedule: string): string | undefined {
     return isInterval || DESCRIPTORS.includes(text) ? undefined : `Use ${DESCRIPTORS.join(', ')}, or @every 6h.`;
   }
   const parts = text.trim().split(/\s+/);
-  if (parts.length !== FIELDS.length) return 'Give five fields, from the minute to the day of the week: 0 3 * * *.';
+  if (parts.length !== FIELDS.length)
+    return 'Write five fields (minute, hour, day of the month, month, day of the week), such as 0 3 * * *.';
   const wrong = FIELDS.find((field, index) => !parts[index].split(',').every((range) => fits(range, field)));
   return wrong && `The ${wrong.name} takes ${wrong.least} to ${wrong.most}.`;
 }

@@ -40,7 +40,7 @@ export function findingsOf(object: Identity, faults: Iterable<Fault>, base: Path
 
 /** What a finding's code stands for. */
 export function definitionOf({ code, severity = 'error' }: Pick<Fault, 'code' | 'severity'>): CodeDefinition {
-  return CODES[code as Code] ?? { severity, waivable: true, meaning: 'A house rule refuses it.' };
+  return CODES[code as Code] ?? { severity, waivable: true, meaning: 'A house rule reported this finding.' };
 }
 
 /** Whether a finding stops the synthesis. */

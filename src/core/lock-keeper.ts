@@ -35,7 +35,7 @@ export function askLockKeeper(action: LockAction, place: string): LockFailure | 
   while (Atomics.load(answered, 0) === 0) {
     if (Atomics.wait(answered, 0, 0, LONGEST_ANSWER) !== 'timed-out' || Atomics.load(answered, 0) !== 0) continue;
     channel = undefined;
-    return { message: 'the thread that keeps locks does not answer' };
+    return { message: 'the background thread that holds the write lock does not answer' };
   }
   return receiveMessageOnPort(port)?.message;
 }
@@ -71,7 +71,7 @@ function keepLocks(library: typeof Lockfile, { port, answered }: Channel, stale:
       held.get(place)?.();
       held.delete(place);
     } else if (!held.has(place)) {
-      throw Object.assign(new Error('the lock is lost'), { code: 'ELOCKED' });
+      throw Object.assign(new Error('the write lock is no longer held'), { code: 'ELOCKED' });
     }
   };
   // After the process was suspended, the timer lets the library's overdue refresh find out first whose lock it is.

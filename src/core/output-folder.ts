@@ -36,7 +36,10 @@ export function ownedFiles(folder: string): string[] {
     throw refuse(`the list of generated files is damaged: ${messageOf(error)}`, 'Restore it from Git.');
   }
   if (!isMap(record) || record.formatVersion !== RECORD_FORMAT_VERSION || !Array.isArray(record.files)) {
-    throw refuse('the list of generated files has a format that this version cannot read', 'Upgrade cdk8s-cozystack.');
+    throw refuse(
+      'the list of generated files has a format that this version of cdk8s-cozystack cannot read',
+      'Upgrade cdk8s-cozystack.',
+    );
   }
   return record.files.map(String);
 }
@@ -44,7 +47,8 @@ export function ownedFiles(folder: string): string[] {
 /** Makes the generated files of a folder exactly these, and keeps every other file. A failure changes nothing. */
 export function writeOutputFolder(folder: string, files: Files): void {
   try {
-    for (const file of files.keys()) if (LEAVES_FOLDER.test(file)) throw new Error(`${file} is outside the folder`);
+    for (const file of files.keys())
+      if (LEAVES_FOLDER.test(file)) throw new Error(`${file} is outside the output folder`);
     const root = fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
     FolderExchange.open(root, (exchange) => replaceGeneratedFiles(folder, files, exchange));
   } catch (error) {
@@ -108,7 +112,7 @@ function refuseConflicts(folder: string, foreign: readonly string[], files: File
     code: 'output-conflict',
     file: path.join(folder, conflicts[0]),
     message: `this file${conflicts.length > 1 ? ` and ${conflicts.length - 1} more` : ''} would be overwritten, and ${RECORD_FILE} does not list it as generated`,
-    next: 'Move it away, or write to another folder.',
+    next: 'Move the file out of the output folder, or write the output to another folder.',
   });
 }
 
@@ -123,8 +127,9 @@ function refuseSecondKustomization(folder: string, foreign: readonly string[], f
   throw new DiagnosticError({
     code: 'output-conflict',
     file: path.join(folder, rival),
-    message: 'a generated kustomization would be written beside this one, and Kustomize refuses a folder with two',
-    next: 'Move it away, or write to another folder.',
+    message:
+      'a generated kustomization would be written beside this file, and Kustomize refuses a folder with two kustomizations',
+    next: 'Move the file out of the output folder, or write the output to another folder.',
   });
 }
 

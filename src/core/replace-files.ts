@@ -14,7 +14,7 @@ export function replaceFiles(contents: ReadonlyMap<string, string | Buffer>): vo
     for (const [file, text] of contents) {
       current = file;
       const old = fs.statSync(file, { throwIfNoEntry: false });
-      if (old && !old.isFile()) throw new Error('it is not a regular file');
+      if (old && !old.isFile()) throw new Error('the path is not a regular file');
       const target = old ? fs.realpathSync(file) : file;
       // A rename would go through although the file is write-protected.
       if (old) fs.accessSync(target, fs.constants.W_OK);

@@ -69,7 +69,10 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
     for (const key of schema.required ?? []) {
       if (!isAbsent(own(map, key))) continue;
       const usual = own(schema.properties, key)?.default;
-      const next = usual === undefined ? 'Set it.' : `Set it. Its default, ${show(usual)}, is not filled in here.`;
+      const next =
+        usual === undefined
+          ? 'Add the key, with a value.'
+          : `Add the key, with a value. Its default, ${show(usual)}, is not filled in here.`;
       report('missing-value', [...path, key], undefined, ` needs ${formatPath([...path, key])}`, next);
     }
     return sound;
@@ -172,12 +175,13 @@ export function valueReadAsKey(
   const known = Object.keys(schema.properties ?? {});
   const isBesideCredential = known.some((other) => own(map, other) && secrecyOfName(other) === 'credential');
   if ((isBesideCredential && !nearest(key, known)) || looksGenerated(name ?? key)) {
-    const next = 'If it is a part of the value before it, put that value in quotes. Otherwise remove it.';
+    const next =
+      'YAML may have read part of the previous value as a key. If so, put that value in quotes. Otherwise remove the key.';
     return { message: `: ${place} has an unknown key without a value (not shown)`, next };
   }
   if (name === undefined) return undefined;
   return {
-    message: `: ${place} has ${name} and its value as one key`,
+    message: `: ${place} has ${name} and its value run together, so YAML reads them as one key`,
     next: `Write ${name}, a colon and a space, and then the value.`,
   };
 }

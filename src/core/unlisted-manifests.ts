@@ -43,7 +43,7 @@ export function unlistedManifestWarnings(folder: string, waivers: readonly { cod
     {
       code: 'unlisted-manifests',
       file: folder,
-      message: `the generated kustomization does not list ${listed(files, 5)}, so a Flux Kustomization for this folder or one above it prunes the objects that it applied from there`,
+      message: `the generated kustomization does not list ${listed(files, 5)}, so a Flux Kustomization whose path is this folder or a parent folder will prune the objects in those files`,
       next: 'Write the output to a subfolder of its own, or move those manifests to the input.',
     },
   ];

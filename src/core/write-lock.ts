@@ -73,7 +73,7 @@ export class WriteLock {
   /** Throws where another run has taken the lock over, as it does while this process is suspended. */
   public confirm(): void {
     if (this.isTaken && askLockKeeper('confirm', this.place))
-      throw this.refusal('another run wrote here while this one was suspended');
+      throw this.refusal('another run wrote to this path while this run was suspended');
   }
 
   /** Tries until the lock is taken. It yields the pause before each further try. */
@@ -86,7 +86,7 @@ export class WriteLock {
       const next = 'Nothing was changed. Remove the cause and run again.';
       throw new DiagnosticError({ code: 'output-failed', file: this.target, message: failure.message, next });
     }
-    throw this.refusal(`another run is still writing here after ${LONGEST_WAIT / 1000} seconds`);
+    throw this.refusal(`another run is still writing to this path after ${LONGEST_WAIT / 1000} seconds`);
   }
 
   private release(): void {

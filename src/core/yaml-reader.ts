@@ -137,7 +137,8 @@ function readDocument(document: SourceDocument, budget: { left: number }): Diagn
     };
     const loaded = load(document.text, options);
     if (document.text.includes('&')) budget.left -= expandedWeight(loaded);
-    if (budget.left < 0) throw new RangeError(`aliases add more than ${MAX_ALIAS_EXPANSION / 2 ** 20} MiB to the file`);
+    if (budget.left < 0)
+      throw new RangeError(`YAML aliases add more than ${MAX_ALIAS_EXPANSION / 2 ** 20} MiB to the file`);
     document.value = expandAliases(loaded, document.text, faults);
   } catch (error) {
     if (error instanceof RangeError) return [{ ...tooLarge(error.message), ...document.at(1) }];
@@ -149,7 +150,7 @@ function readDocument(document: SourceDocument, budget: { left: number }): Diagn
     ...faults.map((fault) => ({ ...fault, ...document.locate(fault.path ?? []) })),
     ...overridden.map(({ key, line }): Diagnostic => ({
       code: 'ambiguous-yaml',
-      message: `${key} is set above a << that sets it too: kubectl takes the merged value, and Flux the first`,
+      message: `${key} is set twice, directly and by a merge key (<<) below it: kubectl takes the merged value, but Flux takes the direct value`,
       next: 'Move the << to the top of its map.',
       ...document.at(line),
     })),
@@ -163,10 +164,11 @@ function tooLarge(message: string): Fault {
 /** Uses the parser's reason alone: its full message quotes the lines around the fault, which may hold a password. */
 function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
   if (reason.includes('maxDepth')) return tooLarge(`the document nests deeper than ${MAX_NESTING} levels`);
-  if (reason.includes('maxTotalMergeKeys')) return tooLarge('merge keys copy more than a million entries');
+  if (reason.includes('maxTotalMergeKeys')) return tooLarge('YAML merge keys (<<) copy more than a million entries');
   if (/^(?:unidentified alias|unknown tag|undeclared tag handle|tag name|named tag handle)/.test(reason)) {
-    const message = 'a value begins with * or !, and is no known alias or tag';
-    return { code: 'invalid-yaml', message, next: 'If it is text, put it in quotes.' };
+    const message =
+      'a value begins with * or !, which YAML reads as an alias or a tag, and no such alias or tag is defined';
+    return { code: 'invalid-yaml', message, next: 'If the value is text, put it in quotes.' };
   }
   if (reason !== 'duplicated mapping key') return { code: 'invalid-yaml', message: reason, next: syntaxAdvice(text) };
   const key = text.split('\n')[mark.line].slice(mark.column).split(':')[0].trim();
@@ -175,7 +177,7 @@ function syntaxFault({ reason, mark }: YAMLException, text: string): Fault {
   return {
     code: 'invalid-yaml',
     message: `${isName ? `the key ${key}` : 'a key'} is given twice`,
-    next: 'Join the two, or remove one.',
+    next: 'Merge the two entries, or remove one of them.',
   };
 }
 
@@ -212,14 +214,14 @@ function expandAliases(root: unknown, text: string, faults: Fault[]): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item, index) => copyAt(index, item));
     if (value instanceof UnsafeNumber) {
-      const message = `${formatPath(path)} is a number that cannot be carried exactly`;
+      const message = `${formatPath(path)} is a number that cozy8s cannot represent exactly, such as .inf or an integer beyond 2^53`;
       faults.push({ code: 'unsafe-number', path: [...path], message, next: 'Put it in quotes to keep it as text.' });
       return value.text;
     }
     const map: JsonMap = {};
     for (const key of Object.keys(value)) {
       if (key === MAP_AS_KEY && !text.includes(key)) {
-        const message = `${formatPath(path) || 'the document'} has a map as a key, as a placeholder {{ ... }} does`;
+        const message = `${formatPath(path) || 'the document'} has a map as a key, which is how YAML reads an unfilled placeholder {{ ... }}`;
         const next = 'Fill the placeholder in, or put it in quotes to keep it as text.';
         faults.push({ code: 'invalid-yaml', path: [...path], message, next });
       }

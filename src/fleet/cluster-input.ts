@@ -101,8 +101,8 @@ export class ClusterInput {
     if (find(idOf(OPERATOR))) {
       this.diagnostics.push({
         code: 'multiple-platforms',
-        message: `${setting} is set, but the cluster's inputs or constructs hold a finished platform`,
-        next: 'Set it on the Platform, or give the platform Package without the operator.',
+        message: `${setting} is set, but the cluster's inputs or constructs hold a platform that is already synthesized, with its operator`,
+        next: "Move the setting to the Platform construct, or use an input that has the platform Package but not the operator's objects.",
         ...this.cluster.locate([setting]),
       });
       return objects;

@@ -61,7 +61,7 @@ export function synthFleet(fleet: DeclaredFleet): void {
 /** `Fleet.writeDefinition()` */
 export function writeDefinition(fleet: DeclaredFleet, fileName: string): void {
   if (path.basename(fileName) !== fileName) {
-    const message = `the definition is to be written to ${fileName}, from where its paths would lead elsewhere`;
+    const message = `writeDefinition() cannot write ${fileName}, because the paths in the fleet file are relative to the working directory`;
     throw new DiagnosticError({ code: 'invalid-value', message, next: 'Give a file name with no folder.' });
   }
   const output = outputOf(fleet);

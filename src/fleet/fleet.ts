@@ -70,7 +70,7 @@ export class FleetCluster extends Chart {
     super(new StagedApp(), name);
     if (fleet._clusters.some((other) => other.name === name)) {
       const message = `the fleet has two clusters named ${name}`;
-      throw misuse(this, { code: 'invalid-name', message, next: 'Rename one.' });
+      throw misuse(this, { code: 'invalid-name', message, next: 'Give each cluster its own name.' });
     }
     this.name = name;
     this._settings = settings;

@@ -19,7 +19,7 @@ import { readYamlMap } from '../core/text-file';
 /** Reads a fleet file with its imports, or runs a fleet program. Throws a `DiagnosticError` that lists every fault. */
 export function loadFleet(file: string): FleetDefinition {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
-    const next = `Give a fleet file. To deliver this folder, write one with inputs: [${file}], git.url and a cluster.`;
+    const next = `Give a fleet file. To deliver this folder, write a fleet file with inputs: [${file}], git.url and a cluster.`;
     throw new DiagnosticError({ code: 'fleet-usage', file, message: 'this is a folder, not a fleet', next });
   }
   return isFleetProgram(file) ? fleetOfProgram(runFleetProgram(file), file) : defineFleet(readYamlMap(file), file);
@@ -43,7 +43,7 @@ export function fleetOfProgram({ document, clusters }: ProgramOutput, file: stri
 function defineFleet(document: Located, file: string): FleetDefinition {
   if (document.value.kind !== FLEET_TYPE.kind || document.value.apiVersion === undefined) {
     const next = `A fleet file begins with apiVersion: ${FLEET_TYPE.apiVersion} and kind: ${FLEET_TYPE.kind}.`;
-    throw new DiagnosticError({ code: 'fleet-usage', file, message: 'this is not a fleet', next });
+    throw new DiagnosticError({ code: 'fleet-usage', file, message: 'this file is not a fleet file', next });
   }
   const reader = new SettingReader();
   const layers = withImports(document, file, reader);
@@ -56,7 +56,7 @@ function defineFleet(document: Located, file: string): FleetDefinition {
     .keys()
     .map((name) => readCluster(name, new Layers([...layers, ...declared.at(name).layers]), reader));
   if (clusters.length === 0)
-    reader.refuse(declared, 'missing-value', 'the fleet has no cluster', 'Declare one under clusters.');
+    reader.refuse(declared, 'missing-value', 'the fleet has no cluster', 'Declare a cluster under clusters.');
   refuseSharedFolders(clusters, reader);
   if (reader.faults.length > 0) throw new DiagnosticError(reader.faults);
 
@@ -75,7 +75,7 @@ export function selectClusters(fleet: FleetDefinition, names: readonly string[] 
       code: 'unknown-name' as const,
       file: fleet.file,
       message: `the fleet has no cluster ${name}`,
-      next: didYouMean(name, known, 'Name one of those under clusters.'),
+      next: didYouMean(name, known, 'Use a name that the fleet file has under clusters.'),
     })),
   );
 }
@@ -125,7 +125,7 @@ function refuseSharedFolders(clusters: readonly ClusterDefinition[], reader: Set
     reader.faults.push({
       code: 'shared-folder',
       message: `the cluster ${cluster.name} would fetch ${folder} from the folder of the cluster ${other.name}`,
-      next: 'Give each cluster with its own git.url its own git.fluxUrl.',
+      next: 'Set git.fluxUrl on each cluster that sets its own git.url.',
       ...cluster.locate(['git', 'fluxUrl']),
     });
   }

@@ -55,13 +55,17 @@ function loaderFor(file: string): string[] {
   if (!file.endsWith('.ts')) return [];
   const loader = findTsNode(file, 'ts-node/register/transpile-only');
   if (loader) return ['--require', loader];
-  throw failure(file, 'ts-node is not installed beside the program', 'Install it, or name the compiled .js file.');
+  throw failure(
+    file,
+    'ts-node is needed to run this TypeScript program, and is not installed in its project',
+    'Run npm install --save-dev ts-node typescript there, or name the compiled .js file.',
+  );
 }
 
 /** The message of an uncaught error, without the line of source that Node prints above it and the stack below. */
 function reasonIn(stderr: string): string {
   const message = stderr.replace(/^[^]*?^\s*\^+\s*$/m, '').split(/^\s+at |^Node\.js v/m)[0];
-  return message.trim().replace(/\s*\n\s*/g, ' ') || 'it gave no reason';
+  return message.trim().replace(/\s*\n\s*/g, ' ') || 'it printed no error';
 }
 
 function failure(file: string, message: string, next: string): DiagnosticError {

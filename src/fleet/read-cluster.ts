@@ -19,7 +19,7 @@ import { isDnsLabel } from '../core/names';
 import { show, showType } from '../core/sensitive';
 import { DEFAULT_DECRYPTION_SECRET } from '../model/stage-files';
 
-const NO_PASSWORD = 'It can hold no password: use a credential helper or an SSH key.';
+const NO_PASSWORD = 'The URL must not contain a password: use a credential helper or an SSH key.';
 
 /** One cluster, from the shared settings with its own laid over them. */
 export function readCluster(name: string, settings: Layers, reader: SettingReader): ClusterDefinition {
@@ -42,12 +42,12 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
   const repositories = readRepositories(settings.at('repositories'), reader);
   const git = readGit(name, settings.at('git'), reader);
   if (git && repositories.get(git.sourceName)?.kind === 'git') {
-    const message = `the repository ${git.sourceName} would replace the source from which the cluster ${name} is run`;
+    const message = `the repository ${git.sourceName} would replace the GitRepository from which Flux applies the cluster ${name}`;
     reader.refuse(
       settings.at('repositories').at(git.sourceName),
       'invalid-name',
       message,
-      'Rename it, or set git.sourceName.',
+      'Rename the repository, or set git.sourceName.',
     );
   }
   return {
@@ -78,7 +78,14 @@ export function readCluster(name: string, settings: Layers, reader: SettingReade
 function isFileOrInline(item: Layers, key: string, reader: SettingReader): boolean {
   const value = item.value<unknown>();
   if (isMap(value) || (typeof value === 'string' && value !== '')) return true;
-  return reader.refuse(item, 'invalid-value', `${key} holds ${showType(value)}`, 'Give a path, or a map.') ?? false;
+  return (
+    reader.refuse(
+      item,
+      'invalid-value',
+      `${key} holds ${showType(value)}`,
+      'Give the path of a file, or write the content inline as a map.',
+    ) ?? false
+  );
 }
 
 function readGit(cluster: string, setting: Layers, reader: SettingReader): GitDefinition | undefined {

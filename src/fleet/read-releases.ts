@@ -26,7 +26,8 @@ export function readRepositories(all: Layers, reader: SettingReader): Map<string
 
 function readRepository(name: string, setting: Layers, reader: SettingReader): RepositoryDefinition | undefined {
   const subject = `the repository ${name}`;
-  if (!isDnsLabel(name)) return reader.refuse(setting, 'invalid-name', `${subject} has a bad name`, `${LABEL_RULE}.`);
+  if (!isDnsLabel(name))
+    return reader.refuse(setting, 'invalid-name', `${subject} has an invalid name`, `${LABEL_RULE}.`);
   const kinds = (['helm', 'oci', 'git'] as const).filter((each) => setting.at(each).isSet);
   if (kinds.length !== 1) {
     const message = `${subject} has ${kinds.length === 0 ? 'no address' : kinds.join(' and ')}`;
@@ -38,7 +39,12 @@ function readRepository(name: string, setting: Layers, reader: SettingReader): R
     ['insecure', 'oci'],
   ]) {
     if (kind === owner || !setting.at(key).isSet) continue;
-    reader.refuse(setting.at(key), 'repository-kind', `${subject} has ${key}, which goes with ${owner}`, 'Remove it.');
+    reader.refuse(
+      setting.at(key),
+      'repository-kind',
+      `${subject} has ${key}, which applies only to ${owner} repositories`,
+      `Remove ${key}.`,
+    );
   }
   const { holds, form } = ADDRESSES[kind];
   const next = `Write it as ${form}. Credentials go in the Secret that secretName names.`;
@@ -71,7 +77,7 @@ export function readReleases(
   const enabled = all.keys().filter((name) => all.at(name).at('enabled').value<boolean>() !== false);
   const namespaces = new Map(enabled.map((name) => [name, all.at(name).at('namespace').value<string>() ?? '']));
   for (const name of all.keys().filter((each) => !namespaces.has(each) && !all.at(each).at('repository').isSet)) {
-    const message = `the release ${name} is switched off, but nothing declares it`;
+    const message = `the release ${name} has enabled: false, but no release of that name is declared`;
     reader.refuse(all.at(name), 'unknown-name', message, didYouMean(name, shortlist(name, enabled)));
   }
   const declared = enabled.filter((each) => all.at(each).at('repository').isSet);
@@ -79,8 +85,8 @@ export function readReleases(
     const setting = all.at(name);
     const subject = `the release ${name}`;
     if (!isDnsLabel(name) || name.length > MAX_RELEASE_NAME_LENGTH) {
-      const next = `${LABEL_RULE}, at most ${MAX_RELEASE_NAME_LENGTH}.`;
-      return reader.refuse(setting, 'invalid-name', `${subject} has a bad name`, next) ?? [];
+      const next = `${LABEL_RULE}, at most ${MAX_RELEASE_NAME_LENGTH} characters.`;
+      return reader.refuse(setting, 'invalid-name', `${subject} has an invalid name`, next) ?? [];
     }
     if (!setting.at('repository').isSet && !setting.at('namespace').isSet) {
       const next =
@@ -138,7 +144,7 @@ function readChart(name: string, setting: Layers, repository: RepositoryDefiniti
   if (repository.kind === 'git') {
     const message = `the release ${name} has a version, which Flux ignores for a chart in Git`;
     if (version.isSet) reader.refuse(version, 'invalid-value', message, `Set the ref of ${repository.name}.`);
-    const next = 'Give its folder inside the repository.';
+    const next = "Give the chart's folder inside the Git repository.";
     return { chart: reader.checked(chart, what, (text) => innerPath(text) !== undefined, next) ?? name };
   }
   const isName = (text: string) => /^\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(text);
@@ -162,10 +168,10 @@ function readDependency(
   const namespace = foreign ?? namespaces.get(name);
   if (namespace !== undefined) return { name, namespace };
   const [state, next] = all.at(name).isSet
-    ? ['is switched off', 'Switch both on, or both off.']
+    ? ['is switched off', 'Enable both releases, or disable both.']
     : [
         'is unknown',
-        `${didYouMean(name, shortlist(name, namespaces), '')} A release outside the fleet is namespace/name.`,
+        `${didYouMean(name, shortlist(name, namespaces), '')} Write a release outside the fleet as namespace/name.`,
       ];
   return reader.refuse(item, 'unknown-name', `${subject} depends on ${name}, which ${state}`, next.trim());
 }
@@ -217,6 +223,6 @@ function readTemplates(setting: Layers, subject: string, reader: SettingReader):
     return content === undefined ? [] : withLocation({ name, content }, () => item.locate());
   });
   if (unique(templates.map((each) => each.name)).length < templates.length)
-    reader.refuse(setting, 'invalid-value', `two extra templates of ${subject} have one file name`, 'Rename one.');
+    reader.refuse(setting, 'invalid-value', `two extra templates of ${subject} have the same file name`, 'Rename one.');
   return templates;
 }

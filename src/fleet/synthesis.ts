@@ -52,7 +52,7 @@ export function synthesizeOne(file: string, names?: readonly string[], options?:
   throw new DiagnosticError({
     code: 'cluster-needed',
     file,
-    message: `this works on one cluster, and there are ${selected.length}`,
+    message: `this command works on one cluster at a time, and there are ${selected.length}`,
     next: `Pick one with --cluster, such as --cluster ${selected[0].name}.`,
   });
 }
@@ -143,8 +143,14 @@ export function chooseCatalog(cluster: ClusterDefinition, given?: CatalogData, s
     throw error instanceof DiagnosticError ? refuse(error.diagnostics) : error;
   }
   if (synthesizedFor === undefined || synthesizedFor === catalog.version) return catalog;
-  const message = `the cluster is to run Cozystack ${catalog.version}, but its platform was made for ${synthesizedFor}`;
-  throw refuse([{ code: 'invalid-catalog', message, next: "Choose the release with the cluster's cozystack alone." }]);
+  const message = `the fleet sets the cluster to Cozystack ${catalog.version}, but its platform was made for ${synthesizedFor}`;
+  throw refuse([
+    {
+      code: 'invalid-catalog',
+      message,
+      next: "Choose the release in one place only: the cluster's cozystack setting.",
+    },
+  ]);
 }
 
 /** Where a cluster's Flux finds its stages, if the fleet says. */

@@ -16,7 +16,7 @@ export class Review {
    */
   public static between(before: IConstruct | string, after: IConstruct | string, options: ReviewOptions = {}): Review {
     if (options.base !== undefined && typeof before !== 'string') {
-      const message = 'the option base reads the earlier side from Git, and that side is an app';
+      const message = 'the option base reads the argument before from Git, so before must be a path, not an app';
       throw new DiagnosticError({
         code: 'invalid-value',
         message,

@@ -17,5 +17,10 @@ export function asWritten({ objects, diagnostics }: Input): Manifest[] {
 
 /** The error for a side that holds nothing, which is more often a wrong path than an empty cluster. */
 export function emptySide(file: string, next: string): DiagnosticError {
-  return new DiagnosticError({ code: 'no-input', file, message: 'this side holds no object', next });
+  return new DiagnosticError({
+    code: 'no-input',
+    file,
+    message: 'this side of the comparison holds no Kubernetes object',
+    next,
+  });
 }

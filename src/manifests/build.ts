@@ -45,19 +45,19 @@ export function build(input: Input, options: BuildOptions = {}): Synthesis {
   const changesMode =
     options.mode !== undefined && synthesis.cluster?.mode !== undefined && options.mode !== synthesis.cluster.mode;
   if (!platform && changesMode) {
-    const message = `the input holds an operator, and so is a finished platform in ${synthesis.cluster?.mode} mode`;
+    const message = `the mode cannot be changed, because the input holds Cozystack's operator and so is a platform already synthesized in ${synthesis.cluster?.mode} mode`;
     diagnostics.push({
       code: 'multiple-platforms',
       message,
-      next: 'To change the mode, give the platform Package without the operator.',
+      next: "To change the mode, use an input that has the platform Package but not the operator's objects.",
     });
   } else if (!platform && (options.installer || options.clusterCa)) {
     const message =
-      'the installer values and the cluster CA reach nothing, because the input has no platform to synthesize';
+      'the installer values and the cluster CA have no effect, because the input has no platform to synthesize';
     diagnostics.push({
       code: 'no-effect',
       message,
-      next: 'Add the platform Package, without the operator, or leave them out.',
+      next: "Add the platform Package, without the operator's objects, or leave out the installer values and the cluster CA.",
     });
   }
   return { ...synthesis, diagnostics: inReportOrder(diagnostics) };

@@ -74,7 +74,7 @@ function movedFault({ manifest, locate }: SourcedManifest): Diagnostic {
   return {
     code: 'invalid-secret',
     message: `${describe(manifest)} is encrypted, and synthesis moves its values to where Flux could not decrypt them`,
-    next: 'Make it an input of a fleet: sync encrypts the result anew.',
+    next: "List the file under a fleet's inputs and deliver it with cozy8s sync, which encrypts the output again.",
     ...locate(['sops']),
   };
 }

@@ -43,9 +43,9 @@ function ofCheckout(folder: string, base: CatalogData) {
     code: 'unknown-platform-chart',
     file: folder,
     message: templatesDigest
-      ? `the platform chart's templates (digest ${templatesDigest.slice(0, 12)}) are not ones whose logic is known`
-      : 'the platform chart has no templates here, so its logic is not known',
-    next: 'Use this catalog in managed mode, where the chart itself expands the platform.',
+      ? `expanded mode does not support this platform chart, because cozy8s does not know its templates (digest ${templatesDigest.slice(0, 12)})`
+      : 'expanded mode does not support this platform chart, because the checkout lacks its templates',
+    next: "Use this catalog in managed mode (--mode managed), where Cozystack's own chart creates the platform's objects.",
   };
   return { catalog, added: catalog.kinds, warnings: bundles ? [] : [warning] };
 }
@@ -60,7 +60,7 @@ function ofDefinitions(source: string, base: CatalogData) {
   for (const object of objects.filter(({ manifest }) => isType(manifest, Kinds.ApplicationDefinition))) {
     const shape = checkShape(object.manifest, base);
     if (isTemplated(object.manifest)) {
-      const message = `${describe(object.manifest)} has template actions`;
+      const message = `${describe(object.manifest)} contains Helm template actions ({{ ... }})`;
       report([{ code: 'templated-definition', message, next: RENDER_FIRST }], object);
     } else if (shape.sound) {
       // A key that this release's CRD lacks is the author's affair: the importing user cannot mend it.
@@ -75,7 +75,7 @@ function ofDefinitions(source: string, base: CatalogData) {
     throw new DiagnosticError({
       code: 'nothing-to-import',
       file: fileLabel(source),
-      message: 'this is no Cozystack checkout, and it holds no ApplicationDefinition',
+      message: 'this path is not a Cozystack checkout, and it holds no ApplicationDefinition',
       next: "Name a checkout's root, a folder of definitions, or a Helm chart.",
     });
   }

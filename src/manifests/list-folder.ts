@@ -18,7 +18,7 @@ export function diskLister(): ListFolder {
     if (!found && lstatSync(folder, { throwIfNoEntry: false })) {
       throw absent(
         `this link leads to ${readlinkSync(folder)}, which does not exist`,
-        'Restore that, or remove the link.',
+        "Restore the link's target, or remove the link.",
       );
     }
     if (!found?.isDirectory()) return undefined;

@@ -28,7 +28,8 @@ function readCopy(ref: string, revision: Revision): Input & OutputLayout {
   const inCommit = (file: string) => {
     const real = existsSync(file) ? realpathSync(file) : undefined;
     if (real !== undefined && (real + path.sep).startsWith(root) && !isInSubmodule(real)) return file;
-    const message = 'this is a submodule, or a link to something outside the commit';
+    const message =
+      'this path cannot be read from the commit, because it is a submodule or a link to something outside the commit';
     const next = 'Check the commit out, and compare the two folders.';
     throw new DiagnosticError({ code: 'unreadable-file', file, message, next });
   };

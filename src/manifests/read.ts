@@ -157,13 +157,13 @@ function checkKustomization(
   );
   const mismatch = omitted
     ? `leaves out ${path.relative(folder, omitted)}`
-    : foreign && `lists ${show(foreign)}, which is no .yaml, .yml or .json file or folder beside it`;
+    : foreign && `lists ${show(foreign)}, which is not a .yaml, .yml or .json file or a subfolder in its folder`;
   const fault =
     overlayFault(mapAt(document.value, [])) ??
     (mismatch && {
       path: ['resources'],
       message: `this kustomization ${mismatch}`,
-      next: `Make the list and the folder agree. ${USE_KUSTOMIZE}`,
+      next: `List exactly the folder's manifests under resources. ${USE_KUSTOMIZE}`,
     });
   if (!fault) return { faults: [], isListed };
   const { message, next } = fault;

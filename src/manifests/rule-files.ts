@@ -17,7 +17,7 @@ export function loadRules(file: string): LoadedRule[] {
   // For its message where the file is missing.
   readText(file);
   if (!/\.(?:ts|[cm]?js)$/.test(file)) {
-    const next = 'Name a .ts or .js file. Add a rule in Python to its app, with Checks.add.';
+    const next = 'Name a .ts or .js file. For a rule written in Python, call Checks.add in the Python app.';
     throw refusal(file, 'house rules are loaded from TypeScript and JavaScript files only', next);
   }
   const exported = exportsOf(file);
@@ -60,7 +60,12 @@ function exportsOf(file: string): unknown {
   // A program that runs under ts-node has its own settings, which a second registration would replace.
   if (file.endsWith('.ts') && !require.extensions['.ts']) {
     const tsNode = findTsNode(file, 'ts-node');
-    if (!tsNode) throw refusal(file, 'ts-node is not installed beside the rules', 'Install it, or name a .js file.');
+    if (!tsNode)
+      throw refusal(
+        file,
+        'ts-node is needed to load this TypeScript file, and is not installed in its project',
+        'Run npm install --save-dev ts-node typescript there, or name a .js file.',
+      );
     require(tsNode).register({ transpileOnly: true, compilerOptions: TS_NODE_OPTIONS });
   }
   try {

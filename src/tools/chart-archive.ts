@@ -99,7 +99,7 @@ export function chartMetadata(files: ChartFiles): JsonMap & { readonly name: str
     throw new DiagnosticError({
       code: 'invalid-chart',
       message: messageOf(error),
-      next: 'Correct it: Helm refuses it too.',
+      next: 'Correct the file: Helm refuses it too.',
     });
   }
 }

@@ -42,7 +42,10 @@ export function withRevision<T>(
   const resolved = runGitSync(['rev-parse', '--verify', '--quiet', operand(`${ref}^{commit}`)], { cwd });
   const commit = resolved.stdout.toString().trim();
   if (!resolved.ok || !/^[0-9a-f]+$/.test(commit)) {
-    throw refusal(`git knows no commit ${ref}`, 'Check the name. A shallow clone must fetch it first.');
+    throw refusal(
+      `the Git repository has no commit ${ref}`,
+      'Check the name of the ref. In a shallow clone, fetch the commit first.',
+    );
   }
 
   return withScratchSync((scratch) => {

@@ -42,7 +42,9 @@ export function runGitSync(args: readonly GitArgument[], options: RunOptions = {
 /** Why git failed, in its own words: on one line, without its hints and without the credentials of a URL. */
 export function gitFailure({ stderr, status }: RunResult): string {
   const lines = stderr.split(/[\r\n]+/).flatMap((line) => (line.startsWith('hint:') ? [] : line.trim() || []));
-  return withoutCredentials(lines.join(' ')) || (status === null ? 'git was ended' : `git exited with ${status}`);
+  return (
+    withoutCredentials(lines.join(' ')) || (status === null ? 'git was ended by a signal' : `git exited with ${status}`)
+  );
 }
 
 function word(argument: GitArgument): string {

@@ -69,7 +69,7 @@ export class ChartClient {
       throw new DiagnosticError({
         code: 'chart-digest-mismatch',
         message: `${address} ${version} has the digest ${digest}, and is pinned to ${request.digest}`,
-        next: 'The chart was published again, or the pin is of another version. Review the chart before you pin it anew.',
+        next: 'The chart was published again, or the pinned digest belongs to another version. Review the chart before you pin the new digest.',
       });
     }
     const file = writeCached(ARCHIVES, archiveName(digest), archive);
@@ -199,7 +199,7 @@ function helm(chart: ChartRequest, args: readonly string[], retries = 0): RunRes
   const login = isOciUrl(chart.repository) ? 'helm registry login' : 'helm repo add';
   throw new DiagnosticError({
     code: 'chart-unavailable',
-    message: `${subject} cannot be had: ${reason}`,
+    message: `${subject} cannot be fetched: ${reason}`,
     next: `Check the address, the version and the network. Where a login is needed, run ${login} first.`,
   });
 }
@@ -210,8 +210,8 @@ function checkRequest({ repository, name, digest }: ChartRequest): void {
     throw refuse(`${show(repository)} is not the URL of a repository`, 'Begin it with https://, http:// or oci://.');
   if (new URL(repository).username)
     throw refuse(
-      `${show(repository)} holds a login`,
-      'Remove it, and log in with helm repo add or helm registry login.',
+      `${show(repository)} contains credentials`,
+      'Remove them from the URL, and log in with helm repo add or helm registry login.',
     );
   if (typeof name !== 'string' || !/^\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(name))
     throw refuse(`${show(name)} is not the name of a chart`, 'Use letters, digits and inner -_. only.');

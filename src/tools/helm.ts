@@ -86,7 +86,7 @@ export function helmVersionSync(): string {
 function versionIn(result: RunResult): string {
   const version = /^v?(\d+\.\d+\S*)/.exec(result.stdout.toString())?.[1];
   if (result.ok && version) return version;
-  const message = `helm does not tell its version: ${helmError(result)}`;
+  const message = `helm version failed: ${helmError(result)}`;
   throw new DiagnosticError({ code: 'missing-program', message, next: 'Install Helm 4.1 and run again.' });
 }
 
@@ -97,7 +97,7 @@ export function helmVersionFaults(version: string): Fault[] {
   return [
     {
       code: 'helm-version-differs',
-      message: `Helm ${version} treats null in a chart's values otherwise than the cluster's Helm, so some objects differ`,
+      message: `Helm ${version} treats null in a chart's values differently from the cluster's Helm, so some rendered objects differ from the cluster's`,
       next: 'Use Helm 4.1 or 3.19 to see what the cluster will get.',
     },
   ];

@@ -171,6 +171,7 @@ function withoutSecrets(error: string, objects: readonly Manifest[]): string {
 }
 
 function unreachable(message: string): DiagnosticError {
-  const next = 'Check --kubeconfig and --context, and that the cluster is up and lets you read.';
+  const next =
+    'Check --kubeconfig and --context, that the cluster is up, and that you have permission to read from it.';
   return new DiagnosticError({ code: 'cluster-unreachable', message, next });
 }

@@ -132,7 +132,10 @@ export class OciRepository {
     const bytes = this.session.bodyOf(response, wanted);
     const algorithm = /^(sha256|sha512):/.exec(wanted)?.[1];
     if (algorithm && digestOf(bytes, algorithm) !== wanted)
-      throw this.session.failure(`what the registry sent for ${wanted} has another digest`, 'Check the registry.');
+      throw this.session.failure(
+        `the content that the registry sent for ${wanted} does not match that digest`,
+        'Check the registry.',
+      );
     return bytes;
   }
 }

@@ -26,7 +26,7 @@ export async function sopsDecrypt(text: string, file: string, ageKey?: string): 
   if (result.ok) return result.stdout.toString();
   const [message, next] =
     result.status === KEY_NOT_FOUND
-      ? ['no key at hand decrypts this file', "Set SOPS_AGE_KEY_FILE to the key of one of the file's recipients."]
+      ? ['sops has no key that decrypts this file', "Set SOPS_AGE_KEY_FILE to the key of one of the file's recipients."]
       : result.status === MAC_MISMATCH
         ? ['this file was changed after it was encrypted', 'Restore it, and make the change with sops edit.']
         : [`sops cannot decrypt this file: ${outcome(result)}`, 'Run sops decrypt on it, with sops 3.10 or later.'];
@@ -73,5 +73,5 @@ function sops(args: readonly string[], input: string, ageKey?: string): Promise<
 
 /** Not what sops printed, which can quote a value. */
 function outcome({ status }: RunResult): string {
-  return status === null ? 'it was ended' : `it exited with ${status}`;
+  return status === null ? 'it was ended by a signal' : `it exited with ${status}`;
 }

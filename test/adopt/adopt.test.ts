@@ -266,7 +266,7 @@ describe('the operator', () => {
   });
 
   test('a dump without it earns a warning', async () => {
-    expect((await adopted([platformPackage()])).stderr).toContain('cozystack-operator was not seen');
+    expect((await adopted([platformPackage()])).stderr).toContain('cozystack-operator was not found');
   });
 });
 

@@ -59,7 +59,7 @@ it.each([
   [regex('(', ''), 'Invalid regular expression'],
   [regex('a', '$1'), 'no such group'],
   [regex('a', '', 'a.yml'), 'Did you mean a.yaml?'],
-  [regex('web', 'other', 'Chart.yaml'), 'lacks its name'],
+  [regex('web', 'other', 'Chart.yaml'), "no longer has the chart's name"],
 ])('refuses a patch at its line: %#', (patch, message) => {
   expect(() => textAfter('a', patch)).toThrow('fleet.yaml:7: error [invalid-chart-patch]');
   expect(() => textAfter('a', patch)).toThrow(message);

@@ -111,13 +111,19 @@ describe('a finding', () => {
   });
 
   test.each([
-    ['spec: {users: {u: {password:hunter2}}}', 'users.u has password and its value as one key'],
-    ['spec: {users: {u: {password hunter2}}}', 'users.u has password and its value as one key'],
+    [
+      'spec: {users: {u: {password:hunter2}}}',
+      'users.u has password and its value run together, so YAML reads them as one key',
+    ],
+    [
+      'spec: {users: {u: {password hunter2}}}',
+      'users.u has password and its value run together, so YAML reads them as one key',
+    ],
     ['spec: {users: {u: {password: a,hunter2}}}', 'users.u has an unknown key without a value'],
     ['spec: {users: {u: {x7Kq2mPz9Lw4}}}', 'users.u has an unknown key without a value'],
     ['spec: {users: {u: {password: a, pasword: null, password hunter2, password hunter2}}}', 'a key is given twice'],
-    ['spec: {users: {u: {password: *hunter2}}}', 'no known alias'],
-    ['spec: {users: {u: {password: !hunter2 }}}', 'no known alias'],
+    ['spec: {users: {u: {password: *hunter2}}}', 'no such alias or tag'],
+    ['spec: {users: {u: {password: !hunter2 }}}', 'no such alias or tag'],
     ['spec: {users: {u: {password: "hunter2}}}', 'unexpected end'],
     ['spec: {storageClass: 202506072025060720250607}', 'storageClass is a number'],
     ['spec: {storageClass: 20250607}', 'storageClass is a number'],

@@ -72,7 +72,11 @@ describe('reading', () => {
 
   test('refuses a placeholder that was not filled in, and keeps one in quotes', () => {
     expect(faults('a: 1\nb:\n  c: {{ hunter2 }}')).toMatchObject([
-      { code: 'invalid-yaml', line: 3, message: 'b.c has a map as a key, as a placeholder {{ ... }} does' },
+      {
+        code: 'invalid-yaml',
+        line: 3,
+        message: 'b.c has a map as a key, which is how YAML reads an unfilled placeholder {{ ... }}',
+      },
     ]);
     expect(read('a: "{{ x }}"\n"[object Object]": 1')).toEqual({ a: '{{ x }}', '[object Object]': 1 });
   });
@@ -87,7 +91,11 @@ describe('reading', () => {
     '.nan',
   ])('refuses %s rather than change it', (word) => {
     expect(faults(`a: 1\nb:\n  c: ${word}`)).toMatchObject([
-      { code: 'unsafe-number', line: 3, message: 'b.c is a number that cannot be carried exactly' },
+      {
+        code: 'unsafe-number',
+        line: 3,
+        message: 'b.c is a number that cozy8s cannot represent exactly, such as .inf or an integer beyond 2^53',
+      },
     ]);
   });
 

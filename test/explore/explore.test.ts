@@ -71,10 +71,10 @@ describe('why', () => {
       'is installed, in the variant default.\n  It comes with authentication.oidc.enabled.',
     ],
     ['keycloak', full, 'is not installed by this input.\n  It comes with authentication.oidc.enabled.'],
-    ['bucket-application', inputFile(platformPackage({}, 'isp-hosted')), 'added for the packages that need it'],
+    ['bucket-application', inputFile(platformPackage({}, 'isp-hosted')), 'adds it because other packages depend on it'],
     ['kubevirt', inputFile(platformPackage({}, 'isp-hosted')), 'It needs the iaas bundle.'],
     ['local-ccm', inputFile(pkg('cozystack.local-ccm')), 'A Package document declares it.'],
-    ['nfs-driver', full, 'where enabledPackages lists cozystack.nfs-driver'],
+    ['nfs-driver', full, 'only if enabledPackages lists cozystack.nfs-driver'],
     ['kafka-application', broken, 'cozystack.kafka-operator (missing)'],
   ])('explains %s', async (name, file, words) => {
     expect(await answer('why', name, '-f', file)).toContain(words);

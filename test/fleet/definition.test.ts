@@ -262,7 +262,7 @@ describe('the clusters of a fleet', () => {
   test('cannot be synced from plain input', async () => {
     expect(await cozy8s('sync', '-f', inputFile(configMap('x')))).toMatchObject({
       exitCode: 1,
-      stderr: expect.stringMatching(/this is not a fleet\n.*\n1 error/),
+      stderr: expect.stringMatching(/this file is not a fleet file\n.*\n1 error/),
     });
   });
 

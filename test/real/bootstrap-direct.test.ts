@@ -82,7 +82,7 @@ describe('bootstrap', () => {
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/cozystack-operator: 0 of 1 pods.*operator-1: ImagePullBackOff: no route to the registry/);
     expect(stderr).toContain('Deployment cozy-fluxcd/flux: it does not exist yet');
-    expect(stderr).toContain('not begun: sources, packages, root, tenant-root, tenant-acme');
+    expect(stderr).toContain('these steps have not started: sources, packages, root, tenant-root, tenant-acme');
   });
 
   test("leaves the operator's CRDs alone, and does not create a Package that is the chart's", async () => {

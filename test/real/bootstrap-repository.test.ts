@@ -76,7 +76,7 @@ afterAll(() => server.stop());
 
 test.each([
   ['a missing key', [], 'the cluster has no Secret cozy-system/sops-age'],
-  ['a wrong key', ['--age-key-file', at('author.key')], 'the age key is not that of a recipient'],
+  ['a wrong key', ['--age-key-file', at('author.key')], 'the age key cannot decrypt the secrets'],
   ['a file that is no key', ['--age-key-file', at('token')], 'holds no private age key'],
   ['SSH without a key', ['--age-key-file', at('prod.key'), '--git-url', 'git@git.example.com:f.git'], 'ssh://git@'],
 ])('%s is refused before anything is written', async (_, flags, words) => {
@@ -98,7 +98,7 @@ test('in a terminal it asks before it writes to the current context', async () =
 
 test("the source waits for Flux, and then Flux's own words say why it is not ready", async () => {
   const flags = [...fleet, ...credentials, '--age-key-file', at('prod.key')];
-  expect((await attempt(...flags)).stderr).toContain('not begun: flux, source, kustomization');
+  expect((await attempt(...flags)).stderr).toContain('these steps have not started: flux, source, kustomization');
   await standIn.startOperator();
   await attempt(...flags);
   await standIn.ready('gitrepository', 'fleet', 'cozy-system', 'authentication required');
@@ -199,7 +199,7 @@ test("what sync pushed is opened by the cluster's key, and by no other", async (
   await output('git', ['clone', '--quiet', '--branch=live', at('remote.git'), at('clone')]);
 
   const pushed = ['-f', at('clone/clusters/prod'), '--age-key-file'];
-  expect((await attempt(...pushed, at('author.key'))).stderr).toContain('the age key is not that of a recipient');
+  expect((await attempt(...pushed, at('author.key'))).stderr).toContain('the age key cannot decrypt the secrets');
   await server.kubectl(['delete', 'secret', 'registry', '-n', 'cozy-system']);
   expect(await attempt(...pushed, at('prod.key'), '--no-repository')).toMatchObject({ exitCode: 0 });
   expect(await secretData('registry')).toEqual({ password: PASSWORD });

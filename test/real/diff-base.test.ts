@@ -92,8 +92,8 @@ test('--base reads a folder that has since moved', async () => {
 });
 
 test.each([
-  ['no-such-branch', 'git knows no commit no-such-branch'],
-  ['^HEAD', 'git knows no commit'],
+  ['no-such-branch', 'the Git repository has no commit no-such-branch'],
+  ['^HEAD', 'the Git repository has no commit'],
   ['--all', 'cannot be given to git'],
   ['HEAD', 'HEAD:broken.yaml:'],
 ])('--base %s is a clear error', async (ref, message) => {

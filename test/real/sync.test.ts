@@ -527,7 +527,7 @@ describe('secrets', () => {
       expect(stdout + stderr).not.toContain('hunter2');
     };
     process.env.SOPS_AGE_KEY_FILE = keys.staging.file;
-    await expectRefusal(/db\.yaml: error \[sops-failed\] no key at hand/);
+    await expectRefusal(/db\.yaml: error \[sops-failed\] sops has no key that decrypts/);
     process.env.SOPS_AGE_KEY_FILE = keys.admin.file;
 
     writeFiles(fleet.folder, {

@@ -114,7 +114,9 @@ describe('Review.between', () => {
   test("refuses an app with errors, a fleet's constructs, and an app from Git", () => {
     expect(() => Review.between(shop('1Gi'), shop('lots'))).toThrow('[invalid-value]');
     expect(() => Review.between(shop('1Gi'), new Fleet().addCluster('prod'))).toThrow('[fleet-usage]');
-    expect(() => Review.between(shop('1Gi'), shop('2Gi'), { base: 'HEAD' })).toThrow('that side is an app');
+    expect(() => Review.between(shop('1Gi'), shop('2Gi'), { base: 'HEAD' })).toThrow(
+      'before must be a path, not an app',
+    );
   });
 });
 

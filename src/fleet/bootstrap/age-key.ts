@@ -16,7 +16,7 @@ export function readAgeKey(file: string): string {
     code: 'bootstrap-incomplete',
     file: fileLabel(file),
     message: 'the file holds no private age key',
-    next: 'Name the file that age-keygen wrote, with its line AGE-SECRET-KEY-…. Flux can use no SSH key, no key of a plugin and none under a passphrase.',
+    next: 'Name the file that age-keygen wrote, with its line AGE-SECRET-KEY-…. Flux cannot use SSH keys, age plugin keys or keys protected by a passphrase.',
   });
 }
 

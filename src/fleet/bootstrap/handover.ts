@@ -69,8 +69,8 @@ export function refuseOtherFolder(
   if (followed === wanted) return;
   throw new DiagnosticError({
     code: 'cluster-follows-other-folder',
-    message: `the cluster follows ${followed}, and the input is for ${wanted}`,
-    next: 'Check the context and --cluster. If its stages have moved, give --force.',
+    message: `Flux on this cluster applies the path ${followed}, but the input is for ${wanted}`,
+    next: 'Check the kubectl context and --cluster. If you moved the output on purpose, give --force.',
   });
 }
 
@@ -100,8 +100,8 @@ function checkedUrl(given: string): string {
   const url = asFluxUrl(given);
   if (isUrl(url, 'ssh') || (isUrl(url, 'https', 'http') && !/^[^/]*\/\/[^/]*@/.test(url))) return url;
   throw incomplete(
-    `Flux cannot be given the repository ${show(withoutCredentials(given))}`,
-    'Give an https:// or ssh:// URL with no credential in it. Those have flags of their own.',
+    `Flux cannot use the repository URL ${show(withoutCredentials(given))}`,
+    'Give an https:// or ssh:// URL with no credential in it. Pass credentials with --git-username and --git-password-file, or with --git-ssh-key-file.',
   );
 }
 
@@ -113,7 +113,10 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
   const credentialObjects = [given ?? declared.get(idOf(secret)) ?? []].flat();
   const hasCredentials = credentialObjects.length > 0 || has(secret);
   if (given && !isType(source, Kinds.GitRepository))
-    throw incomplete(`${describe(source)} has no use for Git credentials`, 'Declare its Secret in the input.');
+    throw incomplete(
+      `${describe(source)} is not a GitRepository, so it cannot use the Git credentials given`,
+      'Declare its Secret in the input.',
+    );
   if (isNamed && hasCredentials === false) {
     const message = `${describe(source)} needs ${describe(secret)}, which neither the input nor the cluster has`;
     throw incomplete(message, 'Declare or create the Secret, or give Git credentials: see --help.');
@@ -122,9 +125,12 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
   const inStages = declared.get(idOf(source));
   if (inStages) {
     // Flux applies the declaration too, and would undo whatever we added to it.
-    const next = 'Change its declaration, or leave the flag out.';
+    const next = 'Change the source in the input, or leave out the --git-* flag that conflicts with it.';
     if (given && !isNamed)
-      throw incomplete(`${describe(source)} is declared without a secretRef for the credentials`, next);
+      throw incomplete(
+        `${describe(source)} is declared without a secretRef, so Flux would not use the Git credentials given`,
+        next,
+      );
     const differs = (value: string | undefined, ...at: string[]) =>
       value !== undefined && value !== valueAt(inStages, ['spec', ...at]);
     if (differs(url && asFluxUrl(url), 'url') || differs(branch, 'ref', 'branch'))
@@ -140,7 +146,7 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     const changesBranch = branch !== undefined && url === undefined;
     if (has(source) !== false && !given && !changesBranch) return [];
     const remedy = isType(source, Kinds.GitRepository) ? 'Give --git-url, or declare it' : 'Declare it';
-    throw incomplete(`the address of ${describe(source)} is not known`, `${remedy} in the input.`);
+    throw incomplete(`the URL of ${describe(source)} is not known`, `${remedy} in the input.`);
   }
   const address = checkedUrl(url);
   refuseUnfitting(address, credentials, hasCredentials);
@@ -157,10 +163,10 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
 function refuseUnfitting(url: string, credentials: GitCredentials, hasCredentials: boolean | undefined): void {
   const isSsh = isUrl(url, 'ssh');
   if (isSsh && (unlessEmpty(credentials) ? !credentials.identity : hasCredentials === false))
-    throw incomplete(`Flux needs a key to read ${url}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
+    throw incomplete(`Flux needs an SSH key to read ${url}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
   if (!isSsh && credentials.identity)
     throw incomplete(
-      `an SSH key cannot open ${withoutCredentials(url)}`,
+      `an SSH key cannot be used with the URL ${withoutCredentials(url)}`,
       'Give an ssh:// URL, or --git-username and --git-password-file.',
     );
 }
@@ -177,13 +183,13 @@ function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>,
   const identities = keysForFlux(ageKey);
   if (identities.length === 0) {
     const message = "Cozystack's Flux cannot read the age key: it is post-quantum, or it is damaged";
-    throw incomplete(message, 'Give a key that age-keygen made without -pq, and encrypt the secrets for that.');
+    throw incomplete(message, 'Give a key that age-keygen made without -pq, and encrypt the secrets for that key.');
   }
   const audiences = handover.recipients ? [handover.recipients] : encrypted.map(recipientsOf);
   const closed = audiences.find((recipients) => recipients.length > 0 && !opensFor(identities, recipients));
   if (closed) {
-    const message = `the age key is not that of a recipient of the stages' secrets: ${closed.join(', ')}`;
-    throw incomplete(message, 'Give the private key of one of these with --age-key-file.');
+    const message = `the age key cannot decrypt the secrets, which are encrypted for these recipients: ${closed.join(', ')}`;
+    throw incomplete(message, 'Give the private key of one of these recipients with --age-key-file.');
   }
   // Flux reads age identities only from keys with this ending.
   return [plumbing(secret, { stringData: { 'age.agekey': `${identities.join('\n')}\n` } })];

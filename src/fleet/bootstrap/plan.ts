@@ -42,7 +42,7 @@ export function refuseOtherRelease({ cluster }: BootstrapInput, live: ReadonlyMa
   throw new DiagnosticError({
     code: 'cluster-runs-other-release',
     message: `the cluster runs Cozystack ${running}, and the input is for ${wanted}`,
-    next: 'Check the context and --cozystack. To change the release from here, review it with cozy8s diff, and give --force.',
+    next: 'Check the kubectl context and --cozystack. To change the release with bootstrap, review the change with cozy8s diff, and give --force.',
   });
 }
 
@@ -53,7 +53,7 @@ export function refuseOtherMode({ cluster }: BootstrapInput, live: ReadonlyMap<s
   throw new DiagnosticError({
     code: 'cluster-runs-other-mode',
     message: `the cluster's platform is in ${running} mode, and the input is for ${cluster.mode} mode`,
-    next: 'Check the context and --mode. To change the mode from here, review it with cozy8s diff, and give --force.',
+    next: 'Check the kubectl context and --mode. To change the mode with bootstrap, review the change with cozy8s diff, and give --force.',
   });
 }
 

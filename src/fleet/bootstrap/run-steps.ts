@@ -104,7 +104,7 @@ async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
     const unready = object ? whyNotReady(object) : { reason: 'it does not exist yet' };
     if (unready?.isFinal && object) {
       const message = `${step.name}: ${describe(object)}: ${unready.reason}${await podsOf(object, kubectl)}`;
-      const next = 'Read its logs, remove the cause, delete the Job and run again.';
+      const next = "Read the Job's logs, remove the cause, delete the Job and run bootstrap again.";
       throw new DiagnosticError({ code: 'bootstrap-refused', message, next });
     }
     if (unready) obstacles.push({ text: `${describe(wanted)}: ${unready.reason}`, unready: object });
@@ -125,8 +125,8 @@ function passing(step: Step, errors: readonly string[]): Obstacle[] {
     code: 'bootstrap-refused',
     message: `${step.name}: ${error}`,
     next: isConflict(error)
-      ? 'The cluster has another value from another writer. Put that value in the input, or overwrite it with --force.'
-      : 'Correct the object or your rights, and run again. What is applied stays.',
+      ? 'Another field manager has set a different value on the cluster. Put that value in the input, or overwrite it with --force.'
+      : 'Correct the object or your RBAC permissions, and run bootstrap again. Objects already applied stay on the cluster.',
   }));
   if (refusals.length > 0) throw new DiagnosticError(refusals);
   return errors.map((text) => ({ text }));
@@ -137,25 +137,31 @@ function summary(obstacles: readonly Obstacle[]): string {
 }
 
 async function timedOut(open: readonly Progress[], kubectl: Kubectl, timeout: number): Promise<DiagnosticError> {
-  const again = 'Run again to go on from here; --timeout gives it longer.';
+  const again = 'Run bootstrap again to continue. To wait longer, raise --timeout.';
   const fault = (message: string, next = again): Diagnostic => ({ code: 'bootstrap-timed-out', message, next });
   const faults: Diagnostic[] = [];
   for (const { step, obstacles = [] } of open) {
     const lead = `${step.name} is not ready after ${formatDuration(timeout)}`;
     for (const { text, unready } of obstacles.slice(0, MOST_LISTED))
       faults.push(fault(`${lead}: ${text}${unready ? await podsOf(unready, kubectl) : ''}`));
-    if (obstacles.length > MOST_LISTED) faults.push(fault(`${lead}: ${obstacles.length - MOST_LISTED} more wait too`));
+    if (obstacles.length > MOST_LISTED)
+      faults.push(fault(`${lead}: ${obstacles.length - MOST_LISTED} more objects are not ready either`));
   }
   // A missing kind, namespace or owner is the work of some release.
   if (open.some(({ obstacles }) => obstacles?.some((obstacle) => !obstacle.unready))) {
     const { objects } = await kubectl.list(Kinds.HelmRelease);
     for (const release of objects.filter(hasFailed).slice(0, MOST_LISTED)) {
       const message = `${describe(release)} is failing: ${whyNotReady(release)?.reason}`;
-      faults.push(fault(message, 'It may be what the others wait for.'));
+      faults.push(
+        fault(
+          message,
+          'The objects that are not ready may be waiting for this HelmRelease. Check it with kubectl describe.',
+        ),
+      );
     }
   }
   const unstarted = open.filter(({ obstacles }) => !obstacles).map(({ step }) => step.name);
-  if (unstarted.length > 0) faults.push(fault(`not begun: ${listed(unstarted, MOST_LISTED)}`));
+  if (unstarted.length > 0) faults.push(fault(`these steps have not started: ${listed(unstarted, MOST_LISTED)}`));
   return new DiagnosticError(faults);
 }
 

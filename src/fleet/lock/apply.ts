@@ -47,12 +47,18 @@ export function applyMirroredPackages(
   const copy = lock?.packages.find((each) => arePackagesAt(each, target));
   if (!copy) {
     const needed = `the packages of Cozystack ${platform.catalog.version} in ${target.mirror}`;
-    return refuse(`the cluster ${name} needs ${needed}, and the lockfile knows of no such copy`, RUN_MIRROR);
+    return refuse(
+      `the cluster ${name} needs ${needed}, but the lockfile does not record a copy in that mirror`,
+      RUN_MIRROR,
+    );
   }
   if (fixedUrl === copy.mirror) return { cluster, diagnostics: [] };
   if (fixedUrl !== undefined) {
     const next = `Set the Platform's installer to the platformSourceUrl ${copy.mirror} and the platformSourceRef digest=${copy.digest}.`;
-    return refuse(`the cluster ${name} declares its operator itself, with the packages from ${fixedUrl}`, next);
+    return refuse(
+      `the cluster ${name} has a mirror, but declares its own operator, which pulls Cozystack's packages from ${fixedUrl}`,
+      next,
+    );
   }
   // The login of the original source must not be sent to the mirror.
   const hadLogin = valueAt(given?.value, ['cozystackOperator', 'platformSourceSecret']) !== undefined;
@@ -75,9 +81,9 @@ export function unappliedPatches(release: ReleaseDefinition, mirror: MirrorDefin
   return [
     {
       code: 'invalid-chart-patch',
-      message: `the release ${release.name} changes its chart, and ${isInGit ? 'a chart in Git is not mirrored' : 'there is no mirror to hold the result'}`,
+      message: `the release ${release.name} has patches or extra templates for its chart, but ${isInGit ? 'a chart in Git is not mirrored and so cannot be patched' : 'there is no mirror to hold the patched chart'}`,
       next: isInGit
-        ? 'Make the change in that repository.'
+        ? 'Change the chart in its Git repository.'
         : 'Set mirror.url, or remove the patches and the extra templates.',
       ...release.locate([release.patches.length > 0 ? 'patches' : 'extraTemplates']),
     },
@@ -122,7 +128,7 @@ function pinRelease(
   if (release.waivers?.some((waiver) => waiver.code === code)) return upstream;
   diagnostics.push({
     code,
-    message: `the release ${release.name} needs ${locked.name} ${target.version} in ${target.repository}, and the lockfile knows of no such copy`,
+    message: `the release ${release.name} needs ${locked.name} ${target.version} in ${target.repository}, but the lockfile does not record a copy in that mirror`,
     next: RUN_MIRROR,
     ...release.locate([]),
   });

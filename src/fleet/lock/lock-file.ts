@@ -101,7 +101,7 @@ export function readLock(file: string): Lock | undefined {
   if (value.formatVersion !== LOCK_FORMAT_VERSION) {
     throw new DiagnosticError({
       code: 'invalid-lock',
-      message: `the lockfile's formatVersion is ${show(value.formatVersion)}, and this version reads ${LOCK_FORMAT_VERSION}`,
+      message: `the lockfile's formatVersion is ${show(value.formatVersion)}, and this version of cozy8s reads ${LOCK_FORMAT_VERSION}`,
       next: Number(value.formatVersion) > LOCK_FORMAT_VERSION ? 'Upgrade cdk8s-cozystack.' : restore,
       ...locate(['formatVersion']),
     });

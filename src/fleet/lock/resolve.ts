@@ -70,7 +70,7 @@ export function lockChanges(before: Lock = EMPTY_LOCK, after: Lock): string[] {
     if (!old) return `+ ${label(chart)}: ${chart.version}`;
     if (old.version !== chart.version) return `~ ${label(chart)}: ${old.version} -> ${chart.version}`;
     const isSame = old.digest === chart.digest && old.manifestDigest === chart.manifestDigest;
-    return isSame ? [] : `~ ${label(chart)}: ${chart.version}, published again`;
+    return isSame ? [] : `~ ${label(chart)}: ${chart.version}, published again with another digest`;
   });
   const removed = before.charts.filter((chart) => !findChart(after, chart));
   return [...changed, ...removed.map((chart) => `- ${label(chart)}: ${chart.version}`)];

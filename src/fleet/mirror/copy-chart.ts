@@ -59,8 +59,8 @@ export async function copyChart(job: ChartJob, charts: ChartClient, dryRun: bool
     return { digest, wasThere: true };
   throw new DiagnosticError({
     code: 'mirror-conflict',
-    message: `${address}:${tag} is there already, and is not the chart that the lockfile names`,
-    next: 'A cluster may be running it. Delete that tag yourself, or use another path of the registry.',
+    message: `${address}:${tag} already exists in the mirror, and is not the chart that the lockfile names`,
+    next: 'The tag is not overwritten, because a cluster may be running that chart. Delete that tag yourself, or use another path of the registry.',
   });
 }
 

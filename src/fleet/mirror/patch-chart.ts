@@ -35,12 +35,20 @@ export function patchChart(
   for (const template of changes.extraTemplates) {
     const file = `templates/${template.name}`;
     if (files.has(file))
-      throw refusal(template, `${subject} has a ${file} already`, 'Rename yours, or change that one with a patch.');
+      throw refusal(
+        template,
+        `${subject} has a ${file} already`,
+        "Rename your extra template, or change the chart's template with a patch.",
+      );
     files.set(file, Buffer.from(template.content));
   }
   if (chartMetadata(files).name === name) return withChartVersion(files, version);
   const [first] = [...changes.patches, ...changes.extraTemplates];
-  throw refusal(first, `the patched ${CHART_FILE} of ${subject} lacks its name`, 'Leave the name as it is.');
+  throw refusal(
+    first,
+    `the patched ${CHART_FILE} of ${subject} no longer has the chart's name`,
+    'Change the patch so that it keeps the name field.',
+  );
 }
 
 function patched(text: string, patch: ChartPatch, subject: string): string {
@@ -51,7 +59,7 @@ function patched(text: string, patch: ChartPatch, subject: string): string {
     throw refusal(
       patch,
       `the pattern ${show(patch.regex)} matches nothing in ${subject}`,
-      'Adapt it to this version of the chart, or remove the patch.',
+      'Adapt the pattern to this version of the chart, or remove the patch.',
     );
   let index = 0;
   return text.replace(pattern, () => expand(patch.replace, matches[index++], patch));
@@ -61,7 +69,7 @@ function compile(regex: string, patch: ChartPatch): RegExp {
   try {
     return new RegExp(regex, 'gm');
   } catch (error) {
-    throw refusal(patch, messageOf(error), "Write it in JavaScript's syntax.");
+    throw refusal(patch, messageOf(error), 'Write the pattern as a JavaScript regular expression.');
   }
 }
 

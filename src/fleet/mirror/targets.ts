@@ -97,14 +97,14 @@ export function planPackages(
   if (!isOciUrl(url) || url.startsWith(`${mirror.url}/`)) return {};
 
   const stays = (reason: string, next: string): PackagesPlan => {
-    const message = `the cluster ${name} keeps taking Cozystack's packages from ${current}: ${reason}`;
+    const message = `the cluster ${name} keeps pulling Cozystack's packages from ${current}, not from the mirror: ${reason}`;
     return { obstacle: { code: 'packages-stay-upstream', message, next, ...mirror.location } };
   };
   // The operator replaces its source at every start, with a URL, a ref and at most a Secret.
   if (mirror.insecure) return stays('the operator cannot pull over plain HTTP', 'Serve the mirror over TLS.');
   if (mirror.secretName && !('platformSourceSecret' in defaults))
     return stays(
-      `the operator of ${catalog.version} cannot log in`,
+      `the operator of Cozystack ${catalog.version} cannot log in to a registry`,
       'Allow anonymous pulls from the mirror, or upgrade Cozystack.',
     );
   return { target: { url, ref, mirror: copyOf(url) }, fixedUrl: operator && current };

@@ -83,8 +83,14 @@ export class Keyring {
 }
 
 function inexact(file: string): DiagnosticError {
-  const message = 'a decrypted value cannot be carried exactly, such as a number beyond 2^53';
-  return new DiagnosticError({ code: 'invalid-secret', file, message, next: 'Put it in quotes, with sops edit.' });
+  const message =
+    'the file holds an encrypted value that cozy8s cannot represent exactly, such as a number beyond 2^53';
+  return new DiagnosticError({
+    code: 'invalid-secret',
+    file,
+    message,
+    next: 'Open the file with sops edit, and put the value in quotes.',
+  });
 }
 
 /** The rules quote the values that they refuse. */

@@ -30,7 +30,7 @@ export function* plaintextCredentials(
         object,
         path,
         message: `${describe(object)} holds a credential in the clear, at ${formatPath(path)}`,
-        next: 'Encrypt it with sops in its source file. If it is no credential, waive plaintext-credential on this object.',
+        next: 'Encrypt it with sops in its source file. If it is not a credential, waive plaintext-credential on this object.',
       };
     }
   }

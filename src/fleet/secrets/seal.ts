@@ -44,7 +44,10 @@ export async function sealStages(request: SealRequest): Promise<{ stages: Stage[
   const committed = byId(request.committed);
   const envelope = parseYaml(committedSeals ?? '', SEALS_FILE).documents[0]?.value;
   if (Number(valueAt(envelope, ['formatVersion'])) > SEALS_FORMAT_VERSION) {
-    const [message, next] = ['the file has a format that this version cannot read', 'Upgrade cdk8s-cozystack.'];
+    const [message, next] = [
+      'the file has a format that this version of cdk8s-cozystack cannot read',
+      'Upgrade cdk8s-cozystack.',
+    ];
     throw new DiagnosticError({ code: 'output-conflict', file: SEALS_FILE, message, next });
   }
   const known = await readSeals(committedSeals);
@@ -164,7 +167,7 @@ function withCiphertext(open: Manifest, keys: readonly string[], encrypted: Json
 function steeredBySecret({ kind }: Manifest): DiagnosticError {
   return new DiagnosticError({
     code: 'invalid-secret',
-    message: `an encrypted setting decides what a ${kind} of the cluster is, so that no check without the key holds`,
-    next: 'Encrypt credentials alone, with encrypted_regex.',
+    message: `an encrypted setting decides the identity or the structure of a ${kind}, so checks that run without the key would be wrong`,
+    next: 'Encrypt only the credentials: select their keys with encrypted_regex in .sops.yaml.',
   });
 }

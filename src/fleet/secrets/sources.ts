@@ -31,7 +31,7 @@ export function strays({ value, locate }: Located, decryptable: ReadonlySet<stri
     .map(({ path }) => ({
       code: 'invalid-secret',
       message: `${formatPath(path)} is ciphertext outside the file that sops wrote, where nothing can decrypt it`,
-      next: 'Keep the value in an encrypted file, and name that under inputs, overrides or secretValuesFiles.',
+      next: 'Keep the value in an encrypted file, and list that file under inputs, overrides or secretValuesFiles.',
       ...locate(path),
     }));
 }

@@ -106,8 +106,8 @@ export class Checkout {
       code: 'push-rejected',
       message: `${this.label} refused the push ${verdict}: ${gitFailure(pushed)}`,
       next: verdict.startsWith('[rejected]')
-        ? 'Someone else has pushed meanwhile. Run sync again, to review the change against theirs.'
-        : "Check the branch's protection and your rights, and run sync again.",
+        ? 'Someone else has pushed meanwhile. Run sync again, to review your change against the new commit.'
+        : "Check the branch's protection and your permissions, and run sync again.",
     });
   }
 

@@ -126,13 +126,13 @@ function missingSettings({ definition, secretFiles }: ClusterSynthesis): Diagnos
   ];
   const lacksRecipients = secretFiles.length > 0 && !definition.sops.recipients.some(isClassicAgeRecipient);
   return [
-    ...(definition.git ? [] : missing('git', 'there is no repository to sync to', 'Set git.url.')),
+    ...(definition.git ? [] : missing('git', 'the cluster has no Git repository to sync to', 'Set git.url.')),
     ...(lacksRecipients
       ? missing(
           'sops',
           definition.sops.recipients.length === 0
-            ? 'there are secrets, and nobody to encrypt them for'
-            : "Cozystack's Flux can decrypt for none of sops.recipients: it reads no post-quantum keys and no keys of plugins",
+            ? 'the cluster has secrets, but sops.recipients lists no key to encrypt them for'
+            : "Cozystack's Flux cannot use any key in sops.recipients: it does not support post-quantum keys or age plugin keys",
           "Add the cluster's public age key to sops.recipients. Make that key with age-keygen, without -pq.",
         )
       : []),
@@ -145,7 +145,8 @@ function manifestsIn(files: Files, git: GitDefinition): Manifest[] {
   for (const [file, text] of files)
     if (isManifestFile(path.posix.basename(file))) parseManifests(text, path.posix.join(git.path, file), input);
   if (input.diagnostics.length === 0) return input.objects.map(({ manifest }) => manifest);
-  const next = "The cluster's repository has this file, and no change can be judged against it. Restore it there.";
+  const next =
+    "This file in the cluster's Git repository cannot be read, so the change cannot be reviewed. Restore the file there.";
   throw new DiagnosticError(input.diagnostics.map((each) => ({ ...each, next })));
 }
 

@@ -68,7 +68,7 @@ function refuseFleetCluster(subject: Subject): void {
   throw new DiagnosticError({
     code: 'fleet-usage',
     constructPath: subject.node.path,
-    message: "this construct belongs to a fleet's cluster, which the fleet's settings add to",
+    message: "this construct belongs to a fleet's cluster, and lacks the objects that the fleet's settings add",
     next: "Give the path of the fleet's file or program, and pick the cluster with the option clusters.",
   });
 }

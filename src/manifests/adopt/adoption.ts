@@ -62,15 +62,15 @@ export function adopt(dump: readonly Manifest[], catalog: CatalogData): Adoption
     findings.push({
       code: 'adoption-changes',
       object: OPERATOR,
-      message: `${describe(OPERATOR)} was not seen, so the operator is that of ${catalog.version} with its default settings`,
-      next: 'On another release that is an upgrade or a downgrade. Add the Deployment to the dump, and adopt again.',
+      message: `${describe(OPERATOR)} was not found, so adopt assumes the operator of Cozystack ${catalog.version} with its default settings`,
+      next: 'If the cluster runs another release, applying the output upgrades or downgrades it. Add the Deployment to the dump, and adopt again.',
     });
   } else if (operator) {
     findings.push({
       code: 'not-adopted',
       object: OPERATOR,
       message: `${describe(OPERATOR)} is left out, because there is no ${describe(PLATFORM)}`,
-      next: 'A cluster in expanded mode has none: keep the input that it was synthesized from.',
+      next: 'A cluster in expanded mode has no platform Package. Keep using the input that the cluster was synthesized from.',
     });
   }
 
@@ -101,8 +101,8 @@ function asInput(object: Manifest, state: LiveState, catalog: CatalogData, findi
   findings.push({
     code: 'adopted-as-found',
     object,
-    message: `${describeApplication(application)} is adopted as its HelmRelease, which is not what Cozystack's API would write: ${listed(differing.map(formatPath), MOST_LISTED)}`,
-    next: `It works as it is. To give it the usual settings, declare it as a ${application.kind} with the same values.`,
+    message: `${describeApplication(application)} is adopted as a plain HelmRelease, because these fields differ from what Cozystack's API would write: ${listed(differing.map(formatPath), MOST_LISTED)}`,
+    next: `The HelmRelease works as it is. To give it Cozystack's usual settings, declare it as a ${application.kind} with the same values.`,
   });
   return object;
 }
@@ -135,9 +135,10 @@ function changes(dump: readonly Manifest[], output: readonly Manifest[], catalog
     const paths = before && differences(before, object).map(formatPath);
     if (paths?.length === 0) return [];
     const message = paths
-      ? `${describe(object)} is adopted otherwise than the cluster has it: ${listed(paths, MOST_LISTED)}`
+      ? `${describe(object)} differs between the adopted files and the cluster, in these fields: ${listed(paths, MOST_LISTED)}`
       : `${describe(object)} is not on the cluster, and would be created`;
-    const next = 'Run cozy8s diff between the dump and the output, and mend the one or the other before you apply it.';
+    const next =
+      'Run cozy8s diff between the dump and the output, and correct the adopted files or the cluster before you apply the output.';
     return [{ code: 'adoption-changes', object, message, next }];
   });
 }
@@ -146,7 +147,7 @@ function unmappedFindings(unmapped: readonly Manifest[]): Finding[] {
   return unmapped.map((object) => {
     const reason = applicationOf(object)
       ? "Cozystack's API has no kind for this module's values"
-      : 'it is no part of the platform, a package, an application or Flux';
+      : 'it is not part of the platform, a package, an application or Flux';
     const next = 'It stays on the cluster as it is. To manage it too, add its manifest to the input.';
     return { code: 'not-adopted', object, message: `${describe(object)} is left out: ${reason}`, next };
   });
@@ -163,8 +164,8 @@ function otherWriters(dump: readonly Manifest[], state: LiveState, catalog: Cata
   const writers = groupBy(applied, (object) => `${label(object, 'namespace')}/${label(object, 'name')}`);
   return Array.from(writers, ([writer, objects]) => ({
     code: 'adoption-has-rival',
-    message: `the Flux Kustomization ${writer} applies ${listed(objects.map(describe), MOST_LISTED)}`,
-    next: 'Unless the output is to take its place, switch off its pruning and take these out of its source first.',
+    message: `the Flux Kustomization ${writer} already applies ${listed(objects.map(describe), MOST_LISTED)}`,
+    next: 'Unless the adopted output replaces that Kustomization, first set its prune to false and remove these objects from its source.',
   }));
 }
 

@@ -34,7 +34,7 @@ export function synthCommandLine({ objects, installer }: Adoption, release: stri
 /** An adoption as YAML input: a file for the platform, the packages, Flux's objects, and each tenant's namespace. */
 export function asYaml(adoption: Adoption, release: string): AdoptedFile[] {
   const { installer } = adoption;
-  const header = `# Without these flags the platform would come out differently:\n#   ${synthCommandLine(adoption, release)}\n`;
+  const header = `# Synthesize with these flags. Without them, the output would differ from the adopted platform:\n#   ${synthCommandLine(adoption, release)}\n`;
   const files = Array.from(groupBy(adoption.objects, fileOf), ([name, objects]) => ({
     name: `${MANIFESTS}/${name}.yaml`,
     text: (objects.some(isPlatform) ? header : '') + toYamlStream(objects),

@@ -111,19 +111,19 @@ function withDocuments(text: string, documents: readonly Manifest[], file: strin
   const ended = /(?:^|\n)$/.test(text) ? text : text + eol;
   if (ended !== text && !sameJson(valuesOf(text), valuesOf(ended))) {
     const message =
-      'the file ends in a block of text with no line end, and another document would add one to that text';
+      'the file ends in a YAML block scalar with no final newline, so appending a document would change that value';
     throw new DiagnosticError({ code: 'not-editable', file, message, next: 'Name another file with --into.' });
   }
   return ended + toYamlStream(documents).replaceAll('\n', eol);
 }
 
 function refuse(file: string, path: Path): never {
-  const message = `${formatPath(path)} cannot be edited without changing something else, as when an anchor shares it`;
+  const message = `${formatPath(path)} cannot be edited without changing something else, for example because a YAML anchor shares the value`;
   throw new DiagnosticError({
     code: 'not-editable',
     file,
     message,
-    next: 'Write it out in place, or edit it by hand.',
+    next: 'Replace the alias or anchor with the value itself, or edit the file by hand.',
   });
 }
 

@@ -76,11 +76,16 @@ export function planAddition(
     const installed = cluster.packages.get(name);
     if (installed && chosenVariant(installed) !== variant) {
       const message = `${name} is installed in the variant ${chosenVariant(installed)}, not ${variant}`;
-      const next = 'Another variant can uninstall releases. Change it by hand, and review that with cozy8s diff.';
+      const next =
+        'Changing a variant can uninstall releases. Edit the Package by hand, and review the change with cozy8s diff.';
       faults.push({ code: 'variant-installed', message, next });
     } else if (!neededBy.has(name) || trusted.has(name)) {
       const message = `a variant is given for ${name}, which is not among the packages to add`;
-      faults.push({ code: 'unknown-package', message, next: 'Name it too, or leave its --variant out.' });
+      faults.push({
+        code: 'unknown-package',
+        message,
+        next: 'Name that package as an argument too, or remove its --variant.',
+      });
     }
   }
   if (faults.length > 0) throw new DiagnosticError(faults);
@@ -114,7 +119,7 @@ function chooseVariant(name: string, given: string | undefined, { cluster, platf
   const variant = given ?? (platform && isCatalogs ? preferredVariant(name, platform.plan.settings) : usual);
   if (choices.includes(variant)) return variant;
   if (given !== undefined || choices.length === 0) {
-    const next = didYouMean(variant, choices, 'Add it to the PackageSource.');
+    const next = didYouMean(variant, choices, 'Add the variant to the PackageSource.');
     return { code: 'unknown-variant', message: `${name} has no variant ${variant}`, next };
   }
   const message = `${name} has the variants ${choices.join(', ')}, and none is the default`;
@@ -177,7 +182,7 @@ export function planRemoval(names: readonly string[], selection: Selection): Edi
     const companions = [...(platform?.plan.packages.keys() ?? [])].filter(
       (name) => hasPackage(cluster, name) && !stays(name) && !leaving.has(name) && !documents.has(name),
     );
-    for (const name of companions) roots.set(name, 'installed only for the others');
+    for (const name of companions) roots.set(name, 'installed only for the packages being removed');
     if (companions.length > 0) continue;
 
     const packages = dependenciesFirst(leaving.keys(), dependents).order.map((name) => ({

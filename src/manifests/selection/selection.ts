@@ -78,7 +78,10 @@ export function resolveNames(typed: readonly string[], cluster: Cluster): string
     .map((name) => ({
       code: 'unknown-package' as const,
       ...(name === PLATFORM_PACKAGE
-        ? { message: `${name} is the platform itself, and not one of its packages`, next: 'Name one of those.' }
+        ? {
+            message: `${name} is the platform itself, and not one of its packages`,
+            next: 'Name a single package. cozy8s list shows the packages.',
+          }
         : {
             message: `neither Cozystack ${cluster.catalog.version} nor the input has a package ${name}`,
             next: didYouMean(name.includes('.') ? name : `cozystack.${name}`, known, 'cozy8s list shows the packages.'),
@@ -135,7 +138,7 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
   const selected = entries.find((entry) => isSelected(entry, plan.settings.values));
   if (selected && plan.bundled.has(name)) return [ofEntry(selected), ...ofDocument];
   if (plan.packages.has(name) && hasPackage(cluster, name)) {
-    const text = 'No bundle that is on installs it, so it is added for the packages that need it.';
+    const text = 'No enabled bundle installs it. cozy8s adds it because other packages depend on it.';
     return [{ kind: 'repair', label: 'dependency', text }, ...ofDocument];
   }
   if (document) return ofDocument;
@@ -147,9 +150,9 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
 
 function offer([entry]: readonly BundleEntry[]): Reason {
   const text = !entry
-    ? 'No bundle installs it: it takes a Package document.'
+    ? 'No bundle installs it. To install it, declare a Package.'
     : entry.listed
-      ? `The ${entry.bundle} bundle installs it where enabledPackages lists ${entry.listed}.`
+      ? `The ${entry.bundle} bundle installs it only if enabledPackages lists ${entry.listed}.`
       : `It belongs to the ${entry.bundle} bundle.`;
   return { kind: 'not-selected', label: 'off', text };
 }

@@ -25,7 +25,7 @@ export class RegistrySession {
     const scheme = insecure || isLoopback(registry) ? 'http' : 'https';
     const url = `${scheme}://${registry === DOCKER_HUB ? 'registry-1.docker.io' : registry}/v2/${repository}/`;
     if (!URL.canParse(url) || !/^[\w.:[\]-]+\/[a-z0-9][\w./-]*$/.test(`${registry}/${repository}`))
-      throw this.failure('this is not the name of a repository', 'Write it as HOST/PATH.');
+      throw this.failure('this is not a valid name for an OCI repository', 'Write it as HOST/PATH.');
     this.base = new URL(url);
   }
 
@@ -65,7 +65,7 @@ export class RegistrySession {
     try {
       return JSON.parse(text) ?? {};
     } catch {
-      throw this.failure('the answer is not JSON', 'Check that this address is an OCI registry.');
+      throw this.failure("the registry's answer is not JSON", 'Check that this address is an OCI registry.');
     }
   }
 
@@ -77,7 +77,7 @@ export class RegistrySession {
 
   private adviceFor(response: HttpResponse): string {
     const { status, headers } = response;
-    const login = `Check the name and your rights, or run docker login ${this.name.registry}.`;
+    const login = `Check the repository's name and your permissions, or run docker login ${this.name.registry}.`;
     if (isRefusal(response) || response === this.refusal) return [...this.loginProblems, login].join('. ');
     if (status === 407) return 'Put the login of the proxy in HTTP_PROXY, as http://USER:PASSWORD@HOST:PORT.';
     if (!isTemporary(status)) return status === 404 ? 'Check the name.' : "Check the name, and the registry's log.";
@@ -130,7 +130,10 @@ export class RegistrySession {
 
     const url = new URL(realm);
     if (url.protocol !== 'https:' && !this.insecure && !isLoopback(url.host))
-      throw this.failure(`the registry asks for a login over plain HTTP, at ${url.host}`, 'Serve its tokens over TLS.');
+      throw this.failure(
+        `the registry asks for a login over plain HTTP, at ${url.host}`,
+        "Serve the registry's token endpoint over HTTPS.",
+      );
     const response = await this.reach(
       identityToken ? refreshRequest(url, identityToken, service, scope) : tokenRequest(url, basic, service, scope),
     );
@@ -138,7 +141,8 @@ export class RegistrySession {
     if (isRefusal(response) || response.status === 400) return response;
     const granted = this.jsonOf(response, 'a token');
     const token: unknown = granted.access_token || granted.token;
-    if (typeof token !== 'string') throw this.failure(`${url.host} answers without a token`, 'Check the registry.');
+    if (typeof token !== 'string')
+      throw this.failure(`${url.host} answers the login without a token`, 'Check the registry.');
     this.hide(token);
     return `Bearer ${token}`;
   }
