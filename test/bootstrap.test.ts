@@ -68,8 +68,8 @@ test.each([
   ['a key without known hosts', [...delivery, '--git-ssh-key-file', 'key'], 2, 'go together'],
   ['a branch that is a flag', [...delivery, ...url, '--git-branch=--all'], 2, 'not the name of a branch'],
   ['a branch without its repository', [...delivery, '--git-branch', 'live'], 1, 'Give --git-url'],
-  ['an empty context', ['--context', ''], 2, 'It is empty'],
-  ['an empty kubeconfig', ['--kubeconfig', ''], 2, 'It is empty'],
+  ['an empty context', ['--context', ''], 2, 'The value is empty'],
+  ['an empty kubeconfig', ['--kubeconfig', ''], 2, 'The value is empty'],
   ['an SSH key for HTTPS', [...delivery, ...url, ...sshKey], 1, 'an SSH key cannot be used with the URL'],
   [
     'a password for a declared SSH source',

@@ -4,11 +4,11 @@ import { Command, InvalidArgumentError } from 'commander';
 export function withClusterOptions(command: Command): Command {
   return command
     .option('--kubeconfig <file>', "the kubeconfig (default: kubectl's)", notEmpty)
-    .option('--context <name>', 'the context in it (default: the current one)', notEmpty);
+    .option('--context <name>', 'the kubeconfig context (default: the current context)', notEmpty);
 }
 
 /** kubectl takes an empty value, as from a variable that is not set, for the current cluster. */
 function notEmpty(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It is empty. To mean the current cluster, leave the flag out.');
+  if (text === '') throw new InvalidArgumentError('The value is empty. To use the current cluster, leave the flag out.');
   return text;
 }

@@ -24,12 +24,12 @@ function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
 
 function namespaceName(text: string): string {
   if (text === '' || isDnsLabel(text)) return text;
-  throw new InvalidArgumentError(`Use lowercase letters, digits and inner dashes, at most ${MAX_LABEL_LENGTH}.`);
+  throw new InvalidArgumentError(`Use lowercase letters, digits and inner dashes, at most ${MAX_LABEL_LENGTH} characters.`);
 }
 
 /** The flag `--mode`. */
 export function modeOption(): Option {
-  const description = "expanded writes every part of the platform, and managed leaves them to upstream's chart";
+  const description = "expanded writes every part of the platform, and managed leaves them to Cozystack's platform chart";
   return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
 }
 
@@ -41,9 +41,9 @@ export function rulesOption(): Option {
 /** Adds the flags that say how an input is read. */
 export function withBuildOptions(command: Command): Command {
   return command
-    .option('-n, --namespace <name>', 'the namespace of objects that name none, as in kubectl', namespaceName)
+    .option('-n, --namespace <name>', 'the namespace for objects without metadata.namespace, as in kubectl', namespaceName)
     .addOption(modeOption())
-    .option('--installer-values <file>', "values of upstream's installer chart")
+    .option('--installer-values <file>', "a values file for Cozystack's installer chart")
     .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")
     .option(
       '--cozystack <version>',
@@ -56,14 +56,14 @@ export function withBuildOptions(command: Command): Command {
       ).choices(['helm-release', 'api-object']),
     )
     .addOption(rulesOption())
-    .option('--waive <code=reason>', 'accept the findings with this code; repeats', waiver);
+    .option('--waive <code=reason>', 'waive the findings with this code; repeats', waiver);
 }
 
 /** Adds `-f`, and the flags that say how it is read. */
 export function withInputOptions(command: Command): Command {
   return withBuildOptions(
     withClusterOption(
-      command.option('-f, --file <path>', 'a file, a folder, or - for standard input; repeats. Or one fleet', repeated),
+      command.option('-f, --file <path>', 'the input: a file, a folder, or - for standard input; repeats. Or a single fleet file or program', repeated),
     ),
   );
 }

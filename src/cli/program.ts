@@ -65,7 +65,7 @@ export async function run(args: readonly string[], io: Io): Promise<number> {
     else if (process.env.COZY8S_DEBUG) stderr.write(`${(error as Error).stack}\n`);
     else
       stderr.write(
-        `cozy8s: ${printable(messageOf(error))}\n  This is a fault of cozy8s. Set COZY8S_DEBUG=1 for the details.\n`,
+        `cozy8s: ${printable(messageOf(error))}\n  This is a bug in cozy8s. Set COZY8S_DEBUG=1 for the details.\n`,
       );
     return Exit.wrongInput;
   }

@@ -38,13 +38,13 @@ export function houseRuleFault(rule: unknown): Fault | undefined {
     const form = 'Use a prefix of your own, a dot and a name, such as acme.backups-required.';
     return fault(
       `a house rule has the code ${show(code)}`,
-      `${form} It takes up to 63 letters, digits and inner dashes.`,
+      `${form} A code takes up to 63 letters, digits and inner dashes.`,
     );
   }
   if (severity !== 'error' && severity !== 'warning')
     return fault(`the severity of the house rule ${code} is ${show(severity)}`, 'Use error or warning.');
   if (typeof next !== 'string' || next.trim() === '')
-    return fault(`the house rule ${code} has no next step`, 'Say in next what the reader of a finding should do.');
+    return fault(`the house rule ${code} has no next step`, 'Set the rule\'s next property to what the reader of a finding should do.');
   return typeof check === 'function'
     ? undefined
     : fault(`the house rule ${code} has no check method`, 'Add check(context), which reports what breaks the rule.');

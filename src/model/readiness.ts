@@ -16,7 +16,7 @@ interface Condition {
   readonly message?: string;
 }
 
-const NOT_SEEN = { reason: 'its controller has not reported on it yet' };
+const NOT_SEEN = { reason: 'its controller has not written a status for it yet' };
 
 /** What keeps an object from being ready, judged much as Flux's health checks do. Undefined where it is ready. */
 export function whyNotReady(object: Manifest): Unready | undefined {

@@ -38,7 +38,7 @@ function definitionFaults(definition: Manifest): Fault[] {
     return [];
   } catch (error) {
     const message = `${describe(definition)}: openAPISchema is not JSON: ${messageOf(error)}`;
-    const next = "Correct it: Cozystack's API could not serve the kind.";
+    const next = "Correct the JSON. Otherwise Cozystack's API could not serve the kind.";
     return [{ code: 'invalid-value', path: ['spec', 'application', 'openAPISchema'], message, next }];
   }
 }

@@ -157,7 +157,7 @@ function placementFindings(
           finding(
             Annotations.stage,
             `is in the stage ${JSON.stringify(stage)}, which cannot be a stage's name`,
-            `Use lowercase letters, digits and dashes, at most 63, and not ${FLUX_FOLDER}.`,
+            `Use lowercase letters, digits and dashes, at most 63 characters. The name ${FLUX_FOLDER} is reserved.`,
           ),
         ];
   const unknown = earlier.filter((name) => !isBuiltInStage(name) && !members.has(name));
@@ -166,7 +166,7 @@ function placementFindings(
     ...unknown.map((name) =>
       finding(
         Annotations.stageAfter,
-        `follows the stage ${name}, which holds nothing`,
+        `is to be applied after the stage ${name}, but no object is in that stage`,
         didYouMean(name, unique([...FIXED_STAGES, ...shortlist(name, members)])),
       ),
     ),

@@ -41,7 +41,7 @@ export function changeOf(
   const fields = fieldsOf(outcome, transition, masker);
   const notes = [...notesOn(outcome, fields, transition)];
   if (outcome.action === 'kept' && fields.length === 0 && notes.length === 0) return undefined;
-  if (successor) notes.push(`It seems to become ${describe(subjectOf(successor))}.`);
+  if (successor) notes.push(`It appears to be renamed or moved to ${describe(subjectOf(successor))}.`);
   const action: Action = outcome.action === 'kept' ? 'changed' : outcome.action;
   const reachesReaders = action === 'changed' && fields.some(({ path }) => !path.startsWith('metadata'));
   return compact({
@@ -81,8 +81,8 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
   if (outcome.action === 'kept') return yield* notesOnKept(outcome.before, outcome.after, fields);
   const { before: item, action, cause } = outcome;
   if (cause === 'module-off') yield 'Its tenant switches the module off.';
-  if (cause === 'container-deleted') yield `It goes with ${outcome.container}.`;
-  if (cause === 'stage-left') yield 'It is not retained, but its whole stage goes, and Flux then prunes nothing.';
+  if (cause === 'container-deleted') yield `It is deleted together with ${outcome.container}.`;
+  if (cause === 'stage-left') yield 'It is not retained, but its whole stage is removed, and Flux does not prune the objects of a removed stage.';
   if (action === 'removed') return;
   const note = noteOnOrphan(item, cause, transition);
   if (note) yield note;
@@ -94,7 +94,7 @@ function noteOnOrphan(item: Item, cause: Cause, { future }: Transition): string 
     return `The PackageSource or the variant of ${origin.package} has left the manifests.`;
   if (origin) return `It keeps running with the Package ${origin.package}.`;
   if (isTuningOnly(item) && cause !== 'left-chart') {
-    return "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it: to reset it, declare it with empty values.";
+    return "It keeps its last values. It belongs to one of Cozystack's charts, so do not delete it. To return it to its defaults, declare it with the values {}.";
   }
   if (application?.kind === TENANT_KIND || isType(object, Kinds.Namespace))
     return 'Deleting it deletes everything in it.';

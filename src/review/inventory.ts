@@ -52,8 +52,8 @@ export function inventoryOf(cluster: Cluster, other: Cluster): Inventory {
   for (const declared of cluster.declared) {
     const item = declaredItem(declared, (name) => cluster.kinds.get(name) ?? other.kinds.get(name));
     if (items.has(item.id)) {
-      const message = `${describe(subjectOf(item))} is declared twice on one side`;
-      faults.push({ code: 'duplicate-object', message, next: "Give each side one cluster's manifests, once." });
+      const message = `${describe(subjectOf(item))} is declared twice on one side of the comparison`;
+      faults.push({ code: 'duplicate-object', message, next: "Give each side the manifests of one cluster, with each object declared once." });
     }
     items.set(item.id, item);
   }

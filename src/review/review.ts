@@ -126,12 +126,12 @@ function blindSpots({ before, after }: Transition, changes: readonly Change[]): 
       `The releases of ${listed(
         packages.map((each) => each.name),
         5,
-      )} are not shown: no PackageSource here has the variant.`,
+      )} are not shown: no PackageSource in the compared manifests has the chosen variant.`,
     kinds.length > 0 &&
       `The defaults and the immutable fields of ${listed(kinds, 5)} are not known. Add the ApplicationDefinition to both sides.`,
     changes.length > 0 &&
       after.mode === 'managed' &&
       !after.complete &&
-      "The Packages of this catalog's platform chart are not known, so what it installs is not compared.",
+      "cozy8s does not know which Packages this catalog's platform chart creates, so those Packages are not compared.",
   ].filter((note) => typeof note === 'string');
 }

@@ -8,6 +8,6 @@ export function unusedAcceptanceWarnings(accept: readonly string[], reviews: rea
   return unusedAcceptances(accept, reviews).map((id): Diagnostic => ({
     code: 'unused-acceptance',
     message: `no destructive change has the identifier ${show(id)}`,
-    next: 'Copy it from the report, or remove it: left in place, it would accept a later change unseen.',
+    next: 'Copy the identifier from the report, or remove it. Left in place, it would accept a later change without review.',
   }));
 }

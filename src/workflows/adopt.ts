@@ -53,7 +53,7 @@ export async function adoptCluster(options: AdoptOptions, listener: Listener = {
   const findings: Diagnostic[] = [...input.diagnostics, ...leaving, ...adoption.findings];
   if (adoption.objects.length === 0) {
     const message = `none of the ${counted(input.objects.length, 'object')} that were read is a platform, a Package, an application or a Flux object of your own`;
-    throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the context, or the dump.' });
+    throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the kubectl context, or the dump file.' });
   }
   if ((options.cozystack ?? releaseOfDump(dump)) === undefined) findings.push(assumedRelease(adoption.catalog));
   // What is written is run from its own folder.
@@ -80,16 +80,16 @@ function catalogOf(dump: readonly Manifest[], chosen: string | undefined): Catal
     return loadCatalog(chosen ?? release);
   throw new DiagnosticError({
     code: 'invalid-catalog',
-    message: `the cluster runs Cozystack ${release}, of which there is no catalog`,
-    next: 'Import one with cozy8s import, or name the nearest release with --cozystack: the operator keeps its image and its packages.',
+    message: `the cluster runs Cozystack ${release}, for which there is no catalog`,
+    next: 'Import a catalog with cozy8s import, or name the nearest release with --cozystack: the operator keeps its image and its packages.',
   });
 }
 
 function assumedRelease({ version }: CatalogData): Diagnostic {
   return {
     code: 'release-assumed',
-    message: `no operator's image tells the cluster's release, so it is taken to be Cozystack ${version}`,
-    next: 'Another release has other defaults, so applications could change. Adopt with --cozystack to name it.',
+    message: `the cluster's release could not be read from the operator's image, so adopt assumes Cozystack ${version}`,
+    next: 'Another release has other defaults, so applications could change. Run adopt again with --cozystack set to the cluster\'s release.',
   };
 }
 
@@ -108,6 +108,6 @@ function beingDeleted(object: Manifest): Diagnostic {
 
 function asOneText(files: readonly AdoptedFile[]): string {
   if (!files.some((file) => file.name === INSTALLER_FILE)) return files.map((file) => file.text).join('');
-  const message = 'the operator has settings of its own, which go into a file beside the manifests';
+  const message = 'the operator has settings of its own, which need a second file, so the result cannot be printed as one YAML stream';
   throw new DiagnosticError({ code: 'output-failed', message, next: 'Give -o <dir>, or --format typescript.' });
 }

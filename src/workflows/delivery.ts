@@ -13,10 +13,10 @@ export interface DeliveryOptions {
 /** The delivery that the options describe, if they name a source. */
 export function deliveryOf({ fluxSource, fluxPath, decryptionSecret }: DeliveryOptions): Delivery | undefined {
   if (decryptionSecret !== undefined && fluxSource === undefined)
-    throw new UsageError('--decryption-secret goes with --flux-source');
+    throw new UsageError('--decryption-secret needs --flux-source');
   if (fluxSource === undefined && fluxPath === undefined) return undefined;
   if (fluxSource === undefined || fluxPath === undefined)
-    throw new UsageError('--flux-source and --flux-path go together');
+    throw new UsageError('--flux-source and --flux-path must be given together');
   const [, kind = 'GitRepository', name, namespace] = /^(?:([^/]*)\/)?(.*?)(?:\.([^.]*))?$/s.exec(fluxSource) ?? [];
   const delivery = { source: { kind, name, namespace }, path: fluxPath, decryptionSecret };
   const [fault] = deliveryFaults(delivery);

@@ -85,8 +85,8 @@ export function fleetIn(paths: readonly string[], options: InputOptions = {}): s
   if (file !== undefined || !options.cluster) return file;
   const unreadable = readInput(paths).diagnostics.filter(({ code }) => code === 'unreadable-file');
   if (unreadable.length > 0) throw new DiagnosticError(unreadable);
-  const message = '--cluster picks from a fleet, and the input is not one';
-  throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file with -f, or leave it out.' });
+  const message = '--cluster picks a cluster from a fleet, but the input is not a fleet';
+  throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file with -f, or leave out --cluster.' });
 }
 
 /** Synthesizes the clusters that `--cluster` names, or else all. The other flags win over the fleet's settings. */
@@ -161,13 +161,13 @@ function withOutputsNamed(diagnostics: readonly Diagnostic[], outputs: readonly 
   const clashing = outputs.filter((folder) => clashes.some((each) => isIn(folder, each)));
   if (clashing.length === 0) return diagnostics;
   const message = 'this folder is an output of synth, and the rest of the input declares the same objects';
-  const next = 'Name the input alone, or one output. Keep -o outside the folders of -f.';
+  const next = 'Give -f either the input or one output folder, not both. Keep -o outside the folders of -f.';
   return inReportOrder(clashing.map((file) => ({ code: 'duplicate-object', file, message, next })));
 }
 
 function notAlone(file: string): Diagnostic {
-  const message = 'this is a fleet, which names its inputs itself';
-  return { code: 'fleet-usage', file, message, next: 'Give it to -f alone.' };
+  const message = 'this file is a fleet, which lists its own inputs and cannot be combined with other input';
+  return { code: 'fleet-usage', file, message, next: 'Give the fleet file as the only -f.' };
 }
 
 /** Throws where there are errors, and otherwise gives the warnings to the listener. */

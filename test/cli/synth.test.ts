@@ -118,7 +118,7 @@ describe('synth', () => {
         out,
         ...flux,
       );
-      expect(stderr).not.toMatch(/output-failed|fault of cozy8s/);
+      expect(stderr).not.toMatch(/output-failed|bug in cozy8s/);
       expect([readdirSync(parent), readdirSync(path.dirname(out))]).toEqual([
         ['deep'],
         exitCode ? ['mine'] : ['mine', 'out'],
@@ -402,7 +402,7 @@ broken: [
         const input = JSON.parse(JSON.stringify(CLUSTER));
         at.slice(0, -1).reduce((outer, key) => outer[key], input)[at[at.length - 1]] = damage;
         const { exitCode, stderr } = await cozy8s('check', '-f', inputFile(...input));
-        expect(stderr).not.toMatch(/fault of cozy8s|Cannot read|is not a function|is not iterable/);
+        expect(stderr).not.toMatch(/bug in cozy8s|Cannot read|is not a function|is not iterable/);
         expect([0, 1]).toContain(exitCode);
       },
     );

@@ -130,7 +130,7 @@ describe('add', () => {
       packageSource('acme.b'),
     );
     expect((await edit(file, 'add', 'acme.a')).stderr).toContain(
-      "cozystack.networking is needed, and left to the cluster's",
+      "cozystack.networking is needed, and the cluster's platform is assumed to install it",
     );
     expect(documentsIn(file)).toEqual(['acme.b', 'acme.a']);
     await expectRefusal(file, ['add', 'networking'], '[variant-required]');
@@ -244,7 +244,7 @@ describe('del', () => {
     const file = tempFile(PLATFORM);
     const answer = () => (writeFileSync(file, `${PLATFORM}# more\n`), 'y\n');
     expect((await answering(answer, 'del', 'kafka-operator', '-f', file)).stderr).toContain(
-      'changed by something else',
+      'changed by another program',
     );
     expect(textOf(file)).toBe(`${PLATFORM}# more\n`);
   });

@@ -249,7 +249,7 @@ describe('the clusters of a fleet', () => {
     [['-f', fleetFile('clusters: {'), '--cluster', 'prod'], '[invalid-yaml]'],
     [['-f', file, '--cluster', 'prd'], 'Did you mean prod?'],
     [['-f', file, '-f', inputFile(configMap('x'))], '[fleet-usage]'],
-    [['-f', path.dirname(file)], 'Give it to -f alone.'],
+    [['-f', path.dirname(file)], 'Give the fleet file as the only -f.'],
     [['-f', inputFile(configMap('x')), '--cluster', 'prod'], '[fleet-usage]'],
   ])('must be picked properly (%#)', async (flags, message) => {
     expect(await cozy8s('synth', '--stdout', ...flags)).toEqual({

@@ -164,12 +164,12 @@ const CASES: RuleCase[] = [
     'invalid-label',
     'Did you mean cozy8s/stage?',
   ],
-  ['a misspelt form', [withForm('apiObject')], 'invalid-label', 'It takes api-object'],
+  ['a misspelt form', [withForm('apiObject')], 'invalid-label', 'takes only the value api-object'],
   [
     'a form on another kind',
     [core('ConfigMap', 'c', 'a', withForm('api-object').metadata)],
     'invalid-label',
-    'It takes api-object',
+    'takes only the value api-object',
   ],
   [
     'a waiver with no reason',

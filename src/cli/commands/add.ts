@@ -8,7 +8,7 @@ import { printingListener } from '../report';
 /** `cozy8s add` */
 export function addCommand(program: Command, invocation: Invocation): void {
   withEditOptions(program.command('add'))
-    .description('edit the input so that it installs packages, with what they need')
+    .description('edit the input so that it installs packages, with their dependencies')
     .option('--variant <[package=]variant>', 'the variant of the package, or of a dependency; repeats', repeated)
     .option('--into <file>', "the file for new Package documents (default: the PackageSource's, or the platform's)")
     .addHelpText('after', '\nExample:\n  cozy8s add gpu-operator --variant vgpu -f cluster/')

@@ -10,20 +10,20 @@ import { printDiagnostics, printingListener } from '../report';
 /** `cozy8s adopt` */
 export function adoptCommand(program: Command, invocation: Invocation): void {
   withClusterOptions(program.command('adopt'))
-    .description('write the input that describes a running cluster; it only reads')
+    .description('write input files that describe a running cluster, without changing the cluster')
     .addOption(
       new Option('-f, --file <path>', 'a dump from kubectl get -o yaml, in place of a cluster; repeats')
         .argParser(repeated)
         .conflicts(['kubeconfig', 'context']),
     )
     .option('-o, --output <dir>', 'the folder to write; no file in it is overwritten')
-    .addOption(new Option('--stdout', 'print the manifests or the app').conflicts('output'))
+    .addOption(new Option('--stdout', 'print the manifests or the TypeScript app, and write no files').conflicts('output'))
     .addOption(
-      new Option('--language, --format <language>', 'what the cluster is written in')
+      new Option('--language, --format <language>', 'the language of the files to write')
         .choices(['yaml', 'typescript'])
         .default('yaml'),
     )
-    .option('--cozystack <version>', "the Cozystack release, or an imported catalog (default: the operator's)")
+    .option('--cozystack <version>', "the Cozystack release, or an imported catalog (default: the release that the operator runs)")
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
     .action(async (flags: AdoptOptions & { stdout?: boolean }, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');

@@ -22,11 +22,11 @@ const REPOSITORY_FLAGS = {
   '--flux-source <[kind/]name[.namespace]>': 'the Flux source that holds the output, as given to synth',
   '--flux-path <path>': "the output folder's path inside that source",
   '--decryption-secret <name>': 'the Secret with the SOPS key, as given to synth (default: sops-age)',
-  '--git-url <url>': 'the repository, where the input does not declare its source',
-  '--git-branch <name>': 'its branch (default: main)',
-  '--git-username <name>': 'the user with which Flux reads it over HTTPS',
-  '--git-password-file <file>': "that user's password or token",
-  '--git-ssh-key-file <file>': 'the private key with which Flux reads it over SSH',
+  '--git-url <url>': 'the URL of the Git repository, if the input declares no GitRepository for it',
+  '--git-branch <name>': 'the Git branch (default: main)',
+  '--git-username <name>': 'the user name with which Flux reads the repository over HTTPS',
+  '--git-password-file <file>': "a file with the password or token of --git-username",
+  '--git-ssh-key-file <file>': 'the private key with which Flux reads the repository over SSH',
   '--git-known-hosts-file <file>': "the Git server's host keys",
   '--git-ca-file <file>': "the certificate of the Git server's own CA",
 };
@@ -34,13 +34,13 @@ const REPOSITORY_FLAGS = {
 /** `cozy8s bootstrap` */
 export function bootstrapCommand(program: Command, invocation: Invocation): void {
   const bootstrap = withClusterOptions(withInputOptions(program.command('bootstrap'))).description(
-    "take a new cluster's first steps with kubectl, and hand it to Flux",
+    "install Cozystack on a new cluster with kubectl, then hand the cluster over to Flux",
   );
   const ofRepository = Object.entries(REPOSITORY_FLAGS).map(([flags, help]) => new Option(flags, help));
   for (const option of ofRepository) bootstrap.addOption(option);
   bootstrap
     .addOption(
-      new Option('--no-repository', 'apply every stage with kubectl, even where a repository is known').conflicts(
+      new Option('--no-repository', 'apply every stage with kubectl, even if a Git repository is configured').conflicts(
         ofRepository.map((option) => option.attributeName()),
       ),
     )
@@ -52,7 +52,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
     )
     .option(
       '--force',
-      "overwrite other writers' fields, another release or mode of Cozystack, and the folder that Flux follows",
+      "overwrite fields that other field managers own, another release or mode of Cozystack, and the path that Flux applies",
     )
     .option('--dry-run', 'print the steps; no cluster is contacted')
     .option('-y, --yes', 'do not ask before writing to the current context')

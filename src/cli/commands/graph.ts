@@ -9,18 +9,18 @@ export function graphCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('graph'))
     .alias('dot')
     .description('draw the dependencies of the packages')
-    .argument('[packages...]', 'only these, with what they need and what needs them')
+    .argument('[packages...]', 'draw only these packages, with their dependencies and dependents')
     .option('-i, --installed', 'only the packages that the input installs, in their chosen variants')
-    .option('--components', "also each package's releases")
-    .option('--transitive', 'follow the named packages to the end, and not one step')
+    .option('--components', "also draw each package's HelmReleases")
+    .option('--transitive', 'also draw the indirect dependencies and dependents of the named packages')
     .addOption(
       new Option(
         '--edges <edges>',
-        'essential leaves out those that others imply (default: essential in an SVG of everything, or else all)',
+        'which dependencies to draw: essential leaves out those that follow from others (default: essential in an SVG of all packages, or else all)',
       ).choices(['all', 'essential']),
     )
     .addOption(
-      new Option('--format <format>', 'the language (default: by the ending of --output, or else dot)').choices([
+      new Option('--format <format>', 'the output format (default: by the file extension of --output, or else dot)').choices([
         'dot',
         'mermaid',
         'svg',

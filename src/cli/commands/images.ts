@@ -18,7 +18,7 @@ interface Flags extends InputFlags, HelmOptions {
 export function imagesCommand(program: Command, invocation: Invocation): void {
   withRenderOptions(withInputOptions(program.command('images')))
     .description('list the images and artifacts that the cluster pulls')
-    .addOption(new Option('--format <format>', 'how they are printed').choices(['text', 'json']).default('text'))
+    .addOption(new Option('--format <format>', 'how the list is printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s images -f cluster/ --source cozystack-packages=../cozystack/packages')
     .action(async (flags: Flags, command: Command) => {
       const paths = inputPaths(flags, command);

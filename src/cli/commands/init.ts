@@ -12,9 +12,9 @@ export function initCommand(program: Command, invocation: Invocation): void {
   program
     .command('init')
     .description('start a project, with a snapshot test and a GitHub Actions workflow; no file is overwritten')
-    .argument('[folder]', 'where to put it', '.')
+    .argument('[folder]', 'the folder for the project', '.')
     .addOption(
-      new Option('--language <language>', 'what the cluster is written in')
+      new Option('--language <language>', 'the language in which you describe the cluster')
         .choices(['typescript', 'yaml'])
         .default('typescript'),
     )
@@ -26,9 +26,9 @@ export function initCommand(program: Command, invocation: Invocation): void {
     .option('--git-url <url>', "where Flux will find the project's repository", 'https://git.example.com/cloud.git')
     .option(
       '--library <source>',
-      'where the project gets cdk8s-cozystack: a tarball, a folder, a git URL or a version (default: a copy of this one)',
+      'where the project gets cdk8s-cozystack: a tarball, a folder, a git URL or a version (default: a copy of the version that is running)',
     )
-    .option('--dry-run', 'name the files, and write nothing')
+    .option('--dry-run', 'list the files, and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s init cloud --language yaml --host cloud.example.org')
     .action(async (folder: string, flags: InitOptions) => {
       const { initProject } = require('../../workflows/init/init') as typeof import('../../workflows/init/init');

@@ -10,7 +10,7 @@ export function listCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('list'))
     .description('list the packages of the catalog, and of the input if there is one')
     .option('-i, --installed', 'only the packages that the input installs')
-    .option('--components', "also each package's components")
+    .option('--components', "also list each package's components")
     .addOption(new Option('--format <format>', 'how the list is printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s list --installed -f cluster/')
     .action((flags: ListOptions & { format: 'text' | 'json' }, command: Command) => {

@@ -16,7 +16,7 @@ interface MirrorFlags {
 export function mirrorCommand(program: Command, { stdout, stderr }: Invocation): void {
   withClusterOption(withFleetOption(program.command('mirror')))
     .description("copy a fleet's locked charts and Cozystack's packages to its OCI registry")
-    .option('--dry-run', 'pull and patch what is missing there, and write nothing')
+    .option('--dry-run', 'pull and patch what the mirror lacks, but push and write nothing')
     .addHelpText('after', '\nExample:\n  cozy8s lock -f fleet.yaml && cozy8s mirror -f fleet.yaml')
     .action(async ({ file, cluster, dryRun = false }: MirrorFlags) => {
       const { mirrorFleet }: typeof Mirroring = require('../../fleet/mirror/mirror-fleet');

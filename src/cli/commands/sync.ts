@@ -39,7 +39,7 @@ function summaryOf(outcome: SyncOutcome): string {
     case 'unchanged':
       return `no change in ${outcome.target}`;
     case 'stopped':
-      return 'stopped by a destructive change. If it is meant, pass its identifier to --accept';
+      return 'stopped by a destructive change. If the change is intended, pass its identifier to --accept';
     case 'failed':
       return 'failed';
   }

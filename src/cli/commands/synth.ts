@@ -16,7 +16,7 @@ interface SynthFlags extends InputFlags, SynthOptions {
 /** `cozy8s synth` */
 export function synthCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('synth'))
-    .description('check the input and write its stages')
+    .description('check the input and write its manifests, in a folder for each stage that Flux applies')
     .option('-o, --output <dir>', 'the folder to write; only files that an earlier run wrote are replaced')
     .addOption(new Option('--stdout', 'print every object, stage by stage').conflicts(['output', 'fluxSource']))
     .option(

@@ -17,8 +17,8 @@ export function* platformHazards(change: ClusterChange): Iterable<Hazard> {
   if (before.mode && after.mode && before.mode !== after.mode) {
     const message =
       after.mode === 'managed'
-        ? "The mode changes from expanded to managed. Upstream's chart must take over objects that it did not create, and Helm refuses those that lack its labels."
-        : 'The mode changes from managed to expanded. Until the platform Package is gone its chart is a second writer, and deleting it takes every PackageSource and the cluster values.';
+        ? "The mode changes from expanded to managed. Cozystack's platform chart must take over objects that it did not create, and Helm refuses those that lack its labels."
+        : 'The mode changes from managed to expanded. While the platform Package exists, its chart and Flux both write the same objects. Deleting that Package also deletes every PackageSource and the cluster values.';
     yield { kind: 'mode', message };
   }
   const versions = [
@@ -31,7 +31,7 @@ export function* platformHazards(change: ClusterChange): Iterable<Hazard> {
   }
   const [old, now] = [before, after].map((cluster) => migrationsOf(cluster)?.target);
   if (old !== undefined && now !== undefined && now < old) {
-    const message = `The migration target falls from ${old} to ${now}. What has been migrated stays so.`;
+    const message = `The migration target falls from ${old} to ${now}. Migrations that have already run are not undone.`;
     yield { kind: 'migration-target', message };
   }
   yield* rangeHazards(change);
@@ -45,7 +45,7 @@ function* rangeHazards({ before, after, future }: ClusterChange): Iterable<Hazar
   const changed = Object.keys(RANGES).filter((key) => !sameRange(old[key], now[key]));
   // A new pod range brings a new gateway, which is then no decision of its own.
   for (const key of changed.filter((each) => each !== 'podGateway' || !changed.includes('podCIDR'))) {
-    const message = `networking.${key} changes from ${old[key]} to ${now[key]}. A running cluster cannot be renumbered: what has an old address loses its network.`;
+    const message = `networking.${key} changes from ${old[key]} to ${now[key]}. A running cluster cannot be renumbered: whatever still has an old address loses its network.`;
     yield { kind: 'address-range', detail: [key], message };
   }
 }
@@ -68,6 +68,6 @@ function* loadBalancerHazards({ before, after }: ClusterChange): Iterable<Hazard
   if (old === now || namespace !== later || sides.some((values) => !values || values['expose-external-ips'])) return;
   // A tenant that is not declared may have been given its ingress in the dashboard.
   if (before.tenants.all.has(namespace) && !before.tenants.runs(namespace, 'ingress')) return;
-  const message = `publishing.loadBalancerClass changes, which the Service of the ingress in ${namespace} cannot. Its release fails until that Service is deleted.`;
+  const message = `publishing.loadBalancerClass changes, but that field is immutable on the ingress Service in ${namespace}. The ingress release fails until that Service is deleted.`;
   yield { kind: 'immutable', detail: ['loadBalancerClass'], message };
 }

@@ -117,7 +117,7 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
     locate: at([...BUNDLES_PATH, list, writtenList(selection, list).indexOf(listed)]),
   });
   const setting = (key: string): Reason => {
-    const text = `It comes with ${key}.`;
+    const text = `It is installed because ${key} is true.`;
     return { kind: 'setting', label: key, text, locate: at([...VALUES_PATH, ...key.split('.')]) };
   };
   const ofEntry = ({ listed, proxyProtocol, oidc, bundle }: BundleEntry): Reason => {

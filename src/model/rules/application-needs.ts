@@ -27,7 +27,7 @@ export function* needsOf(
   const subject = describeApplication(application);
   const packages = cluster.complete ? packagesNeeded(kind, values, application) : [];
   for (const name of packages.filter((each) => !hasPackage(cluster, each))) {
-    const next = 'Switch on its bundle, or install it with platform.addPackage() or a Package of that name.';
+    const next = 'Enable the package\'s bundle, or install the package with platform.addPackage() or a Package of that name.';
     yield {
       code: 'kind-not-installed',
       path: ['kind'],
@@ -44,7 +44,7 @@ export function* needsOf(
     application.name !== 'info' &&
     cluster.tenants.runs(namespace, application.name) === false
   ) {
-    const message = `${subject} tunes a module that the tenant ${tenantName(namespace)} does not switch on`;
+    const message = `${subject} sets values for a module that the tenant ${tenantName(namespace)} does not enable`;
     yield {
       code: 'module-off',
       message,
@@ -53,7 +53,7 @@ export function* needsOf(
   }
   for (const choices of neededServices?.(values) ?? []) {
     if (!choices.every((service) => cluster.tenants.inherits(namespace, service) === false)) continue;
-    const message = `${subject} needs ${choices.join(' or ')}, and no tenant at or above it runs that`;
+    const message = `${subject} needs ${choices.join(' or ')}, which neither its own tenant nor any parent tenant enables`;
     yield {
       code: 'missing-service',
       message,

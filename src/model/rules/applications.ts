@@ -111,7 +111,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
   if (kind.kind === TENANT_KIND && !/^[a-z][a-z0-9]*$/.test(name)) {
     yield refuse(
       'has a name that Cozystack refuses',
-      'Use a lowercase letter, then lowercase letters and digits. Dashes separate the tenants in a namespace.',
+      'Use a lowercase letter, then lowercase letters and digits. Dashes are not allowed, because they separate parent and child in a tenant\'s namespace.',
     );
   } else if (!/^[a-z](?:[-a-z0-9]*[a-z0-9])?$/.test(name)) {
     yield refuse(
@@ -124,7 +124,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
   if (name.length > longest) {
     yield refuse(
       `has a name of ${name.length} characters`,
-      `Use at most ${longest}: Helm allows ${MAX_RELEASE_NAME_LENGTH}, with the prefix "${kind.prefix}".`,
+      `Use at most ${longest} characters: Helm allows ${MAX_RELEASE_NAME_LENGTH} in a release name, including the prefix "${kind.prefix}".`,
     );
   }
   if (!canBeTenants(namespace) || (fixedNamespace && namespace !== fixedNamespace)) {
@@ -133,8 +133,8 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
       path: ['metadata', 'namespace'],
       message: `${kind.kind} ${name} ${namespace ? `is in the namespace ${namespace}` : 'has no namespace'}`,
       next: fixedNamespace
-        ? `Its chart insists on ${fixedNamespace}.`
-        : `Put it in a tenant's namespace: ${ROOT_NAMESPACE}, tenant-shop for the root's tenant shop, tenant-shop-dev below that.`,
+        ? `Its chart works only in the namespace ${fixedNamespace}.`
+        : `Put it in a tenant's namespace: ${ROOT_NAMESPACE}, tenant-shop for the root tenant's child shop, or tenant-shop-dev for shop's child dev.`,
     };
   }
 }
@@ -157,8 +157,8 @@ export function* envelopeFaults(application: Application): Iterable<Fault> {
 function* extraValuesSources(application: Application): Iterable<Fault> {
   const path = ['spec', 'valuesFrom'];
   if (application.form !== 'helm-release' || listAt(application.manifest, path).length <= 1) return;
-  const message = `${describeApplication(application)} has further valuesFrom entries, which a controller of Cozystack removes`;
-  yield { code: 'not-yours', path, message, next: 'Put them in its values, and encrypt what is secret.' };
+  const message = `${describeApplication(application)} has more than one valuesFrom entry, and a Cozystack controller removes the extra entries`;
+  yield { code: 'not-yours', path, message, next: 'Move their values into spec.values, and encrypt those that are secret.' };
 }
 
 /** Checks what Helm will check: the user's values laid over the chart's defaults. Returns those, less what is faulty. */
@@ -175,8 +175,8 @@ function checkValues(application: Application, kind: ApplicationKind): { faults:
     faults.push({
       code: 'reserved-key',
       path: [key],
-      message: `${subject} sets ${key}, which belongs to the platform`,
-      next: 'Remove it.',
+      message: `${subject} sets ${key}, but keys that begin with _ are reserved for the platform`,
+      next: 'Remove the key.',
     });
   }
   const given = Object.fromEntries(entries.filter(([key]) => !key.startsWith('_')));
@@ -239,6 +239,6 @@ function* apiObjects({ applications, kinds }: Cluster): Iterable<Finding> {
     code: 'api-objects',
     object: objects[0].manifest,
     message: `${objects.length === 1 ? 'this application is' : `${objects.length} applications are`} emitted as apps.cozystack.io objects: a server-side dry run really writes them, and a key that you remove stays on the cluster`,
-    next: 'Never run kubectl diff on them. Emit HelmReleases where your role allows it.',
+    next: 'Never run kubectl diff on these objects. If your RBAC role may write HelmReleases, use the form helm-release instead.',
   };
 }

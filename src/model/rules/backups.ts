@@ -26,7 +26,7 @@ function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
   const subject = describe(plan);
   if (!isTenantNamespace(plan.metadata.namespace)) {
     const message = `${subject} is outside every tenant's namespace`;
-    yield { code: 'not-a-tenant-namespace', path: ['metadata'], message, next: 'Put it beside its application.' };
+    yield { code: 'not-a-tenant-namespace', path: ['metadata'], message, next: 'Put the Plan in the namespace of the application that it backs up.' };
   }
   if (cluster.complete && !hasPackage(cluster, CONTROLLER)) {
     const message = `${subject} needs the package ${CONTROLLER}, which is not installed`;
@@ -50,7 +50,7 @@ function* targetFaults(plan: Manifest, declared: DeclaredApplications): Iterable
   const covered = kindsBackedUpBy(className, cluster);
   const misspelt = cluster.kinds.has(kind) ? undefined : nearest(kind, cluster.kinds.keys());
   if (covered ? !covered.includes(kind) : replacementOfKind(kind)) {
-    const choices = covered && `It has one for ${covered.join(', ')}. Name another class.`;
+    const choices = covered && `The class has strategies for ${covered.join(', ')}. Name another BackupClass.`;
     yield {
       code: 'no-backup-strategy',
       path: [...path, 'kind'],

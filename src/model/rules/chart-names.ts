@@ -47,7 +47,7 @@ export function* chartNameFaults(application: Application, kind: ApplicationKind
       const { fits, next } = FORMS[first.form];
       if (!fits(name)) yield fault('invalid-name', first, 'which Kubernetes refuses', next);
       for (const other of others)
-        yield fault('chart-name-clash', other, `as ${formatPath(first.path)} does`, 'Rename or remove one.');
+        yield fault('chart-name-clash', other, `the same name that ${formatPath(first.path)} gives`, 'Rename or remove one of the two entries.');
     }
   }
 }
@@ -65,7 +65,7 @@ function* nestedReleaseFaults(
   yield {
     code: 'nested-release-name',
     path: ['metadata', 'name'],
-    message: `${subject} creates the HelmRelease ${names.join(' and ')}, which Flux cannot install: it puts the name into a label, of at most ${MAX_LABEL_LENGTH} characters`,
+    message: `${subject} creates the HelmRelease ${names.join(' and ')}, which Flux cannot install: Flux puts the name into a label, which holds at most ${MAX_LABEL_LENGTH} characters`,
     next: `Give a new application a name of at most ${release.length - excess - kind.prefix.length} characters.`,
   };
 }

@@ -12,7 +12,7 @@ const COMMENT_RULES = ['encrypted_comment_regex', 'unencrypted_comment_regex'];
 /** The kinds of key that sops 3.11 knows, beside age. */
 const KNOWN_KEYS = ['pgp', 'kms', 'gcp_kms', 'azure_kv', 'hc_vault'];
 const BY_KEY_NAME =
-  "Encrypt it by the names of its keys, as with sops encrypt --encrypted-regex '^(data|stringData)$'.";
+  "Select the values to encrypt by their keys, as with sops encrypt --encrypted-regex '^(data|stringData)$'.";
 
 /** Encrypted objects that a program declares. */
 export function decryptionRules({ declared }: Cluster): Finding[] {

@@ -33,7 +33,7 @@ export function* definitionFindings(definitions: readonly Manifest[]): Iterable<
         code: 'invalid-value',
         object,
         path: ['metadata', 'annotations', key],
-        message: `${describe(object)}: ${key} is ${show(value)}, with which Cozystack's API would not start for any kind`,
+        message: `${describe(object)}: ${key} is ${show(value)}, which would stop Cozystack's API server from starting, for every kind`,
         next: `It must be ${expected}.`,
       };
     }
@@ -46,7 +46,7 @@ export function* definitionFindings(definitions: readonly Manifest[]): Iterable<
     }
     for (const object of rivals) {
       const message = `${describe(first)} and ${describe(object)} both declare the kind ${kind}`;
-      yield { code: 'duplicate-kind', object, path, message, next: 'Keep one.' };
+      yield { code: 'duplicate-kind', object, path, message, next: 'Remove one of the two ApplicationDefinitions, or change its kind.' };
     }
   }
 }

@@ -59,7 +59,7 @@ function* chartChoice(object: Manifest<HelmReleaseSpec>): Iterable<Finding> {
       object,
       path: ['spec'],
       message: `${describe(object)} has ${chart ? 'both chart and chartRef' : 'neither chart nor chartRef'}`,
-      next: "Set exactly one. Only the root tenant and a tenant's modules can be declared with values alone.",
+      next: "Set exactly one of chart and chartRef. Only the root tenant and a tenant's modules can be declared with values alone.",
     };
   }
 }
@@ -68,7 +68,7 @@ function* chartChoice(object: Manifest<HelmReleaseSpec>): Iterable<Finding> {
 function* repositoryType(object: Manifest): Iterable<Finding> {
   const { url, type } = mapAt(object, ['spec']);
   if (!String(url).startsWith('oci://') || type === 'oci') return;
-  const message = `${describe(object)} has an oci:// URL, which Flux refuses for its type`;
+  const message = `${describe(object)} has an oci:// URL, which Flux accepts only with the type oci`;
   yield { code: 'invalid-source', object, path: ['spec', 'url'], message, next: 'Set spec.type to oci.' };
 }
 

@@ -20,14 +20,14 @@ export function* helmChartClashes({ declared }: Cluster): Iterable<Finding> {
     if (unique(writers.map(({ object }) => idOf(object))).length === 1) continue;
     const agree = writers.every(({ spec }) => sameJson(chosenChart(spec), chosenChart(writers[0].spec)));
     const names = writers.map(({ object }) => describe(object)).sort();
-    const outcome = agree ? 'Flux deletes it when one release goes' : "a release can get the other one's chart";
+    const outcome = agree ? 'Flux deletes it when one of the releases is removed' : "one release can get the other release's chart";
     for (const { object } of writers) {
       yield {
         code: agree ? 'shared-helm-chart' : 'release-collision',
         object,
         path: ['metadata', 'name'],
         message: `${names.join(' and ')} would share the HelmChart ${helmChart}, so ${outcome}`,
-        next: "Rename one, or give it a source in another namespace. Flux names a release's HelmChart NAMESPACE-NAME.",
+        next: "Rename one release, or give it a source in another namespace. Flux names a release's HelmChart NAMESPACE-NAME.",
       };
     }
   }

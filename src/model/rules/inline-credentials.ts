@@ -19,10 +19,10 @@ function keepOutOfManifests({ schema, package: source }: ApplicationKind, path: 
   const outer = schemaAt(schema, path.slice(0, -1));
   if (source?.startsWith('cozystack.') && path.length === 3 && path[0] === 'users') {
     const how = outer?.required?.includes('password') ? 'Write password: ""' : `Leave it out, as in ${path[1]}: {}`;
-    return `${how}, and the chart generates one and keeps it in a Secret. In a program, passwordOf() or credentials leads to it.`;
+    return `${how}, and the chart generates a password and keeps it in a Secret. In a program, passwordOf() or credentials refers to that Secret.`;
   }
   const others = ['useSystemBucket', 's3CredentialsSecret'].filter((key) => outer?.properties?.[key]);
   return others.length > 0
     ? `Set ${others.join(' or ')} in its place.`
-    : 'Whoever can read the repository or the release can read it. Encrypt it with SOPS in a fleet, or waive this.';
+    : 'Anyone who can read the repository or the HelmRelease can read this value. Encrypt it with SOPS in a fleet, or waive inline-password.';
 }

@@ -36,7 +36,7 @@ export function misreadValues(objects: readonly Manifest[], write: (value: unkno
         code: 'misread-value',
         object,
         path: [...path],
-        message: `${describe(object)}: a plain cdk8s App writes ${badKey ? 'the key' : `${show(value, path)} at`} ${formatPath(path)} so that Kubernetes reads something else`,
+        message: `${describe(object)}: a plain cdk8s App writes ${badKey ? 'the key' : `${show(value, path)} at`} ${formatPath(path)} without quotes, so Kubernetes reads it as something other than this text`,
         next: 'Use StagedApp, which quotes it.',
       });
     });

@@ -42,8 +42,8 @@ function* duplicates({ declared }: Cluster): Iterable<Finding> {
   for (const twins of groupBy(declared, idOf).values()) {
     if (twins.length === 1) continue;
     const next = isType(twins[0], Kinds.Package)
-      ? 'Keep one. To change a Package that the platform installs, use platform.findPackage().'
-      : 'Keep one, or rename the other.';
+      ? 'Keep one declaration. To change a Package that the platform installs, use platform.findPackage().'
+      : 'Keep one declaration, and remove or rename the others.';
     for (const object of twins) {
       yield {
         code: 'duplicate-object',
@@ -126,10 +126,10 @@ function* labelsAndAnnotations(object: Manifest): Iterable<Finding> {
       } else if (key === Annotations.form) {
         yield refuse(
           `is ${show(value)}`,
-          'It takes api-object, as an annotation of an apps.cozystack.io object in YAML.',
+          'This annotation takes only the value api-object, and only on an apps.cozystack.io object in YAML input.',
         );
       } else if (key.startsWith('cozy8s/') && !OUR_ANNOTATIONS.includes(key)) {
-        yield refuse('means nothing to cozy8s', didYouMean(key, OUR_ANNOTATIONS));
+        yield refuse('is not a key that cozy8s knows', didYouMean(key, OUR_ANNOTATIONS));
       }
     }
   }

@@ -28,7 +28,7 @@ export function* ownershipRules(cluster: Cluster): Iterable<Finding> {
   for (const object of cluster.declared) {
     const owner = ownerOf(object, cluster);
     if (owner)
-      yield { code: 'not-yours', object, message: `${describe(object)} belongs to ${owner}`, next: 'Remove it.' };
+      yield { code: 'not-yours', object, message: `${describe(object)} belongs to ${owner}`, next: 'Remove it from the input.' };
     yield* shardLabel(object);
     yield* removal(object, cluster);
     const { namespace = '' } = object.metadata;
@@ -49,7 +49,7 @@ function ownerOf(object: Manifest, cluster: Cluster): string | undefined {
   const { name, namespace } = object.metadata;
   const inSystem = namespace === SYSTEM_NAMESPACE;
   if (isType(object, Kinds.ConfigMap) && name === VERSION_CONFIG_MAP && inSystem) {
-    return 'the migrations: applying it would mark pending ones as done';
+    return 'Cozystack\'s migrations: applying it would mark pending migrations as done';
   }
   if (isType(object, Kinds.Secret) && name === VALUES_SECRET && !inSystem) {
     return "the operator or the tenant's chart, which keep it in step with the platform";
@@ -78,7 +78,7 @@ function* shardLabel(object: Manifest): Iterable<Finding> {
     object,
     path: ['metadata', 'labels', Labels.shard],
     message: `${describe(object)} has the label ${Labels.shard}, which Cozystack's shard operator sets`,
-    next: 'Remove the label. With it the object fights that controller, or is never reconciled.',
+    next: 'Remove the label. Otherwise your value and the shard operator\'s overwrite each other, or the object is never reconciled.',
   };
 }
 
@@ -106,7 +106,7 @@ function* removal(object: Manifest, cluster: Cluster): Iterable<Finding> {
       object,
       path,
       message,
-      next: 'Remove the policy. To reset it, give it empty values.',
+      next: 'Remove the removal policy. To return the object to its defaults, set its values to {}.',
     };
   } else if (
     application?.kind === TENANT_KIND ||
@@ -121,7 +121,7 @@ function* removal(object: Manifest, cluster: Cluster): Iterable<Finding> {
       object,
       path,
       message,
-      next: 'Keep the policy only if you mean to delete it next.',
+      next: 'Keep the removal policy destroy only if you are about to delete this object.',
     };
   }
 }

@@ -38,12 +38,12 @@ function* artifactCollisions(source: SourceManifest, artifacts: Map<string, stri
       const label = `component ${component.name} of ${source.metadata.name} (variant ${variant.name})`;
       const path = ['spec', 'variants', variantIndex, 'components', index, 'name'];
       if (artifacts.has(artifact)) {
-        const message = `${[artifacts.get(artifact), label].sort().join(' and ')} both give the artifact ${artifact}`;
+        const message = `${[artifacts.get(artifact), label].sort().join(' and ')} both get the artifact name ${artifact}`;
         yield {
           code: 'artifact-collision',
           path,
           message,
-          next: 'Rename one. Dots count as dashes in artifact names.',
+          next: 'Rename one of the components or variants. Dots count as dashes in artifact names.',
         };
       } else if (!isDnsSubdomain(artifact)) {
         const next = 'Use lowercase letters, digits, dots and inner dashes in the names of variants and components.';
@@ -64,23 +64,23 @@ function* sourceFaults({ metadata: { name }, spec = {} }: SourceManifest, cluste
   const components = variants.flatMap((variant) => variant.components ?? []);
   if (name.length > MAX_LABEL_LENGTH) {
     const message = `the name ${name} has ${name.length} characters, and the operator uses it as a label value`;
-    yield { code: 'invalid-name', path: ['metadata', 'name'], message, next: `Use at most ${MAX_LABEL_LENGTH}.` };
+    yield { code: 'invalid-name', path: ['metadata', 'name'], message, next: `Use at most ${MAX_LABEL_LENGTH} characters.` };
   }
   if (!sourceRef && components.length > 0) {
     yield {
       code: 'missing-value',
       path: ['spec'],
       message: `${name} has no sourceRef, so its charts are never built`,
-      next: 'Name a GitRepository or an OCIRepository.',
+      next: 'Set spec.sourceRef to a GitRepository or an OCIRepository.',
     };
   }
   if (sourceRef && !isDnsLabel(sourceRef.name)) {
-    const message = `${name} reads the source ${sourceRef.name}, a name that Flux refuses as an alias`;
+    const message = `${name} reads the source ${sourceRef.name}, a name that Flux refuses as a source alias in an ArtifactGenerator`;
     yield {
       code: 'invalid-name',
       path: ['spec', 'sourceRef', 'name'],
       message,
-      next: 'Use lowercase letters, digits and inner dashes, at most 63, and no dots.',
+      next: 'Use lowercase letters, digits and inner dashes, at most 63 characters, and no dots.',
     };
   }
   const declares = (kind: string) =>
@@ -88,10 +88,10 @@ function* sourceFaults({ metadata: { name }, spec = {} }: SourceManifest, cluste
   const actual = ['GitRepository', 'OCIRepository', 'HelmRepository'].find(declares);
   if (sourceRef && actual && !declares(sourceRef.kind)) {
     const message = `${name} reads the ${sourceRef.kind} ${sourceRef.name}, but the source of that name is a ${actual}`;
-    yield { code: 'invalid-value', path: ['spec', 'sourceRef', 'kind'], message, next: 'Correct the kind.' };
+    yield { code: 'invalid-value', path: ['spec', 'sourceRef', 'kind'], message, next: 'Correct spec.sourceRef.kind.' };
   }
   if (components.length > MAX_ARTIFACTS) {
-    const message = `${name} has ${components.length} components in its variants, and a generator holds ${MAX_ARTIFACTS}`;
+    const message = `${name} has ${components.length} components in its variants, and a Flux ArtifactGenerator holds at most ${MAX_ARTIFACTS}`;
     yield { code: 'invalid-component', path: ['spec', 'variants'], message, next: 'Split the PackageSource.' };
   }
   for (const [index, variant] of variants.entries()) {
@@ -101,7 +101,7 @@ function* sourceFaults({ metadata: { name }, spec = {} }: SourceManifest, cluste
       code: 'invalid-component',
       path: ['spec', 'variants', index, 'name'],
       message,
-      next: 'Rename or remove one.',
+      next: 'Rename or remove one of the two variants.',
     };
   }
 }
@@ -151,7 +151,7 @@ function* componentFaults(
       'unknown-library',
       ['libraries', index],
       `uses the library ${library}, which its variant does not declare`,
-      didYouMean(library, libraries.keys(), "Add it to the variant's libraries."),
+      didYouMean(library, libraries.keys(), "Add the library to the variant's libraries."),
     );
   }
   const [firstFile = 'values.yaml'] = component.valuesFiles ?? [];
@@ -167,13 +167,13 @@ function* componentFaults(
 
   const { name, namespace } = releaseOf(component);
   if (namespace === '')
-    yield fault('invalid-component', ['install'], 'has no install.namespace', 'Set the namespace of its release.');
+    yield fault('invalid-component', ['install'], 'has no install.namespace', 'Set install.namespace to the namespace of the component\'s HelmRelease.');
   else if (!isDnsLabel(namespace)) {
     yield fault(
       'invalid-name',
       ['install', 'namespace'],
       `installs into "${namespace}", which cannot be a namespace`,
-      'Use lowercase letters, digits and inner dashes, at most 63.',
+      'Use lowercase letters, digits and inner dashes, at most 63 characters.',
     );
   }
   if (name.length > MAX_RELEASE_NAME_LENGTH || !isDnsSubdomain(name)) {
@@ -190,7 +190,7 @@ function* componentFaults(
     yield fault(
       'unknown-component',
       ['install', 'dependsOn', index],
-      `depends on ${sibling}, which is no installed component of its variant`,
+      `depends on ${sibling}, which is not a component that its variant installs`,
       didYouMean(sibling, shortlist(sibling, installed)),
     );
   }

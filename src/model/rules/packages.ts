@@ -70,7 +70,7 @@ function* unresolved(object: PackageManifest, cluster: Cluster): Iterable<Fault>
       code: 'unknown-variant',
       path: ['spec', 'variant'],
       message,
-      next: didYouMean(chosenVariant(object), variants, 'Add it to the PackageSource.'),
+      next: didYouMean(chosenVariant(object), variants, 'Add the variant to the PackageSource.'),
     };
   }
   const isDeclared = cluster.objects.has(idOf(identity(Kinds.PackageSource, name)));
@@ -139,7 +139,7 @@ function* settingFaults(installation: Installation, catalog: CatalogData): Itera
   const ofAnyVariant = new Set(installation.source.spec?.variants?.flatMap((each) => each.dependsOn ?? []));
   for (const [index, ignored] of ignoreDependencies.entries()) {
     if (variant.dependsOn?.includes(ignored)) continue;
-    const message = `${name} ignores ${ignored}, on which its variant does not depend`;
+    const message = `${name} lists ${ignored} in ignoreDependencies, but its variant does not depend on that package`;
     const code = ofAnyVariant.has(ignored) || own(catalog.sources, ignored) ? 'no-effect' : 'unknown-package';
     yield {
       code,
@@ -164,7 +164,7 @@ function* missingDependencies(cluster: Cluster): Iterable<Finding> {
     const chain: string[] = [];
     for (let at = [...waiting.keys()].pop(); at !== undefined; at = waiting.get(at)) chain.push(at);
     const remedy = sourceOf(missing, cluster)
-      ? `Install ${missing}, remove what needs it, or list it in their ignoreDependencies.`
+      ? `Install ${missing}, remove the packages that need it, or list it in their ignoreDependencies.`
       : didYouMean(missing, packagesLike(missing, cluster), 'Declare its PackageSource and its Package.');
     yield {
       code: 'missing-dependency',
@@ -206,7 +206,7 @@ function* releaseCollisions(cluster: Cluster): Iterable<Finding> {
         message: `${[rival, writer].sort().join(' and ')} would both write ${describe(release)}`,
         next: isDump
           ? 'Remove the release: the operator derives it from the Package.'
-          : 'Give one of them another release name or namespace.',
+          : 'Give one of the components another install.releaseName or install.namespace.',
       };
     }
   }
@@ -217,12 +217,12 @@ function* sharedPackageFaults(object: Manifest, fromChart: Manifest): Iterable<F
   const contested = overlappingPaths(object.spec, fromChart.spec, ['spec']);
   for (const path of contested) {
     const message = `the platform chart sets ${formatPath(path)} of ${name} too, and the two would overwrite each other`;
-    yield { code: 'chart-sets-key', path, message, next: "Use the platform's own value for it, or expanded mode." };
+    yield { code: 'chart-sets-key', path, message, next: "Set this through the platform's values instead, or use expanded mode." };
   }
   if (contested.length > 0) return;
   yield {
     code: 'two-writers',
     message: `${name} is written by the platform chart, and your fields are applied on top of it`,
-    next: 'They stay on the cluster after the object leaves the manifests: empty it first. To own the whole Package, list it in disabledPackages.',
+    next: 'Your fields stay on the cluster after you remove this Package from the manifests, so apply it without them first. To own the whole Package, list it in disabledPackages.',
   };
 }

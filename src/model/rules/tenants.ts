@@ -30,7 +30,7 @@ const quotasOf = (tenant: Application) => mapAt(tenant.values, ['resourceQuotas'
 
 function* rootFaults(root: Application): Iterable<Fault> {
   for (const key of ['host', 'schedulingClass'].filter((each) => valueAt(root.values, [each]))) {
-    const next = key === 'host' ? "Set the platform's publishing.host." : 'Set it on the tenants below.';
+    const next = key === 'host' ? "Set the platform's publishing.host." : 'Set schedulingClass on the child tenants instead.';
     yield {
       code: 'no-effect',
       path: [...root.valuesPath, key],
@@ -43,7 +43,7 @@ function* rootFaults(root: Application): Iterable<Fault> {
       code: 'root-quota',
       path: [...root.valuesPath, 'resourceQuotas'],
       message: `the root tenant has quotas (${Object.keys(quotasOf(root)).join(', ')}), so Cozystack's API gives no tenant in ${ROOT_NAMESPACE} a quota for the same keys`,
-      next: 'Put the quotas on the tenants below.',
+      next: 'Put the quotas on the child tenants instead.',
     };
   }
 }
@@ -56,10 +56,10 @@ function* childFaults(tenant: Application, namespace: string, tenants: TenantTre
       code: 'invalid-name',
       path,
       message: size,
-      next: `Shorten its name or those above it: the limit is ${MAX_LABEL_LENGTH}.`,
+      next: `Shorten the name of the tenant or of its parents: a namespace has at most ${MAX_LABEL_LENGTH} characters.`,
     };
   } else if (namespace.length > LONGEST_DELETABLE_NAMESPACE) {
-    const next = `Keep it to ${LONGEST_DELETABLE_NAMESPACE}, or the Job that cleans up when it is deleted cannot be created.`;
+    const next = `Keep the namespace to ${LONGEST_DELETABLE_NAMESPACE} characters. Otherwise the cleanup Job cannot be created when the tenant is deleted.`;
     yield { code: 'namespace-too-long-to-delete', path, message: size, next };
   }
 
@@ -79,7 +79,7 @@ function* childFaults(tenant: Application, namespace: string, tenants: TenantTre
       code: 'host-too-long',
       path: hostPath,
       message,
-      next: `Set a host of at most ${MAX_LABEL_LENGTH}: it becomes a label value.`,
+      next: `Set a host of at most ${MAX_LABEL_LENGTH} characters: it becomes a label value.`,
     };
   }
 
@@ -92,7 +92,7 @@ function* childFaults(tenant: Application, namespace: string, tenants: TenantTre
       code: 'no-effect',
       path: [...tenant.valuesPath, 'schedulingClass'],
       message,
-      next: 'Remove one of the two.',
+      next: 'Remove schedulingClass from this tenant or from the tenant above it.',
     };
   }
 }
@@ -111,8 +111,8 @@ function* quotaFaults(parent: Application, children: readonly Application[]): It
     yield {
       code: 'quota-exceeded',
       path: [...parent.valuesPath, 'resourceQuotas', key],
-      message: `tenant ${parent.name} has a ${key} quota of ${limit}, and its tenants ask for more: ${listed(labels, 8)}`,
-      next: "Raise the parent's quota, or lower theirs.",
+      message: `tenant ${parent.name} has a ${key} quota of ${limit}, and the quotas of its child tenants add up to more: ${listed(labels, 8)}`,
+      next: "Raise the parent's quota, or lower those of the child tenants.",
     };
   }
 }

@@ -44,7 +44,7 @@ export function readBootstrapInput(
 
   // Flux reads what synth or sync wrote, and a flag here could not change that.
   const writer = sops ? "the cluster's git settings" : output ? '--flux-source and --flux-path of synth' : undefined;
-  if (writer && named) throw new UsageError(`where Flux finds these stages is set by ${writer}`);
+  if (writer && named) throw new UsageError(`leave out --flux-source and --flux-path: where Flux finds these stages is already set by ${writer}`);
   const delivery = options.repository === false ? undefined : (fleetDelivery(target) ?? output?.delivery ?? named);
   if (!delivery && (options.gitUrl ?? options.gitBranch ?? unlessEmpty(credentials)))
     throw new UsageError(`Flux would not know where the stages are: give ${writer ?? '--flux-source and --flux-path'}`);
@@ -64,10 +64,10 @@ export function readBootstrapInput(
 function readCredentials(options: BootstrapInputOptions): GitCredentials {
   const { gitUsername: username, gitPasswordFile, gitSshKeyFile, gitKnownHostsFile, gitCaFile } = options;
   if ((gitSshKeyFile === undefined) !== (gitKnownHostsFile === undefined))
-    throw new UsageError('--git-ssh-key-file and --git-known-hosts-file go together');
+    throw new UsageError('--git-ssh-key-file and --git-known-hosts-file must be given together');
   // Beside a key, the password is the key's passphrase.
   if (gitSshKeyFile === undefined && (username === undefined) !== (gitPasswordFile === undefined))
-    throw new UsageError('--git-username and --git-password-file go together');
+    throw new UsageError('--git-username and --git-password-file must be given together');
   const files = {
     password: gitPasswordFile,
     identity: gitSshKeyFile,

@@ -48,7 +48,7 @@ export async function initProject(folder: string, options: InitOptions): Promise
     const next = 'Nothing was written. Name a new folder, as in cozy8s init cloud, or move the file away.';
     const conflicts = present
       .filter((name) => !(name in OPTIONAL))
-      .map((name) => ({ code: 'file-exists' as const, file: place(name), message: 'this file is in the way', next }));
+      .map((name) => ({ code: 'file-exists' as const, file: place(name), message: 'this file already exists, and init overwrites nothing', next }));
     if (conflicts.length > 0) throw new DiagnosticError(conflicts);
 
     const fresh = names.filter((name) => !present.includes(name));
@@ -71,6 +71,6 @@ function refusePasswords(urls: Record<string, string | undefined>): void {
   for (const [flag, url] of Object.entries(urls)) {
     if (!/^[^/]*(?:https?:\/\/[^/]*|:\/\/[^/]*:[^/]*)@/.test(url ?? '')) continue;
     const message = `the URL of ${flag} holds credentials, which would be committed with the project`;
-    throw new DiagnosticError({ code: 'invalid-value', message, next: 'Give the URL without them.' });
+    throw new DiagnosticError({ code: 'invalid-value', message, next: 'Give the URL without credentials.' });
   }
 }

@@ -39,7 +39,7 @@ export const SOURCE_NAME = 'cluster';
 export const SNAPSHOT_TEST = 'the manifests are as they were last reviewed';
 
 /** The tests of a new project. `cluster` is an app or a path, and `snapshot` and the assertions are in scope. */
-export const STARTER_TESTS = `// After a change that you mean, run: npm run test:update
+export const STARTER_TESTS = `// After an intended change, update the snapshot with: npm run test:update
 test("${SNAPSHOT_TEST}", () => {
   expect(snapshot(cluster)).toMatchSnapshot();
 });

@@ -37,7 +37,7 @@ export function createApp(): StagedApp {
   const app = new StagedApp({ outdir: "${OUTPUT_FOLDER}" });
   const chart = new Chart(app, "Cluster");
 
-  // This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private one needs a secretRef.
+  // This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private repository needs a secretRef.
   const repository = new GitRepository(chart, "Repository", {
     name: "${SOURCE_NAME}",
     url: ${JSON.stringify(gitUrl)},
@@ -56,7 +56,7 @@ export function createApp(): StagedApp {
     },
   });
 
-  // An example of a tenant with a database. Once it runs, a new name means a new, empty database.
+  // An example of a tenant with a database. Renaming a running database creates a new, empty database.
   const shop = new Tenant(platform.rootTenant, "Shop", { name: "shop" });
   new apps.Postgres(shop, "Orders", { name: "orders", replicas: 2, size: "10Gi" });
 

@@ -21,7 +21,7 @@ spec:
           host: ${quoteYaml(host)}
           apiServerEndpoint: ${quoteYaml(apiServerEndpoint)}
 `,
-    'cluster/repository.yaml': `# This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private one needs a secretRef.
+    'cluster/repository.yaml': `# This repository, from which Flux applies ${OUTPUT_FOLDER}/. A private repository needs a secretRef.
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata:
@@ -33,7 +33,7 @@ spec:
   ref:
     branch: main
 `,
-    'cluster/shop.yaml': `# An example of a tenant with a database. Once it runs, a new name means a new, empty database.
+    'cluster/shop.yaml': `# An example of a tenant with a database. Renaming a running database creates a new, empty database.
 apiVersion: apps.cozystack.io/v1alpha1
 kind: Tenant
 metadata:
@@ -59,7 +59,7 @@ export function yamlStarter(options: StarterOptions): Starter {
   const test = `const path = require("node:path");
 const { assertInstalls, assertNoFindings, snapshot } = require("cdk8s-cozystack/testing");
 
-// The output, because it also depends on the flags of the script synth, which npm test runs first.
+// These tests read the output folder, since it depends on the flags of npm run synth too. npm test runs synth first.
 const cluster = path.join(__dirname, "../${OUTPUT_FOLDER}");
 
 ${STARTER_TESTS}`;

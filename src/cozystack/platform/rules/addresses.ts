@@ -33,7 +33,7 @@ export function* addressFaults(
       code: 'host-too-long',
       path: ['publishing', 'host'],
       message,
-      next: `Use at most ${MAX_LABEL_LENGTH}: it becomes a label value.`,
+      next: `Use at most ${MAX_LABEL_LENGTH} characters: the host becomes a label value.`,
     };
   }
   if (!isDnsSubdomain(networking.clusterDomain))
@@ -67,7 +67,7 @@ function* endpointFaults(url: string | undefined, feedsCilium: boolean): Iterabl
     yield { code: 'api-address-required', path, message, next: 'Use a host name or an IPv4 address.' };
   } else if (endpoint && !endpoint.port) {
     const message = `publishing.apiServerEndpoint ${url} has no port, so Cilium will use ${DEFAULT_API_PORT}`;
-    yield { code: 'api-port-assumed', path, message, next: 'Write the port out.' };
+    yield { code: 'api-port-assumed', path, message, next: 'Add the port to the URL, as in https://api.example.org:443.' };
   }
 }
 

@@ -29,15 +29,15 @@ function* managedRules(cluster: Cluster, settings: PlatformSettings): Iterable<F
   yield* settings.findings;
   yield* platformValueRules(settings, bundled, 'managed');
   if (hasPackagesSource(new Set(cluster.declared.map(idOf)))) {
-    const message = 'the platform Package stands beside an expanded platform, and the two would overwrite each other';
-    yield { code: 'multiple-platforms', object: PLATFORM, message, next: 'Keep one mode.' };
+    const message = 'the input has both the platform Package (managed mode) and an expanded platform, and the two would overwrite each other';
+    yield { code: 'multiple-platforms', object: PLATFORM, message, next: 'Remove either the platform Package or the expanded platform.' };
   }
   const operatorsKind = sourceFromArguments(cluster.operatorArguments, cluster.catalog).kind;
   if (operatorsKind === Kinds.GitRepository.kind || values.sourceRef.kind === Kinds.GitRepository.kind) {
     yield {
       code: 'git-source-managed',
       object: PLATFORM,
-      message: `the packages come from a GitRepository, but upstream's operator seeks the platform chart at the repository's root and every PackageSource names an OCIRepository`,
+      message: `the packages come from a GitRepository, but Cozystack's operator looks for the platform chart at the repository's root and every PackageSource names an OCIRepository`,
       next: `Use expanded mode, which repairs both, or publish ${PLATFORM_SOURCE} as an OCI artifact.`,
     };
   }
@@ -123,7 +123,7 @@ function* rootInStep(cluster: Cluster): Iterable<Finding> {
       object: root.manifest,
       path: [...root.valuesPath, module],
       message,
-      next: 'Set both alike.',
+      next: 'Give both settings the same value.',
     };
   }
 }

@@ -18,13 +18,13 @@ export function* installerRules(plan: PlatformPlan): Iterable<Finding> {
   if (plan.mode === 'managed') return;
   const { values, catalog, given } = plan.settings;
   if (!catalog.platform.bundles) {
-    const message = `the platform chart of ${catalog.version} is not one whose logic is known, so it cannot be expanded`;
-    yield { code: 'managed-mode-only', object: PLATFORM, message, next: 'Use managed mode.' };
+    const message = `expanded mode does not support the platform chart of ${catalog.version}, because cozy8s does not know its templates`;
+    yield { code: 'managed-mode-only', object: PLATFORM, message, next: 'Use managed mode: --mode managed, or the Platform\'s prop mode.' };
   }
   const { kind, namespace, name } = values.sourceRef;
   if (!plan.source || (valueAt(given, ['sourceRef', 'kind']) && kind !== plan.source.kind)) {
     const message = `sourceRef names the ${kind} ${namespace}/${name}, which is not declared`;
-    const next = "Declare it, so that its spec can be copied, or set the installer's platformSourceUrl.";
+    const next = "Declare that source, so that cozy8s can copy its spec, or set the installer's platformSourceUrl.";
     yield { code: 'invalid-source', object: PLATFORM, path: [...VALUES_PATH, 'sourceRef'], message, next };
   }
 }

@@ -45,7 +45,7 @@ export function* mirrorFaults({ mirrors = {}, config }: PlatformValues['registri
   }
   for (const key of Object.keys(config ?? {}).filter((each) => !used.has(each))) {
     const meant = [...used].find((endpoint) => endpoint.includes(key));
-    const message = `registries.config has an entry for ${show(key)}, which is no mirror's endpoint, so it is never used`;
+    const message = `registries.config has an entry for ${show(key)}, which is not an endpoint in registries.mirrors, so the entry is never used`;
     yield {
       code: 'no-effect',
       path: ['registries', 'config', key],

@@ -48,7 +48,7 @@ export function overriddenVariants({ settings, packages }: PlatformPlan): Findin
       code: 'variant-overridden',
       object: identity(Kinds.Package, name),
       message: `${name} is given the variant ${packages.get(name)?.variant}, where the platform's settings call for ${variant}`,
-      next: 'Leave the variant out, unless you mean that.',
+      next: 'Remove the variant from the Package, unless the override is deliberate.',
     }));
 }
 
@@ -60,7 +60,7 @@ function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<
       code: 'bundle-conflict',
       path: ['bundles', 'iaas', 'enabled'],
       message,
-      next: 'Switch it off, or use isp-full or isp-full-generic.',
+      next: 'Set bundles.iaas.enabled to false, or use isp-full or isp-full-generic.',
     };
   }
   const off = BUNDLES.filter((bundle) => !bundles[bundle].enabled && valueAt(preset, ['bundles', bundle, 'enabled']));
@@ -69,7 +69,7 @@ function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<
     yield {
       code: 'packages-stay-installed',
       path: off.length > 0 ? ['bundles', off[0], 'enabled'] : ['bundles', 'disabledPackages'],
-      message: `a cluster that already runs ${left.join(', ')} keeps running ${left.length > 1 ? 'them' : 'it'}`,
+      message: `disabling does not uninstall: a cluster that already runs ${left.join(', ')} keeps running ${left.length > 1 ? 'them' : 'it'}`,
       next: 'On a live cluster, delete those Packages afterwards. A new cluster needs nothing.',
     };
   }
@@ -115,7 +115,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
         yield fault(
           'no-effect',
           'but it is not installed',
-          isDisabled(name, values) ? 'disabledPackages lists it too, and wins.' : whyNotSelected(entries, settings),
+          isDisabled(name, values) ? 'disabledPackages lists it too, and takes precedence.' : whyNotSelected(entries, settings),
         );
       }
     }
@@ -126,8 +126,8 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
 export function whyNotSelected(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
   const [entry] = entries;
   if (!values.bundles[entry.bundle].enabled) return `It needs the ${entry.bundle} bundle.`;
-  if (entry.oidc) return 'It comes with authentication.oidc.enabled.';
-  if (entry.proxyProtocol) return 'It comes with publishing.proxyProtocol.';
+  if (entry.oidc) return 'It is installed only if authentication.oidc.enabled is true.';
+  if (entry.proxyProtocol) return 'It is installed only if publishing.proxyProtocol is true.';
   if (entry.listed && isSelected({ ...entry, listed: undefined }, values)) return `List ${entry.listed} instead.`;
   return `It is not part of the system variant ${values.bundles.system.variant}.`;
 }
@@ -155,7 +155,7 @@ function* certificateFaults(settings: PlatformSettings): Iterable<Fault> {
     yield {
       code: 'no-effect',
       path: at('wildcard'),
-      message: `publishing.certificates.wildcard issues nothing, because ${reason}`,
+      message: `publishing.certificates.wildcard issues no certificate, because ${reason}`,
       next: 'Remove it.',
     };
   }
@@ -200,7 +200,7 @@ function* otherFaults(
     yield {
       code: 'no-effect',
       path: ['gpu'],
-      message: 'the gpu settings reach nothing, because the GPU operator is off',
+      message: 'the gpu settings have no effect, because the GPU operator is off',
       next: `List ${GPU_OPERATOR} in enabledPackages.`,
     };
   }
