@@ -35,8 +35,6 @@ describe('imports', () => {
     'constructs/app-bases/virtual-private-cloud -> constructs/apps/virtual-private-cloud',
     // `dependsOn` takes other components.
     'constructs/rendered-component-props -> constructs/rendered-component',
-    // A Fleet loads the code that reads it only when it is synthesized.
-    'fleet/declaration -> fleet/fleet',
   ];
 
   function importsInCycles(ignored: readonly string[]): string[] {

@@ -9,6 +9,7 @@ export function withClusterOptions(command: Command): Command {
 
 /** kubectl takes an empty value, as from a variable that is not set, for the current cluster. */
 function notEmpty(text: string): string {
-  if (text === '') throw new InvalidArgumentError('The value is empty. To use the current cluster, leave the flag out.');
+  if (text === '')
+    throw new InvalidArgumentError('The value is empty. To use the current cluster, leave the flag out.');
   return text;
 }

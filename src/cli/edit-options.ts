@@ -11,7 +11,7 @@ export interface EditFlags extends InputFlags, EditOptions {}
 /** Adds the arguments and the flags that `add` and `del` share. */
 export function withEditOptions(command: Command): Command {
   return withBuildOptions(command.option('-f, --file <path>', 'a file or a folder to edit; repeats', repeated))
-    .argument('<packages...>', 'the packages\' names; the prefix cozystack. may be left out')
+    .argument('<packages...>', "the packages' names; the prefix cozystack. may be left out")
     .option('--dry-run', 'say what would change, and write nothing');
 }
 

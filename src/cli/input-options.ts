@@ -24,12 +24,15 @@ function waiver(text: string, earlier: Waiver[] = []): Waiver[] {
 
 function namespaceName(text: string): string {
   if (text === '' || isDnsLabel(text)) return text;
-  throw new InvalidArgumentError(`Use lowercase letters, digits and inner dashes, at most ${MAX_LABEL_LENGTH} characters.`);
+  throw new InvalidArgumentError(
+    `Use lowercase letters, digits and inner dashes, at most ${MAX_LABEL_LENGTH} characters.`,
+  );
 }
 
 /** The flag `--mode`. */
 export function modeOption(): Option {
-  const description = "expanded writes every part of the platform, and managed leaves them to Cozystack's platform chart";
+  const description =
+    "expanded writes every part of the platform, and managed leaves them to Cozystack's platform chart";
   return new Option('--mode <mode>', `${description} (default: expanded)`).choices(['expanded', 'managed']);
 }
 
@@ -41,7 +44,11 @@ export function rulesOption(): Option {
 /** Adds the flags that say how an input is read. */
 export function withBuildOptions(command: Command): Command {
   return command
-    .option('-n, --namespace <name>', 'the namespace for objects without metadata.namespace, as in kubectl', namespaceName)
+    .option(
+      '-n, --namespace <name>',
+      'the namespace for objects without metadata.namespace, as in kubectl',
+      namespaceName,
+    )
     .addOption(modeOption())
     .option('--installer-values <file>', "a values file for Cozystack's installer chart")
     .option('--cluster-ca <file>', "the cluster's CA certificate, needed with OIDC")
@@ -63,7 +70,11 @@ export function withBuildOptions(command: Command): Command {
 export function withInputOptions(command: Command): Command {
   return withBuildOptions(
     withClusterOption(
-      command.option('-f, --file <path>', 'the input: a file, a folder, or - for standard input; repeats. Or a single fleet file or program', repeated),
+      command.option(
+        '-f, --file <path>',
+        'the input: a file, a folder, or - for standard input; repeats. Or a single fleet file or program',
+        repeated,
+      ),
     ),
   );
 }

@@ -20,7 +20,7 @@ function apiVersions(text: string, earlier: readonly string[] = []): string[] {
   throw new InvalidArgumentError('Write each as GROUP/VERSION or GROUP/VERSION/Kind.');
 }
 
-function jobs(text: string): number {
+function parseJobs(text: string): number {
   if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 999.');
   return Number(text);
 }
@@ -31,7 +31,7 @@ export function withRenderOptions(command: Command): Command {
     .option('--source <name=dir>', 'read a Flux source from a folder, and do not fetch it; repeats', sourceFolder)
     .option('--kube-version <version>', "the cluster's Kubernetes version (default: 1.33.12)", kubeVersion)
     .option('--api-versions <list>', 'further API versions that charts are told of; repeats', apiVersions)
-    .option('--jobs <count>', 'how many Helm processes run at once (default: by the cores, at most 8)', jobs);
+    .option('--jobs <count>', 'how many Helm processes run at once (default: by the cores, at most 8)', parseJobs);
 }
 
 /** Adds those flags, and the one that only a comparison has. */

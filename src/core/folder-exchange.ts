@@ -20,7 +20,7 @@ export class FolderExchange {
     // parent folder, or that see another parent, as two containers with one volume do.
     const [outer, inner] = [WriteLock.beside(root), WriteLock.inside(root)];
     outer.holdSync(() => {
-      putBack(beside(root, PREVIOUS), root);
+      putBack(siblingPath(root, PREVIOUS), root);
       fs.mkdirSync(root, { recursive: true });
       fs.accessSync(root, fs.constants.W_OK);
       inner.holdSync(() => work(new FolderExchange(root, [outer, inner])));
@@ -46,7 +46,7 @@ export class FolderExchange {
 
     this.isWhole = canRename(root);
     [this.next, this.previous] = [NEXT, PREVIOUS].map((name) =>
-      this.isWhole ? beside(root, name) : path.join(root, name),
+      this.isWhole ? siblingPath(root, name) : path.join(root, name),
     );
   }
 
@@ -115,7 +115,7 @@ function moveAll(moves: readonly Move[]): void {
 function canRename(root: string): boolean {
   const holdsWorkingDirectory = `${process.cwd()}${path.sep}`.startsWith(`${root}${path.sep}`);
   if (path.dirname(root) === root || holdsWorkingDirectory || fs.existsSync(path.join(root, '.git'))) return false;
-  const [outside, inside] = [beside(root, NEXT), path.join(root, NEXT)];
+  const [outside, inside] = [siblingPath(root, NEXT), path.join(root, NEXT)];
   // Only a run that could not rename the folder leaves this one.
   if (fs.existsSync(inside)) return false;
   try {
@@ -131,7 +131,7 @@ function canRename(root: string): boolean {
   }
 }
 
-function beside(root: string, suffix: string): string {
+function siblingPath(root: string, suffix: string): string {
   return path.join(path.dirname(root), `.${path.basename(root)}${suffix}`);
 }
 

@@ -87,7 +87,7 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
 
   const check = (value: unknown, schema: Schema): unknown => {
     if (value === null && schema.nullable) return null;
-    const next = objection(value, schema);
+    const next = adviceIfInvalid(value, schema);
     if (next) {
       const shown = hasShape(value, schema) ? show(value, path) : showType(value);
       report('invalid-value', [...path], value, `: ${formatPath(path) || 'the value'} is ${shown}`, next);
@@ -104,7 +104,7 @@ export function checkSchema(root: unknown, rootSchema: Schema, options: SchemaCh
 }
 
 /** What to do about a value that does not fit, or nothing where it fits. */
-function objection(value: unknown, schema: Schema): string | undefined {
+function adviceIfInvalid(value: unknown, schema: Schema): string | undefined {
   if (schema.enum && !schema.enum.includes(value)) {
     const choices = schema.enum.filter((choice) => choice !== '').map(String);
     const guess = nearest(String(value), choices);
@@ -115,11 +115,11 @@ function objection(value: unknown, schema: Schema): string | undefined {
     const quotable = isBareScalar && hasType(String(value), schema.type);
     return quotable ? 'It must be text: put it in quotes.' : `It must be ${EXPECTED[schema.type]}.`;
   }
-  if (typeof value === 'number') return beyond(value, schema.minimum, schema.maximum, '');
-  if (Array.isArray(value)) return beyond(value.length, schema.minItems, schema.maxItems, ' items long');
+  if (typeof value === 'number') return adviceIfOutOfRange(value, schema.minimum, schema.maximum, '');
+  if (Array.isArray(value)) return adviceIfOutOfRange(value.length, schema.minItems, schema.maxItems, ' items long');
   if (typeof value !== 'string') return undefined;
   if (schema.pattern && patternOf(schema)?.test(value) === false) return `It must match ${schema.pattern}.`;
-  return beyond(value.length, schema.minLength, schema.maxLength, ' characters long');
+  return adviceIfOutOfRange(value.length, schema.minLength, schema.maxLength, ' characters long');
 }
 
 /** Whether a value is of the type that a schema asks for, even if it is not one of the values that it allows. */
@@ -146,7 +146,7 @@ function hasType(value: unknown, type: NonNullable<Schema['type']>): boolean {
   }
 }
 
-function beyond(amount: number, least: number | undefined, most: number | undefined, unit: string) {
+function adviceIfOutOfRange(amount: number, least: number | undefined, most: number | undefined, unit: string) {
   if (least !== undefined && amount < least) return `It must be at least ${least}${unit}.`;
   return most !== undefined && amount > most ? `It must be at most ${most}${unit}.` : undefined;
 }

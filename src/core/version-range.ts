@@ -37,7 +37,7 @@ export function satisfies(text: string, range: string): boolean {
   return (parseRange(range) ?? []).some(
     (conditions) =>
       (version.prerelease.length === 0 || conditions.some(({ base }) => base.prerelease.length > 0)) &&
-      conditions.every((condition) => holds(condition, version)),
+      conditions.every((condition) => meetsCondition(condition, version)),
   );
 }
 
@@ -85,7 +85,7 @@ function parseConditions(text: string): Condition[] | undefined {
   return conditions.length === matches.length ? conditions : undefined;
 }
 
-function holds({ operator, base, precision }: Condition, version: SemVer): boolean {
+function meetsCondition({ operator, base, precision }: Condition, version: SemVer): boolean {
   const order = version.compare(base);
   const differences = [version.major - base.major, version.minor - base.minor, version.patch - base.patch];
   const orderOfFirst = (count: number) => differences.slice(0, count).find(Boolean) ?? 0;

@@ -2,7 +2,7 @@ import { ClusterDefinition, Located, Reference, ReleaseDefinition } from './defi
 import { atReference, mergeLocated, readReferenced } from './layers';
 import { releaseObjects } from './release-objects';
 import { Reveal } from './secrets/keyring';
-import { SecretSources, strays } from './secrets/sources';
+import { SecretSources, strayCiphertextFindings } from './secrets/sources';
 import { Diagnostic } from '../core/diagnostic';
 import { compact, nest, Path } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -30,15 +30,16 @@ export class ClusterInput {
     const overrides = cluster.overrides.flatMap((entry) => this.read([entry]));
     this.objects = this.withPlatformSettings(this.withOverrides(inputs, overrides));
     for (const release of cluster.releases) this.readSecretValues(release);
-    for (const object of this.objects) this.diagnostics.push(...strays(asLocated(object), this.secrets.ciphertexts));
+    for (const object of this.objects)
+      this.diagnostics.push(...strayCiphertextFindings(asLocated(object), this.secrets.ciphertexts));
     // These are never decrypted, not even where a source holds the same ciphertext.
     for (const values of [...cluster.releases.map((release) => release.values), cluster.installerValues ?? []].flat())
-      this.diagnostics.push(...strays(values, new Set()));
+      this.diagnostics.push(...strayCiphertextFindings(values, new Set()));
   }
 
   /** The input to build. With `reveal` it holds plaintext. */
   public assemble(reveal?: Reveal): Input {
-    const objects = reveal ? revealed(this.objects, reveal) : this.objects;
+    const objects = reveal ? withSecretsDecrypted(this.objects, reveal) : this.objects;
     const open = reveal ?? withoutComments;
     const secretValues = new Map(
       Array.from(this.secretValues, ([name, each]) => [name, { ...each, value: open(each.value) }]),
@@ -147,6 +148,6 @@ export function asLocated({ manifest, locate }: SourcedManifest): Located {
 }
 
 /** The objects with their secrets in the clear. */
-export function revealed(objects: readonly SourcedManifest[], reveal: Reveal): SourcedManifest[] {
+export function withSecretsDecrypted(objects: readonly SourcedManifest[], reveal: Reveal): SourcedManifest[] {
   return objects.map((source) => ({ ...source, manifest: reveal(withoutSops(source.manifest)) }));
 }

@@ -82,7 +82,7 @@ function requireNoErrors(diagnostics: readonly Diagnostic[]): void {
 }
 
 function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: DeclaredFleet): ProgramOutput {
-  const declared = clusters.map((cluster) => ({ name: cluster.name, ...declare(cluster) }));
+  const declared = clusters.map((cluster) => ({ name: cluster.name, ...synthesizeConstructs(cluster) }));
   const document = {
     ...FLEET_TYPE,
     lockFile: `${PROGRAM}.lock`,
@@ -92,7 +92,7 @@ function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: Declared
   return { document, clusters: Object.fromEntries(declared.map(({ name, outcome }) => [name, outcome])) };
 }
 
-function declare(cluster: DeclaredCluster): { settings: JsonMap; outcome: ProgramCluster } {
+function synthesizeConstructs(cluster: DeclaredCluster): { settings: JsonMap; outcome: ProgramCluster } {
   const { root } = cluster.node;
   // Only `sync` reports these. Raised here, they put the constructs' waivers of them on the objects.
   const { stages, diagnostics, cluster: view } = synthesize(root, (each) => plaintextCredentials(each, new Set()));

@@ -29,7 +29,7 @@ export class Layers {
   public at(key: string): Layers {
     const giving = this.layers.filter((layer) => valueAt(layer.value, [key]) !== undefined);
     return new Layers(
-      giving.map((layer) => inside(layer, key)),
+      giving.map((layer) => layerAt(layer, key)),
       this,
     );
   }
@@ -47,7 +47,7 @@ export class Layers {
   /** The items of every layer's list. */
   public items(): Layers[] {
     return this.layers.flatMap((layer) =>
-      listAt(layer.value, []).map((_, index) => new Layers([inside(layer, index)])),
+      listAt(layer.value, []).map((_, index) => new Layers([layerAt(layer, index)])),
     );
   }
 
@@ -75,7 +75,7 @@ export class Layers {
   }
 }
 
-function inside(layer: Layer, step: string | number): Layer {
+function layerAt(layer: Layer, step: string | number): Layer {
   return { value: valueAt(layer.value, [step]), folder: layer.folder, locate: (at) => layer.locate([step, ...at]) };
 }
 

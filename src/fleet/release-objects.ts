@@ -33,15 +33,15 @@ export function releaseObjects(
   return [
     ...[...used.values()]
       .filter(({ kind }) => kind !== 'oci')
-      .map((each) => sourced(sourceOf(each), () => each.location)),
+      .map((each) => withLocation(sourceOf(each), () => each.location)),
     ...Array.from(namespaces, ([name, release]) =>
-      sourced(manifest(Kinds.Namespace, { name }), () => release.locate(['namespace'])),
+      withLocation(manifest(Kinds.Namespace, { name }), () => release.locate(['namespace'])),
     ),
     ...releases.flatMap((release) => objectsOf(release, secretValues.get(release.name))),
   ];
 }
 
-function sourced(object: Manifest, locate: (path: Path) => Location): SourcedManifest {
+function withLocation(object: Manifest, locate: (path: Path) => Location): SourcedManifest {
   return { manifest: object, locate };
 }
 
@@ -110,12 +110,12 @@ function objectsOf(release: ReleaseDefinition, secrets: Located | undefined): So
     return release.locate(key === 'dependsOn' ? [key] : [top, key, ...rest]);
   };
   return [
-    sourced(
+    withLocation(
       manifest(Kinds.HelmRelease, { name, namespace, annotations: { ...annotations, ...waived } }, { spec }),
       locate,
     ),
-    ...(repository.kind === 'oci' ? [sourced(source, () => release.locate([]))] : []),
-    ...(secret ? [sourced(secret, () => release.locate(['secretValuesFiles']))] : []),
+    ...(repository.kind === 'oci' ? [withLocation(source, () => release.locate([]))] : []),
+    ...(secret ? [withLocation(secret, () => release.locate(['secretValuesFiles']))] : []),
   ];
 }
 

@@ -62,7 +62,7 @@ export function lift(
 }
 
 /** Findings about a document that its construct no longer shows. The document's own waivers apply to them. */
-function keep(construct: Construct, document: Manifest, findings: readonly Finding[]): void {
+function keepDocumentFindings(construct: Construct, document: Manifest, findings: readonly Finding[]): void {
   const state = AppState.of(construct);
   for (const finding of findings) state.inputFindings.push({ construct, finding });
   if (findings.length > 0) state.waivers.set(construct, waiversOf(document));
@@ -90,7 +90,7 @@ function mergePackage(platform: Platform, construct: Package, source: SourcedMan
   AppState.of(platform).origins.set(construct, (finding) =>
     finding.about ? undefined : source.locate(finding.path ?? []),
   );
-  keep(construct, manifest, [...findings, ...metadataKeys(manifest)]);
+  keepDocumentFindings(construct, manifest, [...findings, ...metadataKeys(manifest)]);
 }
 
 function liftApplication(scope: Construct, id: string, source: SourcedManifest, options: LiftOptions): void {
@@ -112,7 +112,7 @@ function liftApplication(scope: Construct, id: string, source: SourcedManifest, 
   AppState.of(scope).origins.set(construct, ({ object, path = [] }) =>
     source.locate(object && isType(object, Kinds.HelmRelease) ? pathInApiObject(path) : path),
   );
-  keep(construct, manifest, [
+  keepDocumentFindings(construct, manifest, [
     ...findingsOf(manifest, envelopeFaults(applicationOf(manifest) as ApplicationView)),
     ...metadataKeys(manifest),
   ]);

@@ -46,8 +46,10 @@ export function editorSchemaFile(catalog: CatalogData, fleet: { type: ObjectType
       kind: suggesting(kinds.map(({ type }) => type.kind)),
     },
     allOf: [
-      ...kinds.map((each) => when(having(mapValues({ ...each.type }, (value) => ({ const: value }))), each.schema)),
-      when(having({ kind: { const: 'List' } }), { properties: { items: { items: { $ref: '#' } } } }),
+      ...kinds.map((each) =>
+        when(withProperties(mapValues({ ...each.type }, (value) => ({ const: value }))), each.schema),
+      ),
+      when(withProperties({ kind: { const: 'List' } }), { properties: { items: { items: { $ref: '#' } } } }),
     ],
     definitions: {
       metadata: {
@@ -65,7 +67,7 @@ function when(condition: JsonMap, consequence: JsonMap): JsonMap {
   return { if: condition, then: consequence };
 }
 
-function having(properties: JsonMap): JsonMap {
+function withProperties(properties: JsonMap): JsonMap {
   return { type: 'object', required: Object.keys(properties), properties };
 }
 
@@ -93,7 +95,7 @@ function crdSchema(type: ObjectType, schema: Schema, catalog: CatalogData): Json
 function packageRefinements(catalog: CatalogData): JsonMap {
   const names = Object.keys(catalog.sources);
   const packageNamed = (name: string, variants: string[], components: JsonMap) =>
-    when(having({ metadata: having({ name: { const: name } }) }), {
+    when(withProperties({ metadata: withProperties({ name: { const: name } }) }), {
       properties: {
         spec: {
           properties: {
@@ -165,7 +167,7 @@ function convert(schema: Schema, reading: Reading): JsonMap {
     ...same,
     type: types && (nullable ? [...types, 'null'] : types.length === 1 ? types[0] : types),
     enum: same.enum && unique(nullable ? [...same.enum, null] : same.enum),
-    pattern: type === 'quantity' ? QUANTITY_PATTERN : portable(pattern),
+    pattern: type === 'quantity' ? QUANTITY_PATTERN : patternForEditors(pattern),
     required: unlessEmpty(required.filter((key) => own(defaults, key) === undefined)),
     properties: properties && mapValues(properties, inner),
     additionalProperties:
@@ -177,7 +179,7 @@ function convert(schema: Schema, reading: Reading): JsonMap {
 }
 
 /** One pattern in Go's syntax would make an editor drop the whole schema. */
-function portable(pattern: string | undefined): string | undefined {
+function patternForEditors(pattern: string | undefined): string | undefined {
   try {
     return pattern && new RegExp(pattern, 'u') ? pattern : undefined;
   } catch {

@@ -44,7 +44,10 @@ export function houseRuleFault(rule: unknown): Fault | undefined {
   if (severity !== 'error' && severity !== 'warning')
     return fault(`the severity of the house rule ${code} is ${show(severity)}`, 'Use error or warning.');
   if (typeof next !== 'string' || next.trim() === '')
-    return fault(`the house rule ${code} has no next step`, 'Set the rule\'s next property to what the reader of a finding should do.');
+    return fault(
+      `the house rule ${code} has no next step`,
+      "Set the rule's next property to what the reader of a finding should do.",
+    );
   return typeof check === 'function'
     ? undefined
     : fault(`the house rule ${code} has no check method`, 'Add check(context), which reports what breaks the rule.');

@@ -63,8 +63,8 @@ export function withoutGeneratedFields(object: Manifest, catalog: CatalogData): 
   const metadata = {
     name,
     namespace,
-    labels: unstamped(Object.fromEntries(chosen)),
-    annotations: unstamped(annotations),
+    labels: withoutControllerStamps(Object.fromEntries(chosen)),
+    annotations: withoutControllerStamps(annotations),
   };
   const bare = manifest(object, metadata, compact({ spec: specOf(object, catalog) }));
   const prunable = annotate(bare, {
@@ -80,7 +80,11 @@ export function withoutGeneratedFields(object: Manifest, catalog: CatalogData): 
 export function asApiObject({ kind, name, namespace, values, form, manifest: object }: Application): Manifest {
   if (form === 'api-object') return object;
   const { labels, annotations } = object.metadata;
-  return applicationObject(kind, { name, namespace, labels: shown(labels), annotations: shown(annotations) }, values);
+  return applicationObject(
+    kind,
+    { name, namespace, labels: asShownByCozystackApi(labels), annotations: asShownByCozystackApi(annotations) },
+    values,
+  );
 }
 
 /** An object as `synth` writes it by default, which for an application of a known kind is a HelmRelease. */
@@ -106,7 +110,7 @@ function specOf(object: Manifest, catalog: CatalogData): unknown {
   return application ? { ...(spec as object), values: application.values } : spec;
 }
 
-function unstamped(map: Metadata['labels'] = {}): Metadata['labels'] {
+function withoutControllerStamps(map: Metadata['labels'] = {}): Metadata['labels'] {
   const kept = Object.entries(map).flatMap(([key, value]) => {
     const bare = unprefixed(key) ?? key;
     if (STAMPED.test(bare) || (bare === MANAGED_BY && value === 'Helm')) return [];
@@ -115,7 +119,7 @@ function unstamped(map: Metadata['labels'] = {}): Metadata['labels'] {
   return unlessEmpty(Object.fromEntries(kept));
 }
 
-function shown(map: Metadata['labels'] = {}): Metadata['labels'] {
+function asShownByCozystackApi(map: Metadata['labels'] = {}): Metadata['labels'] {
   const kept = Object.entries(map).flatMap(([key, value]) => {
     const bare = isDeliveryAnnotation(key) ? key : unprefixed(key);
     return bare === undefined ? [] : [[bare, value]];

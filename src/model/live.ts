@@ -128,7 +128,7 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
     if (application && isReleaseOwnedByChart(application) && own(catalog.kinds, application.kind)) {
       addTo(asRelease(asApiObject(application), catalog), application.values);
     } else if (ofChart) {
-      const spec = beyond(object.spec, ofChart.spec) ?? {};
+      const spec = withoutChartValues(object.spec, ofChart.spec) ?? {};
       if (isType(object, Kinds.Package)) addTo({ ...object, spec }, spec);
     } else if (isUnknownModule(found)) {
       if (unlessEmpty(mapAt(found, ['spec', 'values']))) unmapped.push(found);
@@ -156,7 +156,7 @@ export function liveSide(dump: readonly Manifest[], other: Pick<Cluster, 'declar
     const plain = withoutGeneratedFields(counterpart, other.catalog);
     const expected = state.defaulted.has(idOf(object)) ? withoutDefaults(plain, catalog) : plain;
     const found = application ? asApiObject(application) : object;
-    const spelt = respell(comparable(found), comparable(expected), counterpart) as Manifest;
+    const spelt = withWrittenSpelling(comparable(found), comparable(expected), counterpart) as Manifest;
     return sameJson(spelt, counterpart) ? counterpart : withRetention(spelt);
   });
 
@@ -223,9 +223,9 @@ function withoutDefaults(object: Manifest, catalog: CatalogData): Manifest {
 }
 
 /** What a value has beyond, or in place of, a chart's. */
-function beyond(value: unknown, ofChart: unknown): unknown {
+function withoutChartValues(value: unknown, ofChart: unknown): unknown {
   if (!isMap(value) || !isMap(ofChart)) return sameJson(value, ofChart) ? undefined : value;
-  return unlessEmpty(compact(mapValues(value, (inner, key) => beyond(inner, own(ofChart, key)))));
+  return unlessEmpty(compact(mapValues(value, (inner, key) => withoutChartValues(inner, own(ofChart, key)))));
 }
 
 /** An object without the differences that mean nothing to the cluster. */
@@ -252,13 +252,13 @@ function comparable(object: Manifest): Manifest {
 }
 
 /** What was found, but spelt as `written` wherever it equals `expected`, the normal form of that. */
-function respell(found: unknown, expected: unknown, written: unknown): unknown {
+function withWrittenSpelling(found: unknown, expected: unknown, written: unknown): unknown {
   if (sameJson(found, expected)) return written;
   const [inFound, inExpected] = [found ?? {}, expected ?? {}];
   if (found === null || !isMap(inFound) || !isMap(inExpected) || !isMap(written)) return found;
   const spelt = compact(
     mapValues({ ...written, ...inFound }, (_, key) =>
-      respell(own(inFound, key), own(inExpected, key), own(written, key)),
+      withWrittenSpelling(own(inFound, key), own(inExpected, key), own(written, key)),
     ),
   );
   return found === undefined ? unlessEmpty(spelt) : spelt;

@@ -31,7 +31,7 @@ export function whyNotReady(object: Manifest): Unready | undefined {
     return conditionOf(object, 'Complete')?.status === 'True' ? undefined : { reason: 'it has not finished' };
   }
   if (groupOf(object) === 'apps' && ['Deployment', 'StatefulSet', 'DaemonSet'].includes(object.kind))
-    return observed === undefined || isStale ? NOT_SEEN : rollout(object);
+    return observed === undefined || isStale ? NOT_SEEN : whyNotRolledOut(object);
   if (object.kind === 'PersistentVolumeClaim')
     return status('phase') === 'Bound' ? undefined : { reason: 'it is not bound' };
   const ready = conditionOf(object, 'Ready');
@@ -58,7 +58,7 @@ export function hasFailed(release: Manifest): boolean {
   return ready?.status === 'False' && ready.reason !== 'DependencyNotReady';
 }
 
-function rollout(workload: Manifest): Unready | undefined {
+function whyNotRolledOut(workload: Manifest): Unready | undefined {
   const count = (key: string) => Number(valueAt(workload, ['status', key]) ?? 0);
   const [wanted, updated, available, all] =
     workload.kind === 'DaemonSet'

@@ -30,7 +30,8 @@ export function waiverFault({ code, reason }: Waiver): Fault | undefined {
   // A house rule's code is taken on trust: output that waives it is also checked by runs that do not load the rule.
   if (!definition && !isHouseCode(code))
     return fault(`a waiver names the unknown code ${code}`, didYouMean(code, Object.keys(CODES)));
-  if (definition?.waivable === false) return fault(`${code} cannot be waived`, 'Remove the waiver, and fix the error itself.');
+  if (definition?.waivable === false)
+    return fault(`${code} cannot be waived`, 'Remove the waiver, and fix the error itself.');
   return reason?.trim()
     ? undefined
     : fault(`the waiver of ${code} has no reason`, 'Say why the finding is acceptable.');

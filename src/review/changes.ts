@@ -82,7 +82,8 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
   const { before: item, action, cause } = outcome;
   if (cause === 'module-off') yield 'Its tenant switches the module off.';
   if (cause === 'container-deleted') yield `It is deleted together with ${outcome.container}.`;
-  if (cause === 'stage-left') yield 'It is not retained, but its whole stage is removed, and Flux does not prune the objects of a removed stage.';
+  if (cause === 'stage-left')
+    yield 'It is not retained, but its whole stage is removed, and Flux does not prune the objects of a removed stage.';
   if (action === 'removed') return;
   const note = noteOnOrphan(item, cause, transition);
   if (note) yield note;

@@ -53,7 +53,11 @@ export function inventoryOf(cluster: Cluster, other: Cluster): Inventory {
     const item = declaredItem(declared, (name) => cluster.kinds.get(name) ?? other.kinds.get(name));
     if (items.has(item.id)) {
       const message = `${describe(subjectOf(item))} is declared twice on one side of the comparison`;
-      faults.push({ code: 'duplicate-object', message, next: "Give each side the manifests of one cluster, with each object declared once." });
+      faults.push({
+        code: 'duplicate-object',
+        message,
+        next: 'Give each side the manifests of one cluster, with each object declared once.',
+      });
     }
     items.set(item.id, item);
   }

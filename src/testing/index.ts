@@ -3,7 +3,7 @@ import { AssertionError } from 'node:assert';
 import { DestructiveChangeOptions, SnapshotOptions } from './options';
 import { readComparison, reviewComparison } from '../workflows/diff/diff';
 import { readSide } from '../workflows/diff/sides';
-import { diagnosticsIn, Subject, synthesized, synthesizedSide } from '../workflows/subject';
+import { diagnosticsIn, Subject, synthesizeSubject, synthesizedSide } from '../workflows/subject';
 import { formatDiagnostic } from '../core/diagnostic';
 import { didYouMean } from '../core/suggest';
 import { emptySide } from '../manifests/as-written';
@@ -17,12 +17,12 @@ export type { DestructiveChangeOptions, SnapshotOptions, Subject };
 
 /** The names of the packages that the cluster installs, in expanded or managed mode. */
 export function installedPackages(subject: Subject): string[] {
-  return installedNames(synthesized(subject).cluster);
+  return installedNames(synthesizeSubject(subject).cluster);
 }
 
 /** Asserts that the cluster installs a package. If `variant` is given, the package must have that variant. */
 export function assertInstalls(subject: Subject, name: string, variant?: string): void {
-  const installed = knownPackage(synthesized(subject).cluster, name);
+  const installed = knownPackage(synthesizeSubject(subject).cluster, name);
   if (!installed) fail(`${name} is not installed.`);
   const chosen = chosenVariant(installed);
   if (variant !== undefined && chosen !== variant)
@@ -31,7 +31,7 @@ export function assertInstalls(subject: Subject, name: string, variant?: string)
 
 /** Asserts that the cluster does not install a package. An unknown package name also fails: it is probably misspelt. */
 export function assertDoesNotInstall(subject: Subject, name: string): void {
-  if (knownPackage(synthesized(subject).cluster, name)) fail(`${name} is installed.`);
+  if (knownPackage(synthesizeSubject(subject).cluster, name)) fail(`${name} is installed.`);
 }
 
 /** Asserts that the checks find no error and no warning, other than those that are waived. */

@@ -34,7 +34,7 @@ export function cacheSection(section: Section | typeof SCRATCH, entry = ''): str
     // A restored CI cache comes back with wider rights. This also fails on a folder that is someone else's.
     fs.chmodSync(folder, 0o700);
   } catch (error) {
-    throw unusable(error);
+    throw unwritableCacheError(error);
   }
   return folder;
 }
@@ -42,7 +42,7 @@ export function cacheSection(section: Section | typeof SCRATCH, entry = ''): str
 /** The content of an entry, if it is there. */
 export function readCached(section: Section, key: string): Buffer | undefined {
   const file = path.join(cacheSection(section), key);
-  return use(file) ? fs.readFileSync(file) : undefined;
+  return touchIfPresent(file) ? fs.readFileSync(file) : undefined;
 }
 
 /** Stores an entry and returns its path. Another process sees all of it or nothing. */
@@ -53,7 +53,7 @@ export function writeCached(section: Section, key: string, content: string | Buf
     fs.renameSync(draft, file);
   } catch (error) {
     fs.rmSync(draft, { force: true });
-    throw unusable(error);
+    throw unwritableCacheError(error);
   }
   return file;
 }
@@ -65,7 +65,7 @@ export async function cachedFolder(
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
   const folder = path.join(cacheSection(section), key);
-  if (!use(folder)) await withScratch((draft) => fill(draft).then(() => publish(draft, folder)));
+  if (!touchIfPresent(folder)) await withScratch((draft) => fill(draft).then(() => publish(draft, folder)));
   return folder;
 }
 
@@ -100,7 +100,7 @@ export function sweepCache(): void {
       whileNoneExpires(() => isOlder(LONGEST_UNUSED, entry) && fs.renameSync(entry, path.join(scratch, randomUUID())));
     } catch (error) {
       // Another process may have removed it meanwhile.
-      if (fs.existsSync(entry)) throw unusable(error);
+      if (fs.existsSync(entry)) throw unwritableCacheError(error);
     }
   }
   for (const leftover of olderThan(DAY, scratch)) fs.rmSync(leftover, { recursive: true, force: true });
@@ -124,7 +124,7 @@ function whileNoneExpires<T>(work: () => T): T {
 }
 
 /** Whether an entry is there. If so, it counts as used now. */
-function use(entry: string): boolean {
+function touchIfPresent(entry: string): boolean {
   return isOlder(LONGEST_UNUSED - DAY, entry) ? whileNoneExpires(() => touch(entry)) : touch(entry);
 }
 
@@ -133,7 +133,7 @@ function touch(entry: string): boolean {
   try {
     fs.utimesSync(entry, new Date(), new Date());
   } catch (error) {
-    throw unusable(error);
+    throw unwritableCacheError(error);
   }
   return true;
 }
@@ -147,11 +147,11 @@ function publish(draft: string, folder: string): void {
     fs.renameSync(draft, folder);
   } catch (error) {
     // Another process may have made the same entry meanwhile, which is as good.
-    if (!fs.existsSync(folder)) throw unusable(error);
+    if (!fs.existsSync(folder)) throw unwritableCacheError(error);
   }
 }
 
-function unusable(error: unknown): DiagnosticError {
+function unwritableCacheError(error: unknown): DiagnosticError {
   return new DiagnosticError({
     code: 'cache-unusable',
     message: `the cache cannot be written: ${messageOf(error)}`,

@@ -31,12 +31,12 @@ export function operand(text: string): Operand {
 
 /** Runs git with nobody to answer a prompt. The user's own configuration and credential helpers still apply. */
 export async function runGit(args: readonly GitArgument[], options: RunOptions = {}): Promise<RunResult> {
-  return runProgram('git', args.map(word), unattended(options));
+  return runProgram('git', args.map(word), withoutPrompts(options));
 }
 
 /** The same for constructs, which cannot wait. */
 export function runGitSync(args: readonly GitArgument[], options: RunOptions = {}): RunResult {
-  return runProgramSync('git', args.map(word), unattended(options));
+  return runProgramSync('git', args.map(word), withoutPrompts(options));
 }
 
 /** Why git failed, in its own words: on one line, without its hints and without the credentials of a URL. */
@@ -57,6 +57,6 @@ function word(argument: GitArgument): string {
   });
 }
 
-function unattended(options: RunOptions): RunOptions {
+function withoutPrompts(options: RunOptions): RunOptions {
   return { ...options, env: { ...UNATTENDED, ...options.env } };
 }

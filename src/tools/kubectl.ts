@@ -38,7 +38,7 @@ export class Kubectl {
   public static async open({ kubeconfig, context }: KubeTarget): Promise<Kubectl> {
     const flags = (name: string | undefined) => asFlags({ kubeconfig, context: name });
     const result = await kubectl([...flags(context), 'config', 'view', '--minify', '--output=json']);
-    if (!result.ok) throw unreachable(`kubectl has no context to use: ${errorsOf(result).join(' ')}`);
+    if (!result.ok) throw unreachableClusterError(`kubectl has no context to use: ${errorsOf(result).join(' ')}`);
     const config = JSON.parse(result.stdout.toString());
     const name = String(config['current-context']);
     return new Kubectl(name, String(valueAt(config, ['clusters', 0, 'cluster', 'server'])), flags(name));
@@ -53,7 +53,8 @@ export class Kubectl {
   /** Throws unless the API server answers. */
   public async ping(): Promise<void> {
     const result = await this.run(['get', '--raw=/api']);
-    if (!result.ok) throw unreachable(`the context ${this.context} cannot be used: ${errorsOf(result).join(' ')}`);
+    if (!result.ok)
+      throw unreachableClusterError(`the context ${this.context} cannot be used: ${errorsOf(result).join(' ')}`);
   }
 
   /** Those of the objects that exist. An object of a kind that is not served does not. */
@@ -93,8 +94,8 @@ export class Kubectl {
 }
 
 /** The objects of a read that must not be partial. */
-export function completely({ objects, errors }: KubeResult): Manifest[] {
-  if (errors.length > 0) throw unreachable(`the cluster cannot be read: ${errors[0]}`);
+export function requireAllObjects({ objects, errors }: KubeResult): Manifest[] {
+  if (errors.length > 0) throw unreachableClusterError(`the cluster cannot be read: ${errors[0]}`);
   return objects;
 }
 
@@ -170,7 +171,7 @@ function withoutSecrets(error: string, objects: readonly Manifest[]): string {
   return values.reduce((text, value) => text.replaceAll(value.replace(/\s+/g, ' ').trim() || value, '***'), unquoted);
 }
 
-function unreachable(message: string): DiagnosticError {
+function unreachableClusterError(message: string): DiagnosticError {
   const next =
     'Check --kubeconfig and --context, that the cluster is up, and that you have permission to read from it.';
   return new DiagnosticError({ code: 'cluster-unreachable', message, next });

@@ -53,7 +53,11 @@ export async function adoptCluster(options: AdoptOptions, listener: Listener = {
   const findings: Diagnostic[] = [...input.diagnostics, ...leaving, ...adoption.findings];
   if (adoption.objects.length === 0) {
     const message = `none of the ${counted(input.objects.length, 'object')} that were read is a platform, a Package, an application or a Flux object of your own`;
-    throw new DiagnosticError(findings, { code: 'nothing-to-adopt', message, next: 'Check the kubectl context, or the dump file.' });
+    throw new DiagnosticError(findings, {
+      code: 'nothing-to-adopt',
+      message,
+      next: 'Check the kubectl context, or the dump file.',
+    });
   }
   if ((options.cozystack ?? releaseOfDump(dump)) === undefined) findings.push(assumedRelease(adoption.catalog));
   // What is written is run from its own folder.
@@ -89,7 +93,7 @@ function assumedRelease({ version }: CatalogData): Diagnostic {
   return {
     code: 'release-assumed',
     message: `the cluster's release could not be read from the operator's image, so adopt assumes Cozystack ${version}`,
-    next: 'Another release has other defaults, so applications could change. Run adopt again with --cozystack set to the cluster\'s release.',
+    next: "Another release has other defaults, so applications could change. Run adopt again with --cozystack set to the cluster's release.",
   };
 }
 
@@ -108,6 +112,7 @@ function beingDeleted(object: Manifest): Diagnostic {
 
 function asOneText(files: readonly AdoptedFile[]): string {
   if (!files.some((file) => file.name === INSTALLER_FILE)) return files.map((file) => file.text).join('');
-  const message = 'the operator has settings of its own, which need a second file, so the result cannot be printed as one YAML stream';
+  const message =
+    'the operator has settings of its own, which need a second file, so the result cannot be printed as one YAML stream';
   throw new DiagnosticError({ code: 'output-failed', message, next: 'Give -o <dir>, or --format typescript.' });
 }

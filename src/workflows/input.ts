@@ -86,7 +86,11 @@ export function fleetIn(paths: readonly string[], options: InputOptions = {}): s
   const unreadable = readInput(paths).diagnostics.filter(({ code }) => code === 'unreadable-file');
   if (unreadable.length > 0) throw new DiagnosticError(unreadable);
   const message = '--cluster picks a cluster from a fleet, but the input is not a fleet';
-  throw new DiagnosticError({ code: 'fleet-usage', message, next: 'Give a fleet file with -f, or leave out --cluster.' });
+  throw new DiagnosticError({
+    code: 'fleet-usage',
+    message,
+    next: 'Give a fleet file with -f, or leave out --cluster.',
+  });
 }
 
 /** Synthesizes the clusters that `--cluster` names, or else all. The other flags win over the fleet's settings. */

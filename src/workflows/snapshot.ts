@@ -1,4 +1,4 @@
-import { Subject, synthesized } from './subject';
+import { Subject, synthesizeSubject } from './subject';
 import { CatalogData } from '../catalog/types';
 import { own, sameJson } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -16,7 +16,7 @@ export function snapshot(
   subject: Subject,
   options: { readonly includeCatalog?: boolean } = {},
 ): Record<string, string> {
-  const { cluster, objects } = synthesized(subject);
+  const { cluster, objects } = synthesizeSubject(subject);
   const masker = new Masker(cluster.declared);
   const masked = (object: Manifest) => {
     if (idOf(object) !== CLUSTER_VALUES_ID) return masker.value(object);

@@ -30,7 +30,7 @@ export function diagnosticsIn(subject: Subject): readonly Diagnostic[] {
  * @param options how a path is read
  * @param isIgnored picks the findings of an app that do not count
  */
-export function synthesized(
+export function synthesizeSubject(
   subject: Subject,
   options: InputOptions = {},
   isIgnored = (_: Diagnostic) => false,
@@ -57,7 +57,7 @@ export function synthesized(
 
 /** The whole cluster that a subject is part of, synthesized, as one side of a diff. */
 export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagnostic) => boolean): SideInput {
-  const { declared, catalog } = synthesized(subject, {}, isIgnored).cluster;
+  const { declared, catalog } = synthesizeSubject(subject, {}, isIgnored).cluster;
   const root = typeof subject === 'string' ? undefined : subject.node.root;
   return {
     objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),

@@ -56,7 +56,10 @@ export function synthToFolder(
     listener.onDiagnostics?.(unlistedManifestWarnings(folder, options.waive));
     return [{ folder, stages }];
   }
-  if (delivery) throw new UsageError("--flux-source and --flux-path do not apply to a fleet: each cluster's git settings say where Flux finds the output");
+  if (delivery)
+    throw new UsageError(
+      "--flux-source and --flux-path do not apply to a fleet: each cluster's git settings say where Flux finds the output",
+    );
   const { fleetDiagnostics, withSyncReminder, writeClusters } = fleetSynthesis();
   const clusters = buildClusters(fleet, options).map((cluster) => withSyncReminder(cluster, options.waive));
   const diagnostics = fleetDiagnostics(clusters);

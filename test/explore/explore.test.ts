@@ -70,7 +70,11 @@ describe('why', () => {
       inputFile(oidc),
       'is installed, in the variant default.\n  It is installed because authentication.oidc.enabled is true.',
     ],
-    ['keycloak', full, 'is not installed by this input.\n  It is installed only if authentication.oidc.enabled is true.'],
+    [
+      'keycloak',
+      full,
+      'is not installed by this input.\n  It is installed only if authentication.oidc.enabled is true.',
+    ],
     ['bucket-application', inputFile(platformPackage({}, 'isp-hosted')), 'adds it because other packages depend on it'],
     ['kubevirt', inputFile(platformPackage({}, 'isp-hosted')), 'It needs the iaas bundle.'],
     ['local-ccm', inputFile(pkg('cozystack.local-ccm')), 'A Package document declares it.'],

@@ -17,13 +17,18 @@ export function adoptCommand(program: Command, invocation: Invocation): void {
         .conflicts(['kubeconfig', 'context']),
     )
     .option('-o, --output <dir>', 'the folder to write; no file in it is overwritten')
-    .addOption(new Option('--stdout', 'print the manifests or the TypeScript app, and write no files').conflicts('output'))
+    .addOption(
+      new Option('--stdout', 'print the manifests or the TypeScript app, and write no files').conflicts('output'),
+    )
     .addOption(
       new Option('--language, --format <language>', 'the language of the files to write')
         .choices(['yaml', 'typescript'])
         .default('yaml'),
     )
-    .option('--cozystack <version>', "the Cozystack release, or an imported catalog (default: the release that the operator runs)")
+    .option(
+      '--cozystack <version>',
+      'the Cozystack release, or an imported catalog (default: the release that the operator runs)',
+    )
     .addHelpText('after', '\nExample:\n  cozy8s adopt --context prod -o prod/')
     .action(async (flags: AdoptOptions & { stdout?: boolean }, command: Command) => {
       if (!flags.output && !flags.stdout) command.error('error: give -o <dir> or --stdout');

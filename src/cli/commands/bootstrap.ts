@@ -25,7 +25,7 @@ const REPOSITORY_FLAGS = {
   '--git-url <url>': 'the URL of the Git repository, if the input declares no GitRepository for it',
   '--git-branch <name>': 'the Git branch (default: main)',
   '--git-username <name>': 'the user name with which Flux reads the repository over HTTPS',
-  '--git-password-file <file>': "a file with the password or token of --git-username",
+  '--git-password-file <file>': 'a file with the password or token of --git-username',
   '--git-ssh-key-file <file>': 'the private key with which Flux reads the repository over SSH',
   '--git-known-hosts-file <file>': "the Git server's host keys",
   '--git-ca-file <file>': "the certificate of the Git server's own CA",
@@ -34,7 +34,7 @@ const REPOSITORY_FLAGS = {
 /** `cozy8s bootstrap` */
 export function bootstrapCommand(program: Command, invocation: Invocation): void {
   const bootstrap = withClusterOptions(withInputOptions(program.command('bootstrap'))).description(
-    "install Cozystack on a new cluster with kubectl, then hand the cluster over to Flux",
+    'install Cozystack on a new cluster with kubectl, then hand the cluster over to Flux',
   );
   const ofRepository = Object.entries(REPOSITORY_FLAGS).map(([flags, help]) => new Option(flags, help));
   for (const option of ofRepository) bootstrap.addOption(option);
@@ -52,7 +52,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
     )
     .option(
       '--force',
-      "overwrite fields that other field managers own, another release or mode of Cozystack, and the path that Flux applies",
+      'overwrite fields that other field managers own, another release or mode of Cozystack, and the path that Flux applies',
     )
     .option('--dry-run', 'print the steps; no cluster is contacted')
     .option('-y, --yes', 'do not ask before writing to the current context')

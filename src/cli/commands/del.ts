@@ -8,7 +8,10 @@ import { printingListener, printLines } from '../report';
 export function delCommand(program: Command, invocation: Invocation): void {
   withEditOptions(program.command('del'))
     .description('edit the input so that it no longer installs these packages, nor the packages that depend on them')
-    .option('-y, --yes', 'do not ask before removing other packages too, or before a removal that makes Flux uninstall a package')
+    .option(
+      '-y, --yes',
+      'do not ask before removing other packages too, or before a removal that makes Flux uninstall a package',
+    )
     .addHelpText('after', '\nExample:\n  cozy8s del kafka-operator --yes -f cluster/')
     .action(async (names: string[], flags: EditFlags & { yes?: boolean }, command: Command) => {
       const paths = editablePaths(flags, command);

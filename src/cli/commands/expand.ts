@@ -9,7 +9,9 @@ import { printingListener } from '../report';
 /** `cozy8s expand` */
 export function expandCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('expand'))
-    .description('print the HelmReleases and other objects that Cozystack\'s controllers will create; for review only, never apply them')
+    .description(
+      "print the HelmReleases and other objects that Cozystack's controllers will create; for review only, never apply them",
+    )
     .addHelpText('after', '\nExample:\n  cozy8s expand -f platform.yaml')
     .action((flags: InputFlags, command: Command) => {
       const derived = expandSynthesis(buildInput(inputPaths(flags, command), flags), printingListener(invocation));

@@ -20,11 +20,10 @@ export function graphCommand(program: Command, invocation: Invocation): void {
       ).choices(['all', 'essential']),
     )
     .addOption(
-      new Option('--format <format>', 'the output format (default: by the file extension of --output, or else dot)').choices([
-        'dot',
-        'mermaid',
-        'svg',
-      ]),
+      new Option(
+        '--format <format>',
+        'the output format (default: by the file extension of --output, or else dot)',
+      ).choices(['dot', 'mermaid', 'svg']),
     )
     .option('-o, --output <file>', 'the file to write (default: standard output)')
     .addHelpText('after', '\nExample:\n  cozy8s graph --installed -f cluster/ -o packages.svg')

@@ -28,7 +28,7 @@ export function imagesCommand(program: Command, invocation: Invocation): void {
       const json = { formatVersion: IMAGES_FORMAT_VERSION, helmVersion: rendering.helmVersion, ...inventory };
       invocation.stdout.write(flags.format === 'json' ? `${JSON.stringify(json, undefined, 2)}\n` : asText(inventory));
       printDiagnostics(diagnostics, invocation.stderr);
-      invocation.stderr.write(`${summaryOf(rendering)}\n${caveats(inventory)}`);
+      invocation.stderr.write(`${summaryOf(rendering)}\n${inventorySummary(inventory)}`);
       if (hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
 }
@@ -46,7 +46,7 @@ function asText({ images, artifacts }: Inventory): string {
     .join('');
 }
 
-function caveats({ images, artifacts, unseen }: Inventory): string {
+function inventorySummary({ images, artifacts, unseen }: Inventory): string {
   const pinned = images.filter(({ digest }) => digest).length;
   const kinds = unseen.customKinds.map(({ kind }) => kind).join(', ');
   const lines = [

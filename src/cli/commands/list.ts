@@ -19,7 +19,7 @@ export function listCommand(program: Command, invocation: Invocation): void {
       const packages = listPackages(flags, printingListener(invocation));
       if (flags.format === 'json') return printExploreJson({ packages }, invocation.stdout);
       const rows = flags.installed ? installedRows(packages) : offeredRows(packages, flags.file !== undefined);
-      printLines(aligned(rows), invocation.stdout);
+      printLines(alignColumns(rows), invocation.stdout);
     });
 }
 
@@ -45,7 +45,7 @@ function installedRows(packages: readonly ListedPackage[]): string[][] {
   return [['NAME', 'VARIANT', 'FROM', 'STATUS'], ...rows];
 }
 
-function aligned(table: readonly string[][]): string[] {
+function alignColumns(table: readonly string[][]): string[] {
   const rows = table.map((row) => row.map(printable));
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
   return rows.map((row) =>

@@ -16,7 +16,10 @@ interface LockFlags {
 export function lockCommand(program: Command, { stdout, stderr }: Invocation): void {
   withFleetOption(program.command('lock'))
     .description("resolve a fleet's charts to exact versions and digests, in its lockfile")
-    .option('--update [name...]', 'resolve these charts or releases again, or all if none is named; without this flag, locked versions stay')
+    .option(
+      '--update [name...]',
+      'resolve these charts or releases again, or all if none is named; without this flag, locked versions stay',
+    )
     .addOption(
       new Option('--check', 'fail unless the lockfile is up to date; needs no network').conflicts(['update', 'dryRun']),
     )

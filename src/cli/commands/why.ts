@@ -9,7 +9,7 @@ import { printExploreJson, printingListener, printLines } from '../report';
 export function whyCommand(program: Command, invocation: Invocation): void {
   withInputOptions(program.command('why'))
     .description('explain why a package is installed, and which packages depend on it')
-    .argument('<package>', 'the package\'s name; the prefix cozystack. may be left out')
+    .argument('<package>', "the package's name; the prefix cozystack. may be left out")
     .addOption(new Option('--format <format>', 'how the answer is printed').choices(['text', 'json']).default('text'))
     .addHelpText('after', '\nExample:\n  cozy8s why cert-manager -f cluster/')
     .action((name: string, flags: InputFlags & { format: 'text' | 'json' }) => {

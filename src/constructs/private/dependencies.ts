@@ -28,7 +28,7 @@ export function orderConstructs(
 ): ConstructOrder {
   const needs = new Map<IConstruct, IConstruct[]>();
   for (const construct of constructs) {
-    for (const [from, to] of construct.node.dependencies.flatMap((other) => narrowed(construct, other))) {
+    for (const [from, to] of construct.node.dependencies.flatMap((other) => withoutSelfDependency(construct, other))) {
       const list = needs.get(from) ?? [];
       list.push(to);
       needs.set(from, list);
@@ -65,7 +65,7 @@ export function orderConstructs(
 }
 
 /** A construct cannot wait for all of one that it is inside, so there the outer one stands for its own object. */
-function narrowed(from: IConstruct, to: IConstruct): [IConstruct, IConstruct][] {
+function withoutSelfDependency(from: IConstruct, to: IConstruct): [IConstruct, IConstruct][] {
   const source = to.node.scopes.includes(from) ? from.node.defaultChild : from;
   const target = from.node.scopes.includes(to) ? to.node.defaultChild : to;
   return source && target && !source.node.scopes.includes(target) && !target.node.scopes.includes(source)

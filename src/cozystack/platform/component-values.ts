@@ -24,7 +24,7 @@ const isGeneric = ({ settings }: Context) => settings.values.bundles.system.vari
 
 /** Mirrors packages/core/platform/templates/bundles/system.yaml and iaas.yaml. */
 const VALUES_BY_PACKAGE: Readonly<Record<string, (context: Context) => ByComponent>> = {
-  [NETWORKING]: networking,
+  [NETWORKING]: networkingValues,
   'cozystack.linstor': (context) => ({ linstor: isGeneric(context) ? { talos: { enabled: false } } : undefined }),
   [ENGINE_PACKAGE]: (context) => ({
     'cozystack-api': isGeneric(context) ? { cozystackAPI: { nodeSelector: { [CONTROL_PLANE]: 'true' } } } : undefined,
@@ -62,7 +62,7 @@ export function usesKubeOvn(variant: string | undefined): boolean {
   return Boolean(variant?.startsWith('kubeovn-'));
 }
 
-function networking({ settings, variant }: Context): ByComponent {
+function networkingValues({ settings, variant }: Context): ByComponent {
   if (!variant.includes('cilium')) return {};
   const { networking: ranges, publishing } = settings.values;
   const generic = variant.endsWith('-generic');

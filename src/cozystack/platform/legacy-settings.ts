@@ -107,7 +107,10 @@ export function platformFromLegacy(find: Find, catalog: CatalogData): FoundPlatf
   const renamed = String(bundle).replace(/^paas-/, 'isp-');
   const variant = own(catalog.platform.variants, renamed) ? renamed : 'default';
   if (variant !== renamed)
-    leaveOut(`the bundle ${show(bundle)}`, 'No platform variant corresponds to this bundle. Choose a variant, or add the Packages that you need.');
+    leaveOut(
+      `the bundle ${show(bundle)}`,
+      'No platform variant corresponds to this bundle. Choose a variant, or add the Packages that you need.',
+    );
   findings.push({
     code: 'adoption-changes',
     object: PLATFORM,

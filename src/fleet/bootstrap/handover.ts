@@ -99,7 +99,7 @@ export function handoverSteps(handover: Handover, declared: ReadonlyMap<string, 
 function checkedUrl(given: string): string {
   const url = asFluxUrl(given);
   if (isUrl(url, 'ssh') || (isUrl(url, 'https', 'http') && !/^[^/]*\/\/[^/]*@/.test(url))) return url;
-  throw incomplete(
+  throw handoverError(
     `Flux cannot use the repository URL ${show(withoutCredentials(given))}`,
     'Give an https:// or ssh:// URL with no credential in it. Pass credentials with --git-username and --git-password-file, or with --git-ssh-key-file.',
   );
@@ -109,17 +109,17 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
   const { delivery, url, branch, credentials } = handover;
   const [source, secret] = [sourceOf(delivery), credentialsSecret(handover, declared)];
   const isNamed = namedCredentials(handover, declared) !== undefined;
-  const given = unlessEmpty(credentials) && plumbing(secret, { stringData: credentials });
+  const given = unlessEmpty(credentials) && bootstrapOnlyObject(secret, { stringData: credentials });
   const credentialObjects = [given ?? declared.get(idOf(secret)) ?? []].flat();
   const hasCredentials = credentialObjects.length > 0 || has(secret);
   if (given && !isType(source, Kinds.GitRepository))
-    throw incomplete(
+    throw handoverError(
       `${describe(source)} is not a GitRepository, so it cannot use the Git credentials given`,
       'Declare its Secret in the input.',
     );
   if (isNamed && hasCredentials === false) {
     const message = `${describe(source)} needs ${describe(secret)}, which neither the input nor the cluster has`;
-    throw incomplete(message, 'Declare or create the Secret, or give Git credentials: see --help.');
+    throw handoverError(message, 'Declare or create the Secret, or give Git credentials: see --help.');
   }
 
   const inStages = declared.get(idOf(source));
@@ -127,14 +127,14 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     // Flux applies the declaration too, and would undo whatever we added to it.
     const next = 'Change the source in the input, or leave out the --git-* flag that conflicts with it.';
     if (given && !isNamed)
-      throw incomplete(
+      throw handoverError(
         `${describe(source)} is declared without a secretRef, so Flux would not use the Git credentials given`,
         next,
       );
     const differs = (value: string | undefined, ...at: string[]) =>
       value !== undefined && value !== valueAt(inStages, ['spec', ...at]);
     if (differs(url && asFluxUrl(url), 'url') || differs(branch, 'ref', 'branch'))
-      throw incomplete(`${describe(source)} is declared with another URL or branch than the one given`, next);
+      throw handoverError(`${describe(source)} is declared with another URL or branch than the one given`, next);
     if (given) refuseUnfitting(String(valueAt(inStages, ['spec', 'url'])), credentials, true);
     const named = OTHER_SECRETS.map((at) => String(valueAt(inStages, ['spec', ...at, 'name'])));
     const others = named.flatMap(
@@ -146,7 +146,7 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     const changesBranch = branch !== undefined && url === undefined;
     if (has(source) !== false && !given && !changesBranch) return [];
     const remedy = isType(source, Kinds.GitRepository) ? 'Give --git-url, or declare it' : 'Declare it';
-    throw incomplete(`the URL of ${describe(source)} is not known`, `${remedy} in the input.`);
+    throw handoverError(`the URL of ${describe(source)} is not known`, `${remedy} in the input.`);
   }
   const address = checkedUrl(url);
   refuseUnfitting(address, credentials, hasCredentials);
@@ -156,16 +156,16 @@ function sourceObjects(handover: Handover, declared: ReadonlyMap<string, Manifes
     interval: '1m',
     secretRef: hasCredentials ? { name: secret.metadata.name } : undefined,
   });
-  return [...credentialObjects, plumbing(source, { spec })];
+  return [...credentialObjects, bootstrapOnlyObject(source, { spec })];
 }
 
 /** Flux reads a key over SSH alone, and nothing there without one. */
 function refuseUnfitting(url: string, credentials: GitCredentials, hasCredentials: boolean | undefined): void {
   const isSsh = isUrl(url, 'ssh');
   if (isSsh && (unlessEmpty(credentials) ? !credentials.identity : hasCredentials === false))
-    throw incomplete(`Flux needs an SSH key to read ${url}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
+    throw handoverError(`Flux needs an SSH key to read ${url}`, 'Give --git-ssh-key-file and --git-known-hosts-file.');
   if (!isSsh && credentials.identity)
-    throw incomplete(
+    throw handoverError(
       `an SSH key cannot be used with the URL ${withoutCredentials(url)}`,
       'Give an ssh:// URL, or --git-username and --git-password-file.',
     );
@@ -178,21 +178,21 @@ function keyObjects(handover: Handover, declared: ReadonlyMap<string, Manifest>,
   if (ageKey === undefined) {
     if (encrypted.length === 0 || has(secret) !== false) return [];
     const message = `${describe(encrypted[0])} is encrypted, and the cluster has no ${describe(secret)} to decrypt it with`;
-    throw incomplete(message, "Give the cluster's private key with --age-key-file.");
+    throw handoverError(message, "Give the cluster's private key with --age-key-file.");
   }
   const identities = keysForFlux(ageKey);
   if (identities.length === 0) {
     const message = "Cozystack's Flux cannot read the age key: it is post-quantum, or it is damaged";
-    throw incomplete(message, 'Give a key that age-keygen made without -pq, and encrypt the secrets for that key.');
+    throw handoverError(message, 'Give a key that age-keygen made without -pq, and encrypt the secrets for that key.');
   }
   const audiences = handover.recipients ? [handover.recipients] : encrypted.map(recipientsOf);
   const closed = audiences.find((recipients) => recipients.length > 0 && !opensFor(identities, recipients));
   if (closed) {
     const message = `the age key cannot decrypt the secrets, which are encrypted for these recipients: ${closed.join(', ')}`;
-    throw incomplete(message, 'Give the private key of one of these recipients with --age-key-file.');
+    throw handoverError(message, 'Give the private key of one of these recipients with --age-key-file.');
   }
   // Flux reads age identities only from keys with this ending.
-  return [plumbing(secret, { stringData: { 'age.agekey': `${identities.join('\n')}\n` } })];
+  return [bootstrapOnlyObject(secret, { stringData: { 'age.agekey': `${identities.join('\n')}\n` } })];
 }
 
 function keySecret({ delivery }: Handover): Identity {
@@ -221,10 +221,10 @@ function credentialsSecret(handover: Handover, declared: ReadonlyMap<string, Man
 }
 
 /** An object that is in no stage. The mark keeps `adopt` and `diff` from taking it for one that should be. */
-function plumbing(object: Identity, body: Record<string, unknown>): Manifest {
+function bootstrapOnlyObject(object: Identity, body: Record<string, unknown>): Manifest {
   return manifest(object, { ...object.metadata, annotations: { [Annotations.appliesStage]: FLUX_FOLDER } }, body);
 }
 
-function incomplete(message: string, next: string): DiagnosticError {
+function handoverError(message: string, next: string): DiagnosticError {
   return new DiagnosticError({ code: 'bootstrap-incomplete', message, next });
 }

@@ -48,7 +48,7 @@ export async function runSteps(steps: readonly Step[], kubectl: Kubectl, options
     for (const progress of open.values()) {
       const { name, after } = progress.step;
       if (after.some((earlier) => open.has(earlier))) continue;
-      const obstacles = await advance(progress, kubectl, options);
+      const obstacles = await advanceStep(progress, kubectl, options);
       if (obstacles.length === 0) {
         open.delete(name);
         options.report(`${name}: done (${steps.length - open.size} of ${steps.length})`);
@@ -64,7 +64,11 @@ export async function runSteps(steps: readonly Step[], kubectl: Kubectl, options
   }
 }
 
-async function advance(progress: Progress, kubectl: Kubectl, options: RunStepsOptions): Promise<readonly Obstacle[]> {
+async function advanceStep(
+  progress: Progress,
+  kubectl: Kubectl,
+  options: RunStepsOptions,
+): Promise<readonly Obstacle[]> {
   const obstacles = await applyRest(progress, kubectl, options);
   return obstacles.length > 0 ? obstacles : notReady(progress.step, kubectl);
 }
@@ -73,7 +77,7 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
   const { step, unapplied } = progress;
   const isAddition = (object: Manifest) => step.additions.has(idOf(object));
   const lookup = await kubectl.get(unapplied.filter((object) => isAddition(object) || isCreateOnly(object)));
-  if (lookup.errors.length > 0) return passing(step, lookup.errors);
+  if (lookup.errors.length > 0) return transientErrors(step, lookup.errors);
   const find = finderOf(lookup.objects);
   const wanted = unapplied.filter((object) => !(isCreateOnly(object) && find(object)));
   const lacksOwner = (object: Manifest) => isAddition(object) && !find(object);
@@ -86,7 +90,7 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
   progress.unapplied = wanted.filter((object) => !applied.has(object));
   if (applied.size > 0) options.report(`${step.name}: applied ${applied.size} of ${step.objects.length}`);
   const obstacles = [
-    ...passing(step, errors),
+    ...transientErrors(step, errors),
     ...wanted.filter(lacksOwner).map((object) => ({ text: `${describe(object)}: its chart has not created it yet` })),
   ];
   return obstacles.length > 0
@@ -96,7 +100,7 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
 
 async function notReady(step: Step, kubectl: Kubectl): Promise<Obstacle[]> {
   const { objects, errors } = await kubectl.get(step.awaited);
-  if (errors.length > 0) return passing(step, errors);
+  if (errors.length > 0) return transientErrors(step, errors);
   const find = finderOf(objects);
   const obstacles: Obstacle[] = [];
   for (const wanted of step.awaited) {
@@ -120,7 +124,7 @@ function finderOf(objects: readonly Manifest[]): (wanted: Identity) => Manifest 
 }
 
 /** Errors that time can mend, such as a kind or a namespace that is not there yet. Throws where there is another. */
-function passing(step: Step, errors: readonly string[]): Obstacle[] {
+function transientErrors(step: Step, errors: readonly string[]): Obstacle[] {
   const refusals = errors.filter(isFinalRefusal).map((error): Diagnostic => ({
     code: 'bootstrap-refused',
     message: `${step.name}: ${error}`,

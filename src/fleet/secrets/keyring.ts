@@ -66,7 +66,7 @@ export class Keyring {
   private async decrypt(file: string): Promise<void> {
     const text = readText(file);
     const { documents, diagnostics } = parseYaml(await sopsDecrypt(text, file, this.ageKey), file);
-    if (diagnostics.length > 0) throw inexact(file);
+    if (diagnostics.length > 0) throw inexactValueError(file);
     // An empty document is its `sops` block on one side, and nothing on the other.
     const hasContent = (value: unknown) => Object.keys(value ?? {}).length > 0;
     const opened = documents.map((document) => document.value).filter(hasContent);
@@ -75,14 +75,14 @@ export class Keyring {
       for (const { path, text: ciphertext } of ciphertextsIn(document)) {
         const value = valueAt(opened[index], path);
         const isFaithful = ciphertextType(ciphertext) === 'str' ? typeof value === 'string' : value !== undefined;
-        if (!isFaithful) throw inexact(file);
+        if (!isFaithful) throw inexactValueError(file);
         this.plaintexts.set(ciphertext, value);
       }
     }
   }
 }
 
-function inexact(file: string): DiagnosticError {
+function inexactValueError(file: string): DiagnosticError {
   const message =
     'the file holds an encrypted value that cozy8s cannot represent exactly, such as a number beyond 2^53';
   return new DiagnosticError({

@@ -58,7 +58,7 @@ export async function sealStages(request: SealRequest): Promise<{ stages: Stage[
     const object = open.get(id);
     open.delete(id);
     // Nothing is taken from the open build except to be encrypted.
-    if (!object || (!isEncrypted(twin) && !sameJson(twin, object))) throw steeredBySecret(twin);
+    if (!object || (!isEncrypted(twin) && !sameJson(twin, object))) throw secretShapesOutputError(twin);
     if (!isEncrypted(twin)) return twin;
     const keys = keysToEncrypt(object, withoutSops(twin));
     const digestOf = (encrypted: JsonMap) =>
@@ -88,7 +88,7 @@ export async function sealStages(request: SealRequest): Promise<{ stages: Stage[
     for (const twin of stage.objects) objects.push(await seal(twin));
     stages.push({ ...stage, objects });
   }
-  for (const extra of open.values()) throw steeredBySecret(extra);
+  for (const extra of open.values()) throw secretShapesOutputError(extra);
 
   const readers = unique([...recipients, ...readersOfAll(request.sources)]).sort();
   const earlierReaders = recipientsOf(envelope).sort();
@@ -130,7 +130,7 @@ function keysToEncrypt(open: Manifest, twin: Manifest): string[] {
   const keys = differences(open, twin, [])
     .filter(([top]) => !ofSecret.includes(String(top)))
     .map(keyFor);
-  if (keys.includes(undefined)) throw steeredBySecret(twin);
+  if (keys.includes(undefined)) throw secretShapesOutputError(twin);
   return unique([...ofSecret, ...keys.map(String)]).sort();
 }
 
@@ -164,7 +164,7 @@ function withCiphertext(open: Manifest, keys: readonly string[], encrypted: Json
   return { ...object, sops: encrypted.sops };
 }
 
-function steeredBySecret({ kind }: Manifest): DiagnosticError {
+function secretShapesOutputError({ kind }: Manifest): DiagnosticError {
   return new DiagnosticError({
     code: 'invalid-secret',
     message: `an encrypted setting decides the identity or the structure of a ${kind}, so checks that run without the key would be wrong`,

@@ -25,7 +25,7 @@ export class SecretSources {
 }
 
 /** Ciphertext that was copied out of its file, and that nothing could therefore decrypt. */
-export function strays({ value, locate }: Located, decryptable: ReadonlySet<string>): Diagnostic[] {
+export function strayCiphertextFindings({ value, locate }: Located, decryptable: ReadonlySet<string>): Diagnostic[] {
   return ciphertextsIn(withoutSops(value))
     .filter(({ text }) => !decryptable.has(text))
     .map(({ path }) => ({

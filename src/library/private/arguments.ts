@@ -5,7 +5,7 @@ import { FleetCluster } from '../../fleet/fleet';
 import type { DiffSide, SideOptions } from '../../workflows/diff/sides';
 import type { HelmOptions } from '../../workflows/render/helm';
 import { fullKubeVersion, isApiVersion } from '../../workflows/render/versions';
-import { Subject, Synthesized, synthesized, synthesizedSide } from '../../workflows/subject';
+import { Subject, Synthesized, synthesizeSubject, synthesizedSide } from '../../workflows/subject';
 import { ReviewOptions, ReviewRenderOptions, YamlInputOptions } from '../options';
 
 /** The options under the names of the command line's flags. */
@@ -45,7 +45,7 @@ export function helmOptions(options: ReviewRenderOptions): HelmOptions {
 /** The whole cluster that a subject is part of. */
 export function clusterOf(subject: Subject, options: YamlInputOptions): Synthesized {
   refuseFleetCluster(subject);
-  return synthesized(subject, sideOptions(options));
+  return synthesizeSubject(subject, sideOptions(options));
 }
 
 /** A subject as one side of a diff. */

@@ -74,7 +74,7 @@ export function adopt(dump: readonly Manifest[], catalog: CatalogData): Adoption
     });
   }
 
-  const first = synthesized(found, installer, catalog);
+  const first = synthesizeAdopted(found, installer, catalog);
   const waivable = first.errors.filter(({ code, file }) => file && !waiverFault({ code, reason: WAIVER_REASON }));
   const byObject = groupBy(waivable, (error) => error.file);
   const objects = found.map((object) => {
@@ -85,14 +85,19 @@ export function adopt(dump: readonly Manifest[], catalog: CatalogData): Adoption
     const advice = `${next} Then remove the annotation ${Annotations.waiverPrefix}${code}.`;
     findings.push({ code: 'adopted-as-found', object, message: `${code} is waived: ${message}`, next: advice });
   }
-  const final = waivable.length > 0 ? synthesized(objects, installer, catalog) : first;
+  const final = waivable.length > 0 ? synthesizeAdopted(objects, installer, catalog) : first;
   const errors = final.errors.map(({ file: _id, ...finding }) => finding);
-  return { catalog, objects, installer, findings: [...findings, ...changes(dump, final.objects, catalog), ...errors] };
+  return {
+    catalog,
+    objects,
+    installer,
+    findings: [...findings, ...differencesFromCluster(dump, final.objects, catalog), ...errors],
+  };
 }
 
 function asInput(object: Manifest, state: LiveState, catalog: CatalogData, findings: Finding[]): Manifest {
   const ofChart = state.fromChart.get(idOf(object));
-  if (ofChart) return { ...object, spec: uncontested(object.spec, ofChart.spec) ?? {} };
+  if (ofChart) return { ...object, spec: withoutChartOwnedValues(object.spec, ofChart.spec) ?? {} };
   const application = applicationOf(object);
   if (!application || application.form === 'api-object' || !own(catalog.kinds, application.kind)) return object;
   const input = asApiObject(application);
@@ -108,13 +113,13 @@ function asInput(object: Manifest, state: LiveState, catalog: CatalogData, findi
 }
 
 /** The chart would put its own value back at its next upgrade, and the two would then overwrite each other. */
-function uncontested(value: unknown, ofChart: unknown): unknown {
+function withoutChartOwnedValues(value: unknown, ofChart: unknown): unknown {
   if (!isMap(value) || !isMap(ofChart)) return ofChart === undefined ? value : undefined;
-  return unlessEmpty(compact(mapValues(value, (inner, key) => uncontested(inner, own(ofChart, key)))));
+  return unlessEmpty(compact(mapValues(value, (inner, key) => withoutChartOwnedValues(inner, own(ofChart, key)))));
 }
 
 /** What `synth` makes of an input. In place of a file, an error names the id of the input that it comes from. */
-function synthesized(objects: readonly Manifest[], installer: JsonMap, catalog: CatalogData) {
+function synthesizeAdopted(objects: readonly Manifest[], installer: JsonMap, catalog: CatalogData) {
   const at = (id: string) => () => ({ file: id });
   const { stages, diagnostics } = build(
     { objects: objects.map((manifest) => ({ manifest, locate: at(idOf(manifest)) })), diagnostics: [] },
@@ -128,7 +133,11 @@ function synthesized(objects: readonly Manifest[], installer: JsonMap, catalog: 
   return { objects: stages.flatMap((stage) => stage.objects), errors };
 }
 
-function changes(dump: readonly Manifest[], output: readonly Manifest[], catalog: CatalogData): Finding[] {
+function differencesFromCluster(
+  dump: readonly Manifest[],
+  output: readonly Manifest[],
+  catalog: CatalogData,
+): Finding[] {
   const live = new Map(liveSide(dump, { declared: output, catalog }).objects.map((each) => [idOf(each), each]));
   return output.flatMap((object): Finding[] => {
     const before = live.get(idOf(object));

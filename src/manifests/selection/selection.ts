@@ -106,7 +106,7 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
         },
       ]
     : [];
-  if (!platform) return document ? ofDocument : [offer(entries)];
+  if (!platform) return document ? ofDocument : [howToInstall(entries)];
 
   const { source, plan } = platform;
   const at = (path: Path) => () => source.locate(path);
@@ -144,11 +144,11 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
   if (document) return ofDocument;
   if (isDisabled(name, plan.settings.values)) return [listing('disabledPackages', name)];
   const wouldBe = entries.find((entry) => isSelected({ ...entry, listed: undefined }, plan.settings.values));
-  if (wouldBe || entries.length === 0) return [offer(entries)];
+  if (wouldBe || entries.length === 0) return [howToInstall(entries)];
   return [{ kind: 'not-selected', label: 'off', text: whyNotSelected(entries, plan.settings) }];
 }
 
-function offer([entry]: readonly BundleEntry[]): Reason {
+function howToInstall([entry]: readonly BundleEntry[]): Reason {
   const text = !entry
     ? 'No bundle installs it. To install it, declare a Package.'
     : entry.listed

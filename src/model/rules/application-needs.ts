@@ -27,7 +27,8 @@ export function* needsOf(
   const subject = describeApplication(application);
   const packages = cluster.complete ? packagesNeeded(kind, values, application) : [];
   for (const name of packages.filter((each) => !hasPackage(cluster, each))) {
-    const next = 'Enable the package\'s bundle, or install the package with platform.addPackage() or a Package of that name.';
+    const next =
+      "Enable the package's bundle, or install the package with platform.addPackage() or a Package of that name.";
     yield {
       code: 'kind-not-installed',
       path: ['kind'],

@@ -111,7 +111,7 @@ function* nameFaults(application: Application, kind: ApplicationKind): Iterable<
   if (kind.kind === TENANT_KIND && !/^[a-z][a-z0-9]*$/.test(name)) {
     yield refuse(
       'has a name that Cozystack refuses',
-      'Use a lowercase letter, then lowercase letters and digits. Dashes are not allowed, because they separate parent and child in a tenant\'s namespace.',
+      "Use a lowercase letter, then lowercase letters and digits. Dashes are not allowed, because they separate parent and child in a tenant's namespace.",
     );
   } else if (!/^[a-z](?:[-a-z0-9]*[a-z0-9])?$/.test(name)) {
     yield refuse(
@@ -158,7 +158,12 @@ function* extraValuesSources(application: Application): Iterable<Fault> {
   const path = ['spec', 'valuesFrom'];
   if (application.form !== 'helm-release' || listAt(application.manifest, path).length <= 1) return;
   const message = `${describeApplication(application)} has more than one valuesFrom entry, and a Cozystack controller removes the extra entries`;
-  yield { code: 'not-yours', path, message, next: 'Move their values into spec.values, and encrypt those that are secret.' };
+  yield {
+    code: 'not-yours',
+    path,
+    message,
+    next: 'Move their values into spec.values, and encrypt those that are secret.',
+  };
 }
 
 /** Checks what Helm will check: the user's values laid over the chart's defaults. Returns those, less what is faulty. */

@@ -26,7 +26,12 @@ function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
   const subject = describe(plan);
   if (!isTenantNamespace(plan.metadata.namespace)) {
     const message = `${subject} is outside every tenant's namespace`;
-    yield { code: 'not-a-tenant-namespace', path: ['metadata'], message, next: 'Put the Plan in the namespace of the application that it backs up.' };
+    yield {
+      code: 'not-a-tenant-namespace',
+      path: ['metadata'],
+      message,
+      next: 'Put the Plan in the namespace of the application that it backs up.',
+    };
   }
   if (cluster.complete && !hasPackage(cluster, CONTROLLER)) {
     const message = `${subject} needs the package ${CONTROLLER}, which is not installed`;

@@ -47,7 +47,12 @@ export function* chartNameFaults(application: Application, kind: ApplicationKind
       const { fits, next } = FORMS[first.form];
       if (!fits(name)) yield fault('invalid-name', first, 'which Kubernetes refuses', next);
       for (const other of others)
-        yield fault('chart-name-clash', other, `the same name that ${formatPath(first.path)} gives`, 'Rename or remove one of the two entries.');
+        yield fault(
+          'chart-name-clash',
+          other,
+          `the same name that ${formatPath(first.path)} gives`,
+          'Rename or remove one of the two entries.',
+        );
     }
   }
 }

@@ -46,7 +46,13 @@ export function* definitionFindings(definitions: readonly Manifest[]): Iterable<
     }
     for (const object of rivals) {
       const message = `${describe(first)} and ${describe(object)} both declare the kind ${kind}`;
-      yield { code: 'duplicate-kind', object, path, message, next: 'Remove one of the two ApplicationDefinitions, or change its kind.' };
+      yield {
+        code: 'duplicate-kind',
+        object,
+        path,
+        message,
+        next: 'Remove one of the two ApplicationDefinitions, or change its kind.',
+      };
     }
   }
 }

@@ -20,7 +20,9 @@ export function* helmChartClashes({ declared }: Cluster): Iterable<Finding> {
     if (unique(writers.map(({ object }) => idOf(object))).length === 1) continue;
     const agree = writers.every(({ spec }) => sameJson(chosenChart(spec), chosenChart(writers[0].spec)));
     const names = writers.map(({ object }) => describe(object)).sort();
-    const outcome = agree ? 'Flux deletes it when one of the releases is removed' : "one release can get the other release's chart";
+    const outcome = agree
+      ? 'Flux deletes it when one of the releases is removed'
+      : "one release can get the other release's chart";
     for (const { object } of writers) {
       yield {
         code: agree ? 'shared-helm-chart' : 'release-collision',

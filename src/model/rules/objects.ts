@@ -26,7 +26,7 @@ export function* objectRules(cluster: Cluster): Iterable<Finding> {
   for (const object of cluster.declared) {
     const served = servedTypes.get(groupOf(object));
     if (served) yield* unservedKind(object, served);
-    yield* names(object, served !== undefined);
+    yield* nameFindings(object, served !== undefined);
     yield* metadataKeys(object);
     yield* labelsAndAnnotations(object);
     yield* mergeKeys(object);
@@ -73,7 +73,7 @@ function* unservedKind(object: Manifest, served: readonly string[]): Iterable<Fi
   };
 }
 
-function* names(object: Manifest, isKnownKind: boolean): Iterable<Finding> {
+function* nameFindings(object: Manifest, isKnownKind: boolean): Iterable<Finding> {
   const { name, namespace } = object.metadata;
   const refuse = (key: string, next: string): Finding => ({
     code: 'invalid-name',

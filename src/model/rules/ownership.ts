@@ -28,9 +28,14 @@ export function* ownershipRules(cluster: Cluster): Iterable<Finding> {
   for (const object of cluster.declared) {
     const owner = ownerOf(object, cluster);
     if (owner)
-      yield { code: 'not-yours', object, message: `${describe(object)} belongs to ${owner}`, next: 'Remove it from the input.' };
+      yield {
+        code: 'not-yours',
+        object,
+        message: `${describe(object)} belongs to ${owner}`,
+        next: 'Remove it from the input.',
+      };
     yield* shardLabel(object);
-    yield* removal(object, cluster);
+    yield* removalPolicyFindings(object, cluster);
     const { namespace = '' } = object.metadata;
     const alwaysExists = namespace === SYSTEM_NAMESPACE || /^(?:kube-.*|default)$/.test(namespace);
     if (madeByOperator.has(namespace) && !alwaysExists && predecessorsOf('packages').includes(stageOf(object))) {
@@ -49,7 +54,7 @@ function ownerOf(object: Manifest, cluster: Cluster): string | undefined {
   const { name, namespace } = object.metadata;
   const inSystem = namespace === SYSTEM_NAMESPACE;
   if (isType(object, Kinds.ConfigMap) && name === VERSION_CONFIG_MAP && inSystem) {
-    return 'Cozystack\'s migrations: applying it would mark pending migrations as done';
+    return "Cozystack's migrations: applying it would mark pending migrations as done";
   }
   if (isType(object, Kinds.Secret) && name === VALUES_SECRET && !inSystem) {
     return "the operator or the tenant's chart, which keep it in step with the platform";
@@ -78,11 +83,11 @@ function* shardLabel(object: Manifest): Iterable<Finding> {
     object,
     path: ['metadata', 'labels', Labels.shard],
     message: `${describe(object)} has the label ${Labels.shard}, which Cozystack's shard operator sets`,
-    next: 'Remove the label. Otherwise your value and the shard operator\'s overwrite each other, or the object is never reconciled.',
+    next: "Remove the label. Otherwise your value and the shard operator's overwrite each other, or the object is never reconciled.",
   };
 }
 
-function* removal(object: Manifest, cluster: Cluster): Iterable<Finding> {
+function* removalPolicyFindings(object: Manifest, cluster: Cluster): Iterable<Finding> {
   const policy = object.metadata.annotations?.[Annotations.removalPolicy];
   const path = ['metadata', 'annotations', Annotations.removalPolicy];
   if (policy !== undefined && policy !== 'retain' && policy !== 'destroy') {

@@ -64,7 +64,12 @@ function* sourceFaults({ metadata: { name }, spec = {} }: SourceManifest, cluste
   const components = variants.flatMap((variant) => variant.components ?? []);
   if (name.length > MAX_LABEL_LENGTH) {
     const message = `the name ${name} has ${name.length} characters, and the operator uses it as a label value`;
-    yield { code: 'invalid-name', path: ['metadata', 'name'], message, next: `Use at most ${MAX_LABEL_LENGTH} characters.` };
+    yield {
+      code: 'invalid-name',
+      path: ['metadata', 'name'],
+      message,
+      next: `Use at most ${MAX_LABEL_LENGTH} characters.`,
+    };
   }
   if (!sourceRef && components.length > 0) {
     yield {
@@ -167,7 +172,12 @@ function* componentFaults(
 
   const { name, namespace } = releaseOf(component);
   if (namespace === '')
-    yield fault('invalid-component', ['install'], 'has no install.namespace', 'Set install.namespace to the namespace of the component\'s HelmRelease.');
+    yield fault(
+      'invalid-component',
+      ['install'],
+      'has no install.namespace',
+      "Set install.namespace to the namespace of the component's HelmRelease.",
+    );
   else if (!isDnsLabel(namespace)) {
     yield fault(
       'invalid-name',

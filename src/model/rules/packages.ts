@@ -26,7 +26,7 @@ export function* packageRules(cluster: Cluster): Iterable<Finding> {
     const installation = cluster.installations.get(name);
     yield* findingsOf(
       object,
-      installation ? settingFaults(installation, cluster.catalog) : unresolved(object, cluster),
+      installation ? settingFaults(installation, cluster.catalog) : unresolvedPackageFaults(object, cluster),
     );
   }
   yield* missingDependencies(cluster);
@@ -60,7 +60,7 @@ export function unknownComponent(
   };
 }
 
-function* unresolved(object: PackageManifest, cluster: Cluster): Iterable<Fault> {
+function* unresolvedPackageFaults(object: PackageManifest, cluster: Cluster): Iterable<Fault> {
   const { name } = object.metadata;
   const source = sourceOf(name, cluster);
   if (source && name !== PLATFORM_PACKAGE) {
@@ -217,7 +217,12 @@ function* sharedPackageFaults(object: Manifest, fromChart: Manifest): Iterable<F
   const contested = overlappingPaths(object.spec, fromChart.spec, ['spec']);
   for (const path of contested) {
     const message = `the platform chart sets ${formatPath(path)} of ${name} too, and the two would overwrite each other`;
-    yield { code: 'chart-sets-key', path, message, next: "Set this through the platform's values instead, or use expanded mode." };
+    yield {
+      code: 'chart-sets-key',
+      path,
+      message,
+      next: "Set this through the platform's values instead, or use expanded mode.",
+    };
   }
   if (contested.length > 0) return;
   yield {

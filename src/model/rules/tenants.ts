@@ -30,7 +30,8 @@ const quotasOf = (tenant: Application) => mapAt(tenant.values, ['resourceQuotas'
 
 function* rootFaults(root: Application): Iterable<Fault> {
   for (const key of ['host', 'schedulingClass'].filter((each) => valueAt(root.values, [each]))) {
-    const next = key === 'host' ? "Set the platform's publishing.host." : 'Set schedulingClass on the child tenants instead.';
+    const next =
+      key === 'host' ? "Set the platform's publishing.host." : 'Set schedulingClass on the child tenants instead.';
     yield {
       code: 'no-effect',
       path: [...root.valuesPath, key],

@@ -62,7 +62,7 @@ function withFewCrossings(boxes: readonly Size[], links: readonly Link[]): Layou
     const { points, x = 0, y = 0 } = graph.edge(`n${link.from}`, `n${link.to}`);
     if (link.from === link.to) return { points, label: { x, y } };
     // A link runs level through each column, in the lane that dagre kept free for it, and bends only between them.
-    const [start, end] = ends(link, boxes, centres);
+    const [start, end] = linkEndpoints(link, boxes, centres);
     const stops = [start, ...points.slice(1, -1), end].flatMap((point, index, all): Point[] => {
       const centre = index === 0 ? centres[link.from] : index === all.length - 1 ? centres[link.to] : point;
       const room = columnWidths.get(centre.x) ?? (link.width > 0 && centre.x === x ? link.width : undefined);
@@ -92,7 +92,7 @@ function inPlainColumns(boxes: readonly Size[], links: readonly Link[]): Layout 
     centres[index] = { x: MARGIN + (column + 0.5) * columnPitch, y: MARGIN + (rowsIn[column] - 0.5) * rowPitch };
   }
   const courses = links.map((link) => {
-    const [start, end] = ends(link, boxes, centres);
+    const [start, end] = linkEndpoints(link, boxes, centres);
     return { points: [start, end], label: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 } };
   });
   const [width, height] = [rowsIn.length * columnPitch, largest(rowsIn) * rowPitch];
@@ -100,7 +100,7 @@ function inPlainColumns(boxes: readonly Size[], links: readonly Link[]): Layout 
 }
 
 /** A link leaves and enters at the middle of the sides that face each other, so that it crosses no box of a column. */
-function ends({ from, to }: Link, boxes: readonly Size[], centres: readonly Point[]): [Point, Point] {
+function linkEndpoints({ from, to }: Link, boxes: readonly Size[], centres: readonly Point[]): [Point, Point] {
   const direction = centres[from].x > centres[to].x ? -1 : 1;
   const side = (index: number, towards: number) => ({
     x: centres[index].x + (towards * boxes[index].width) / 2,

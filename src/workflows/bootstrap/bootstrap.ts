@@ -13,7 +13,7 @@ import {
 } from '../../fleet/bootstrap/plan';
 import { runSteps } from '../../fleet/bootstrap/run-steps';
 import { Step } from '../../fleet/bootstrap/steps';
-import { completely, KubeTarget } from '../../tools/kubectl';
+import { requireAllObjects, KubeTarget } from '../../tools/kubectl';
 
 /** What to bootstrap, and on which cluster. */
 export interface BootstrapOptions extends BootstrapInputOptions, KubeTarget {
@@ -42,7 +42,7 @@ export async function bootstrap(
 ): Promise<BootstrapInput | undefined> {
   const input = readBootstrapInput(paths, options, listener);
   const kubectl = await openCluster(options, listener);
-  const live = new Map(completely(await kubectl.get(bootstrapLookups(input))).map((each) => [idOf(each), each]));
+  const live = new Map(requireAllObjects(await kubectl.get(bootstrapLookups(input))).map((each) => [idOf(each), each]));
   if (!options.force) {
     refuseOtherRelease(input, live);
     refuseOtherMode(input, live);

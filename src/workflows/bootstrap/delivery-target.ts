@@ -1,5 +1,5 @@
 import { buildFrom, buildOneCluster, fleetIn, InputOptions } from '../input';
-import { asLocated, revealed } from '../../fleet/cluster-input';
+import { asLocated, withSecretsDecrypted } from '../../fleet/cluster-input';
 import { GitDefinition, SopsDefinition } from '../../fleet/definition';
 import { Keyring, SealedSynthesis } from '../../fleet/secrets/keyring';
 import { SecretSources } from '../../fleet/secrets/sources';
@@ -40,6 +40,6 @@ export function buildTarget(paths: readonly string[], options: InputOptions): De
   return opening({
     ...buildFrom(input, options),
     secretFiles: secrets.files,
-    rebuild: (reveal) => buildFrom({ ...input, objects: revealed(input.objects, reveal) }, options),
+    rebuild: (reveal) => buildFrom({ ...input, objects: withSecretsDecrypted(input.objects, reveal) }, options),
   });
 }

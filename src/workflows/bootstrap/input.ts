@@ -44,7 +44,10 @@ export function readBootstrapInput(
 
   // Flux reads what synth or sync wrote, and a flag here could not change that.
   const writer = sops ? "the cluster's git settings" : output ? '--flux-source and --flux-path of synth' : undefined;
-  if (writer && named) throw new UsageError(`leave out --flux-source and --flux-path: where Flux finds these stages is already set by ${writer}`);
+  if (writer && named)
+    throw new UsageError(
+      `leave out --flux-source and --flux-path: where Flux finds these stages is already set by ${writer}`,
+    );
   const delivery = options.repository === false ? undefined : (fleetDelivery(target) ?? output?.delivery ?? named);
   if (!delivery && (options.gitUrl ?? options.gitBranch ?? unlessEmpty(credentials)))
     throw new UsageError(`Flux would not know where the stages are: give ${writer ?? '--flux-source and --flux-path'}`);

@@ -34,7 +34,10 @@ export function addPackages(
       const details = [variant === DEFAULT_VARIANT ? [] : `variant ${variant}`, cause ?? []].flat();
       return `Adding ${name}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
     }),
-    ...plan.trusted.map((name) => `${name} is needed, and the cluster's platform is assumed to install it. To add it to this input, name it as an argument.`),
+    ...plan.trusted.map(
+      (name) =>
+        `${name} is needed, and the cluster's platform is assumed to install it. To add it to this input, name it as an argument.`,
+    ),
   ];
   for (const note of notes) listener.onProgress?.(note);
   if (checked) input.save(checked);

@@ -82,7 +82,11 @@ export class EditableInput {
     const errors = errorsOf(after.diagnostics);
     const caused = errors.filter(isNew).map((each) => this.withoutEditedLine(each, files));
     if (caused.length > 0)
-      refuse('the edit would cause the other errors in this report', 'Nothing was changed. Fix the cause of those errors first.', caused);
+      refuse(
+        'the edit would cause the other errors in this report',
+        'Nothing was changed. Fix the cause of those errors first.',
+        caused,
+      );
 
     const expected = variantsIn(this.selection);
     for (const { name, variant } of packages) {
@@ -91,7 +95,11 @@ export class EditableInput {
     }
     const actual = variantsIn(after.selection);
     const astray = [...expected.keys(), ...actual.keys()].find((name) => expected.get(name) !== actual.get(name));
-    if (astray) refuse(`the edit would not have the intended effect on the package ${astray}`, 'Nothing was changed. Edit the input by hand.');
+    if (astray)
+      refuse(
+        `the edit would not have the intended effect on the package ${astray}`,
+        'Nothing was changed. Edit the input by hand.',
+      );
 
     const isNews = (each: Diagnostic) => severityOf(each) === 'warning' && each.code !== 'packages-stay-installed';
     return { files, diagnostics: [...after.diagnostics.filter(isNew).filter(isNews), ...errors] };
@@ -109,7 +117,10 @@ export class EditableInput {
     const exists = existsSync(file);
     // The question that `del` asks leaves time for another edit.
     if ((exists ? readText(file) : undefined) !== this.texts.get(file))
-      refuse(`${file} was changed by another program while this command ran`, 'Nothing was changed. Run the command again.');
+      refuse(
+        `${file} was changed by another program while this command ran`,
+        'Nothing was changed. Run the command again.',
+      );
     return exists && readFileSync(file, 'utf8').startsWith(BYTE_ORDER_MARK)
       ? text.replace(/^\ufeff?/, BYTE_ORDER_MARK)
       : text;
@@ -130,7 +141,10 @@ export class EditableInput {
     const neighbours = [this.sources.get(metadata.name), platform?.source, firstPackage];
     const fileOf = (neighbour?: SourcedManifest) => neighbour?.locate([]).file ?? [];
     const home = [...neighbours.flatMap(fileOf), ...this.texts.keys()].find((file) => this.takesDocuments(file));
-    return home ?? refuse(`the input has no plain YAML file to hold the Package ${metadata.name}`, 'Name a new file with --into.');
+    return (
+      home ??
+      refuse(`the input has no plain YAML file to hold the Package ${metadata.name}`, 'Name a new file with --into.')
+    );
   }
 
   private takesDocuments(file: string): boolean {
@@ -149,7 +163,7 @@ export class EditableInput {
     if (!known && (existsSync(into) || !this.paths.some(isBelow)))
       refuse(
         `${into} would not be read with the input`,
-        'Give --into a file of the input, or a new .yaml file in one of the input\'s folders.',
+        "Give --into a file of the input, or a new .yaml file in one of the input's folders.",
       );
     const index = [...this.texts.keys()].find((file) => isKustomizationName(file) && isBelow(path.dirname(file)));
     if (!known && index) refuse(`${index} does not list ${into}`, 'Create the file and list it there, then run again.');

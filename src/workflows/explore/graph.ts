@@ -39,7 +39,7 @@ export interface GraphOptions extends ExploreOptions {
 export function drawGraph(typed: readonly string[], options: GraphOptions, listener: Listener = {}): string {
   const { cluster } = exploredSelection(options, listener);
   const whole = (options.installed ? packageGraph : catalogGraph)(cluster, options);
-  const graph = typed.length > 0 ? around(resolveNames(typed, cluster), whole, options.transitive) : whole;
+  const graph = typed.length > 0 ? subgraphAround(resolveNames(typed, cluster), whole, options.transitive) : whole;
   const format = options.format ?? own(FORMAT_OF_ENDING, extname(options.output ?? '').toLowerCase()) ?? 'dot';
   const edges = options.edges ?? (format === 'svg' && typed.length === 0 ? 'essential' : 'all');
   const text = FORMATS[format](edges === 'all' ? graph : withoutImpliedEdges(graph));
@@ -47,7 +47,7 @@ export function drawGraph(typed: readonly string[], options: GraphOptions, liste
   return text;
 }
 
-function around(names: readonly string[], graph: PackageGraph, transitive = false): PackageGraph {
+function subgraphAround(names: readonly string[], graph: PackageGraph, transitive = false): PackageGraph {
   const absent = names.filter((name) => !graph.nodes.some((node) => node.id === name));
   if (absent.length > 0) {
     const message = `the input does not install ${absent.join(', ')}`;

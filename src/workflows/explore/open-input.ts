@@ -22,15 +22,15 @@ export interface OpenInput {
 
 /** Builds an input. Errors that a waiver could accept do not stop it: these commands are how one mends them. */
 export function openInput(input: Input, options: InputOptions): OpenInput {
-  return opened(buildFrom(input, options), () => input);
+  return asOpenInput(buildFrom(input, options), () => input);
 }
 
 function openCluster(fleet: string, options: InputOptions): OpenInput {
   const synthesis = buildOneCluster(fleet, options);
-  return opened(synthesis, () => new ClusterInput(synthesis.definition).assemble());
+  return asOpenInput(synthesis, () => new ClusterInput(synthesis.definition).assemble());
 }
 
-function opened({ cluster, diagnostics }: Synthesis, inputOf: () => Input): OpenInput {
+function asOpenInput({ cluster, diagnostics }: Synthesis, inputOf: () => Input): OpenInput {
   if (!cluster || diagnostics.some((each) => !definitionOf(each).waivable))
     throw new DiagnosticError(errorsOf(diagnostics));
   return { selection: selectionOf(inputOf().objects, cluster), diagnostics };

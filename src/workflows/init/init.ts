@@ -48,7 +48,12 @@ export async function initProject(folder: string, options: InitOptions): Promise
     const next = 'Nothing was written. Name a new folder, as in cozy8s init cloud, or move the file away.';
     const conflicts = present
       .filter((name) => !(name in OPTIONAL))
-      .map((name) => ({ code: 'file-exists' as const, file: place(name), message: 'this file already exists, and init overwrites nothing', next }));
+      .map((name) => ({
+        code: 'file-exists' as const,
+        file: place(name),
+        message: 'this file already exists, and init overwrites nothing',
+        next,
+      }));
     if (conflicts.length > 0) throw new DiagnosticError(conflicts);
 
     const fresh = names.filter((name) => !present.includes(name));

@@ -28,31 +28,33 @@ export function librarySource(given: string = LIBRARY_ROOT): LibrarySource {
   const local = given.replace(/^file:(?:\/\/)?/, '');
   const found = statSync(local, { throwIfNoEntry: false });
   if (found?.isDirectory() && !statSync(path.join(local, 'package.json'), { throwIfNoEntry: false })) {
-    throw unusable(`${local} holds no package.json`);
+    throw unusableLibraryError(`${local} holds no package.json`);
   }
-  if (found) return { dependency: `file:${TARBALL}`, copy: { file: TARBALL, content: () => packed(local) } };
+  if (found) return { dependency: `file:${TARBALL}`, copy: { file: TARBALL, content: () => npmPack(local) } };
   const isPath = local !== given || path.isAbsolute(local) || /^\.|^[^:]*\.(?:tgz|tar\.gz)$/.test(local);
-  if (isPath || local === '') throw unusable(`there is no file or folder ${local}`);
+  if (isPath || local === '') throw unusableLibraryError(`there is no file or folder ${local}`);
   return { dependency: given };
 }
 
 /** npm packs a tarball as it does a folder, and says which package it is. */
-async function packed(source: string): Promise<Buffer> {
+async function npmPack(source: string): Promise<Buffer> {
   const scratch = mkdtempSync(path.join(tmpdir(), 'cozy8s-init-'));
   try {
     const { ok, stderr } = await runProgram('npm', ['pack', '--loglevel=error', path.resolve(source)], {
       cwd: scratch,
     });
-    if (!ok) throw unusable(`npm cannot pack ${source}: ${stderr.trim().split('\n').slice(0, 3).join(' ')}`);
+    if (!ok)
+      throw unusableLibraryError(`npm cannot pack ${source}: ${stderr.trim().split('\n').slice(0, 3).join(' ')}`);
     const [name] = readdirSync(scratch);
-    if (!new RegExp(`^${LIBRARY}-\\d`).test(name)) throw unusable(`${source} is ${name}, and not ${LIBRARY}`);
+    if (!new RegExp(`^${LIBRARY}-\\d`).test(name))
+      throw unusableLibraryError(`${source} is ${name}, and not ${LIBRARY}`);
     return readFileSync(path.join(scratch, name));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function unusable(message: string): DiagnosticError {
+function unusableLibraryError(message: string): DiagnosticError {
   const next = `Give --library a tarball, a folder or a git URL of ${LIBRARY}.`;
   return new DiagnosticError({ code: 'invalid-library', message, next });
 }

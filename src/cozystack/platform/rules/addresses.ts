@@ -67,7 +67,12 @@ function* endpointFaults(url: string | undefined, feedsCilium: boolean): Iterabl
     yield { code: 'api-address-required', path, message, next: 'Use a host name or an IPv4 address.' };
   } else if (endpoint && !endpoint.port) {
     const message = `publishing.apiServerEndpoint ${url} has no port, so Cilium will use ${DEFAULT_API_PORT}`;
-    yield { code: 'api-port-assumed', path, message, next: 'Add the port to the URL, as in https://api.example.org:443.' };
+    yield {
+      code: 'api-port-assumed',
+      path,
+      message,
+      next: 'Add the port to the URL, as in https://api.example.org:443.',
+    };
   }
 }
 

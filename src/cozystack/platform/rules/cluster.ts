@@ -29,8 +29,14 @@ function* managedRules(cluster: Cluster, settings: PlatformSettings): Iterable<F
   yield* settings.findings;
   yield* platformValueRules(settings, bundled, 'managed');
   if (hasPackagesSource(new Set(cluster.declared.map(idOf)))) {
-    const message = 'the input has both the platform Package (managed mode) and an expanded platform, and the two would overwrite each other';
-    yield { code: 'multiple-platforms', object: PLATFORM, message, next: 'Remove either the platform Package or the expanded platform.' };
+    const message =
+      'the input has both the platform Package (managed mode) and an expanded platform, and the two would overwrite each other';
+    yield {
+      code: 'multiple-platforms',
+      object: PLATFORM,
+      message,
+      next: 'Remove either the platform Package or the expanded platform.',
+    };
   }
   const operatorsKind = sourceFromArguments(cluster.operatorArguments, cluster.catalog).kind;
   if (operatorsKind === Kinds.GitRepository.kind || values.sourceRef.kind === Kinds.GitRepository.kind) {

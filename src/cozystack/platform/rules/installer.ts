@@ -19,7 +19,12 @@ export function* installerRules(plan: PlatformPlan): Iterable<Finding> {
   const { values, catalog, given } = plan.settings;
   if (!catalog.platform.bundles) {
     const message = `expanded mode does not support the platform chart of ${catalog.version}, because cozy8s does not know its templates`;
-    yield { code: 'managed-mode-only', object: PLATFORM, message, next: 'Use managed mode: --mode managed, or the Platform\'s prop mode.' };
+    yield {
+      code: 'managed-mode-only',
+      object: PLATFORM,
+      message,
+      next: "Use managed mode: --mode managed, or the Platform's prop mode.",
+    };
   }
   const { kind, namespace, name } = values.sourceRef;
   if (!plan.source || (valueAt(given, ['sourceRef', 'kind']) && kind !== plan.source.kind)) {

@@ -115,7 +115,9 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
         yield fault(
           'no-effect',
           'but it is not installed',
-          isDisabled(name, values) ? 'disabledPackages lists it too, and takes precedence.' : whyNotSelected(entries, settings),
+          isDisabled(name, values)
+            ? 'disabledPackages lists it too, and takes precedence.'
+            : whyNotSelected(entries, settings),
         );
       }
     }
