@@ -64,8 +64,8 @@ describe('a dry run', () => {
 test.each([
   ['a URL without a path for the stages', [...url], 2, '--flux-source and --flux-path'],
   ['a repository with --no-repository', [...delivery, '--no-repository'], 2, 'cannot be used with'],
-  ['a user without a password', [...delivery, '--git-username', 'deploy'], 2, 'go together'],
-  ['a key without known hosts', [...delivery, '--git-ssh-key-file', 'key'], 2, 'go together'],
+  ['a user without a password', [...delivery, '--git-username', 'deploy'], 2, 'must be given together'],
+  ['a key without known hosts', [...delivery, '--git-ssh-key-file', 'key'], 2, 'must be given together'],
   ['a branch that is a flag', [...delivery, ...url, '--git-branch=--all'], 2, 'not the name of a branch'],
   ['a branch without its repository', [...delivery, '--git-branch', 'live'], 1, 'Give --git-url'],
   ['an empty context', ['--context', ''], 2, 'The value is empty'],
@@ -81,7 +81,12 @@ test.each([
   ['a local repository', [...delivery, '--git-url', '/srv/fleet.git'], 1, 'https:// or ssh://'],
   ['a password in the URL', [...delivery, '--git-url', 'https://u:hunter2@git.example.com/f'], 1, 'no credential'],
   ['an empty password', [...delivery, ...url, ...password.slice(0, 3), tempFile('\n')], 1, 'the file is empty'],
-  ['Git credentials for a registry', ['--flux-source=OCIRepository/f', '--flux-path=.', ...password], 1, 'no use'],
+  [
+    'Git credentials for a registry',
+    ['--flux-source=OCIRepository/f', '--flux-path=.', ...password],
+    1,
+    'cannot use the Git credentials',
+  ],
   ['another URL than the declared one', [...delivery, ...declaredSource(), ...url], 1, 'another URL or branch'],
   ['credentials that Flux would not use', [...delivery, ...declaredSource(), ...password], 1, 'without a secretRef'],
 ])('%s is refused', async (_, flags, exitCode, words) => {

@@ -73,8 +73,8 @@ export abstract class ApplicationResource extends Resource {
     if (kind) return releaseNameOf(this._application(), kind);
     throw misuse(this, {
       code: 'unknown-kind',
-      message: `the release name of ${this.name} is not known, because its kind ${this.kind} is not`,
-      next: 'Declare its ApplicationDefinition first, or use the class that cozy8s import writes.',
+      message: `the release name of ${this.name} is not known, because the catalog has no kind ${this.kind}`,
+      next: "Declare the kind's ApplicationDefinition first, or use the class that cozy8s import writes.",
     });
   }
 

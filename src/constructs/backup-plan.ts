@@ -76,7 +76,7 @@ export class BackupPlan extends Resource {
       throw misuse(this, {
         code: 'wrong-reference',
         message: `the plan ${this.name} is in ${this.namespace}, and its application in ${application.namespace}`,
-        next: "Leave the plan's tenant out.",
+        next: "Leave out the plan's prop tenant, so that the plan takes its application's namespace.",
       });
     }
     this._declare();

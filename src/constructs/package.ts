@@ -83,7 +83,7 @@ export class Package extends Resource implements IPackage {
   constructor(scope: Construct, id: string, props: PackageProps) {
     super(scope, id, { ...props, name: props.name ?? props.source?.name ?? '' });
     if (props.source && props.source.name !== this.name) {
-      const message = `the Package ${this.name} has the source ${props.source.name}, but the two are paired by name`;
+      const message = `the Package ${this.name} has the source ${props.source.name}, but a Package must have the same name as its PackageSource`;
       throw misuse(this, { code: 'invalid-name', message, next: 'Give name or source, not both.' });
     }
     this._configure(props);

@@ -243,7 +243,7 @@ export class Platform extends Construct {
     const changed = [...expected, ...actual].filter((key) => !expected.has(key) || !actual.has(key));
     if (changed.length === 0) return { plan, findings: [] };
     this.plan = early;
-    const message = `a lazy value decides whether the platform has ${changed.slice(0, 3).join(', ')}`;
+    const message = `a lazy value decides whether the platform has ${changed.slice(0, 3).join(', ')}, but that must be known when the Platform is created`;
     return {
       plan,
       findings: [{ code: 'late-value', object: PLATFORM, message, next: 'Give that setting as a plain value.' }],

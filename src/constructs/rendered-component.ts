@@ -101,7 +101,7 @@ export class RenderedComponent extends Construct {
     throw misuse(this, {
       code: 'no-such-chart-object',
       message: `${JSON.stringify(selector)} matches ${found.map(({ rendered }) => describe(rendered.manifest)).join(', ')}`,
-      next: 'Narrow it to one object.',
+      next: 'Narrow the selector so that it matches one object.',
     });
   }
 
@@ -186,7 +186,8 @@ export class RenderedComponent extends Construct {
   private claimStage(name: string): void {
     const rival = this.siblings.find((other) => other.stages.some((stage) => stage.name === name));
     if (!rival) return;
-    const next = 'Give one of them another name. The prop releaseName keeps the names of its objects.';
+    const next =
+      'Give one of the two components another name. To keep the names of its objects, set its releaseName to the old name.';
     throw misuse(this, { code: 'invalid-stage', message: `${rival.node.path} has the stage ${name} too`, next });
   }
 
@@ -199,7 +200,7 @@ export class RenderedComponent extends Construct {
       this.faults.push({
         code: 'duplicate-crd',
         message: `${rival.node.path} brings the CRD ${name} too`,
-        next: 'Let one component own it. In the other, set includeCrds to false or name the CRD under exclude, and depend on the owner.',
+        next: 'Let one component own the CRD. In the other component, set includeCrds to false or name the CRD under exclude, and depend on the owner.',
       });
     }
   }

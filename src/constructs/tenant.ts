@@ -127,7 +127,7 @@ export class Tenant extends ApplicationResource {
       throw misuse(scope, {
         code: 'not-a-tenant-namespace',
         message,
-        next: 'Give one such as tenant-shop or tenant-shop-dev.',
+        next: 'Give a namespace such as tenant-shop or tenant-shop-dev.',
       });
     }
     const props: InternalProps = {
@@ -210,7 +210,7 @@ export class Tenant extends ApplicationResource {
     throw misuse(this, {
       code: 'missing-value',
       message,
-      next: 'Give it, or a tenant above it, a host, or declare the platform first.',
+      next: 'Set host on this tenant or on a parent tenant, or declare the Platform first.',
     });
   }
 
@@ -242,8 +242,8 @@ export class Tenant extends ApplicationResource {
   /** @internal */
   protected override _identity(): Identity {
     if (!this.isReference) return super._identity();
-    const message = `the tenant of ${this.namespace} is declared elsewhere, and cannot be changed from here`;
-    throw misuse(this, { code: 'not-yours', message, next: 'Change it where it is declared.' });
+    const message = `this construct only refers to the tenant of ${this.namespace}, which is declared elsewhere, and cannot change it`;
+    throw misuse(this, { code: 'not-yours', message, next: 'Change the tenant where it is declared.' });
   }
 
   private tune(name: string, settings: object): Application {

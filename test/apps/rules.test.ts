@@ -68,7 +68,7 @@ const CASES: RuleCase[] = [
     'a user with two roles, which the chart gives one object',
     [application('MariaDB', 'a', { databases: { shop: { roles: { admin: ['app'], readonly: ['app'] } } } })],
     'chart-name-clash',
-    'mariadb-a-shop-app, as databases.shop.roles.admin[0] does',
+    'mariadb-a-shop-app, the same name that databases.shop.roles.admin[0] gives',
   ],
   [
     'two users with one Secret',
@@ -233,7 +233,7 @@ const CASES: RuleCase[] = [
     'a plan for a kind that its own class lacks',
     [backupClass('Redis'), plan('Postgres', 'a', { backupClassName: 'own' })],
     'no-backup-strategy',
-    'one for Redis',
+    'strategies for Redis',
   ],
   ['a plan for a retired kind', [plan('MySQL', 'a')], 'no-backup-strategy', 'renamed to MariaDB'],
   [
@@ -252,7 +252,7 @@ const CASES: RuleCase[] = [
     'a plan outside the tenants',
     [plan('Postgres', 'a', {}, 'default')],
     'not-a-tenant-namespace',
-    'beside its application',
+    'in the namespace of the application',
   ],
 ];
 

@@ -154,7 +154,7 @@ describe.each([
 
 test.each(['../x.yaml', '/x.yaml', 'a/../../x.yaml', 'a\\..\\..\\x.yaml', 'a/'])('the path %s is refused', (file) => {
   const parent = tempFolder();
-  expect(() => writeOutputFolder(path.join(parent, 'out'), files({ [file]: '' }))).toThrow('outside the folder');
+  expect(() => writeOutputFolder(path.join(parent, 'out'), files({ [file]: '' }))).toThrow('outside the output folder');
   expect(fs.readdirSync(parent)).toEqual([]);
 });
 

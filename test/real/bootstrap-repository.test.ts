@@ -146,7 +146,9 @@ test("another cluster's stages do not take the place of those that Flux has appl
     [...fleet, '--git-branch', 'staging'],
     [...fleet, '--git-url', 'https://git.example.com/staging.git'],
   ]) {
-    expect((await attempt(...flags)).stderr).toContain('follows ./clusters/prod/flux of git.example.com/fleet (live)');
+    expect((await attempt(...flags)).stderr).toContain(
+      'applies the path ./clusters/prod/flux of git.example.com/fleet (live)',
+    );
   }
   expect(await followed()).toBe('./clusters/prod/flux');
   await attempt(...repository, 'clusters/moved', '--force');

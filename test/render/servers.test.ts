@@ -45,6 +45,7 @@ describe('a registry', () => {
   test('that sends other bytes than a digest names is not believed', () =>
     withRegistry(
       (_, response) => response.end('other'),
-      (repository) => expect(repository.blob(digestOf(Buffer.from('wanted')))).rejects.toThrow('has another digest'),
+      (repository) =>
+        expect(repository.blob(digestOf(Buffer.from('wanted')))).rejects.toThrow('does not match that digest'),
     ));
 });

@@ -133,7 +133,12 @@ const CASES: RuleCase[] = [
     'removal-destroys-much',
     'every application',
   ],
-  ['a root that may be pruned', [tenant('root', {}, 'tenant-root', DESTROY)], 'removal-not-allowed', 'empty values'],
+  [
+    'a root that may be pruned',
+    [tenant('root', {}, 'tenant-root', DESTROY)],
+    'removal-not-allowed',
+    'set its values to {}',
+  ],
   [
     'a module that may be pruned',
     [application('Etcd', 'etcd', {}, 'tenant-a', DESTROY)],

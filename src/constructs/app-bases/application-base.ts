@@ -106,7 +106,7 @@ export abstract class ApplicationBase extends Application {
     throw misuse(this, {
       code: 'wrong-reference',
       message: `${this.label()} refers to ${what}, which is in ${namespace}`,
-      next: 'Put both in one tenant.',
+      next: 'Put both applications in the same tenant.',
     });
   }
 
@@ -155,8 +155,8 @@ export abstract class ApplicationBase extends Application {
       .filter(([, { read, answer }]) => !sameJson(read(this._chartValues()), answer))
       .map(([what]) => ({
         code: 'stale-output',
-        message: `${cause} ${what} of ${this.label()}, on which an output that was already read rests`,
-        next: 'Settle the values before you read the output.',
+        message: `${cause} ${what} of ${this.label()}, after the program has read an output that depends on it`,
+        next: 'Set all the values first, and read outputs such as host names and Secret names afterwards.',
       }));
   }
 

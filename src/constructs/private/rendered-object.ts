@@ -79,7 +79,7 @@ export class RenderedObject extends ManifestObject {
       {
         code: 'expiring-job',
         message: `${describe(job)} is deleted when it has finished, and Flux would then create and run it again`,
-        next: "Patch it with JsonPatch.remove('/spec/ttlSecondsAfterFinished'), or waive this if it may run at any time.",
+        next: "Patch it with JsonPatch.remove('/spec/ttlSecondsAfterFinished'), or waive this finding if the Job may run at any time.",
       },
     ];
   }
@@ -93,7 +93,7 @@ export class RenderedObject extends ManifestObject {
       {
         code: 'rendered-secret',
         message: `${describe(secret)} is written in plain text, with the keys ${keys.join(', ')}`,
-        next: 'Point the chart at a Secret that exists already, or name this one under exclude and deliver it encrypted.',
+        next: 'Point the chart at a Secret that exists already, or list this Secret under exclude and deliver it encrypted.',
       },
     ];
   }
