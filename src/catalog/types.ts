@@ -28,6 +28,8 @@ export interface CatalogData {
 /** The objects that a release ships for applications to name. A cluster may have more. */
 export interface StockFacts {
   readonly instanceTypes: readonly string[];
+  /** The CPU and memory of each instance type. A catalog from an earlier importer lacks them. */
+  readonly instanceSizes?: Readonly<Record<string, { readonly cpu: string; readonly memory: string }>>;
   readonly instanceProfiles: readonly string[];
   /** The kinds that each BackupClass has a strategy for. */
   readonly backupClasses: Readonly<Record<string, readonly string[]>>;

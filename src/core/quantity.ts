@@ -19,6 +19,12 @@ export function parseQuantity(value: unknown): bigint | undefined {
   return sign === '-' ? -nanos : nanos;
 }
 
+/** A Kubernetes quantity as a number of its unit, such as bytes or cores. */
+export function amountOf(value: unknown): number | undefined {
+  const nanos = parseQuantity(value);
+  return nanos === undefined ? undefined : Number(nanos) / 10 ** NANO_DIGITS;
+}
+
 /** Billionths of a unit as a quantity, in the largest unit that keeps it whole. */
 export function formatQuantity(nanos: bigint, preferBinary: boolean): string {
   if (nanos === 0n) return '0';

@@ -1,3 +1,4 @@
+import { Manifest } from '../core/manifest';
 import { Application } from './applications';
 import { Cluster } from './cluster';
 import { CheckedApplication, DeclaredApplications } from './declared-applications';
@@ -33,8 +34,16 @@ export interface KindDescription {
 
   // Checks
 
-  /** The values on which the chart's templates fail, although its schema allows them. */
+  /** The values on which the chart's templates fail, or that make something which cannot run, although its schema allows them. */
   readonly refusals?: (values: JsonMap, application: { name: string; schema: Schema }) => Iterable<Refusal>;
+  /** The top-level keys that the templates cannot do without, so that `null`, which removes the default, fails the chart. */
+  readonly neededKeys?: readonly string[];
+  /** The values that work, and most likely not as their author meant. They earn a warning. */
+  readonly doubts?: KindDescription['refusals'];
+  /** The parts of the chart's objects that come from the values. The table of object kinds says what is refused in them. */
+  readonly chartObjects?: (values: JsonMap) => Iterable<ChartObject>;
+  /** The hosts that the values put into an Ingress, each with the value that gives it. */
+  readonly publishedHosts?: (values: JsonMap) => Iterable<[path: Path, host: string]>;
   /** The Packages that it needs, and that its own Package does not declare. */
   readonly neededPackages?: (values: JsonMap) => readonly string[];
   /** What a tenant at or above it must run. Of each inner list, one service is enough. */
@@ -83,6 +92,13 @@ export interface KindDescription {
 /** A value that a chart refuses. The problem continues a sentence that begins with the application: `has no provider`. */
 export type Refusal = [path: Path, problem: string, next: string, code?: Fault['code']];
 
+/** A part of an object that a chart renders. */
+export interface ChartObject {
+  readonly object: Manifest;
+  /** Which value causes which field. What is refused in any other field is not reported. */
+  readonly origins: readonly (readonly [field: Path, value: Path])[];
+}
+
 /** A setting that works, and should be replaced. */
 export type Deprecation = [path: Path, problem: string, next: string];
 
@@ -104,6 +120,8 @@ export interface RetiredKey {
   readonly path: RegExp;
   /** Without it, the advice is for any value. */
   readonly when?: (value: unknown) => boolean;
+  /** Whether the value asks for what happens anyway, now that the chart ignores the key. That earns only a warning. */
+  readonly isHarmless?: (value: unknown, values: JsonMap) => boolean;
   readonly advice: string;
 }
 

@@ -1,7 +1,11 @@
-interface Refused {
+import { mapValues } from '../../src/core/json';
+
+/** An application that its chart refuses. */
+export interface Refused {
   readonly problem: string;
   readonly kind: string;
   readonly name?: string;
+  readonly namespace?: string;
   readonly values: Record<string, unknown>;
   readonly code: string;
   /** A key that only the releases with this guard have. */
@@ -28,6 +32,48 @@ function casesOf(kind: string, cases: Record<string, Refused['values']>, more: P
 
 const apiServer = (settings: object) => ({ controlPlane: { apiServer: settings } });
 const zones = (map: object) => ({ topology: 'MultiZone', volume: { zones: map } });
+
+const inZone = (pools: object) => zones({ a: { pools }, b: {} });
+const reserving = (kubelet: object) => ({ ...sized, kubelet });
+const evicting = (evictionHardMemory: string, evictionSoftMemory: string) =>
+  reserving({ evictionHardMemory, evictionSoftMemory });
+const unsized = (kubelet: object) => ({ ...group, instanceType: '', resources: {}, kubelet });
+
+/** A node group of a Kubernetes and a KubernetesNodes have the same settings, and the same guards. */
+const WORKERS: Record<string, object> = {
+  'has memory and no CPU': { ...group, resources: { memory: '8Gi' } },
+  'reserves memory in MB': reserving({ systemReservedMemory: '512MB' }),
+  'reserves a fraction of a millicore': reserving({ kubeReservedCpu: '1.5m' }),
+  'reserves no memory': reserving({ kubeReservedMemory: '0Mi' }),
+  'reserves no CPU': reserving({ systemReservedCpu: '0.0001' }),
+  'has a hard threshold in words': evicting('low', '1Gi'),
+  'has a soft threshold in words': evicting('100Mi', 'low'),
+  'has a hard percentage in words': evicting('five%', '10%'),
+  'has a soft percentage in words': evicting('5%', 'ten%'),
+  'has a hard threshold of nothing': evicting('0%', '10%'),
+  'has a hard threshold above the whole': evicting('101%', '10%'),
+  'has a soft threshold of nothing': evicting('5%', '0%'),
+  'has a soft threshold above the whole': evicting('5%', '101%'),
+  'has a hard percentage as high as the default soft one': reserving({ evictionHardMemory: '10%' }),
+  'has a hard amount above the soft one': evicting('1Gi', '1G'),
+  'has thresholds in two units': reserving({ evictionHardMemory: '500Mi' }),
+  'is smaller than the default reservations': { ...group, resources: { cpu: 1, memory: '550Mi' } },
+  'reserves all of its memory': reserving({ systemReservedMemory: '4Gi', kubeReservedMemory: '3523Mi' }),
+  'reserves all of its CPU': reserving({ systemReservedCpu: '1.9' }),
+  'reserves memory on machines of no size': unsized({ evictionSoftMemory: '15%' }),
+  'reserves CPU on machines of no size': unsized({ kubeReservedCpu: '100m' }),
+};
+const HEALTH_CHECKS: Record<string, object> = {
+  'limits sick nodes by a word': { ...sized, maxUnhealthy: 'half' },
+  'limits sick nodes by a fraction of a percent': { ...sized, maxUnhealthy: '0.5%' },
+};
+const asGroups = (cases: Record<string, object>) => mapValues(cases, (md0) => ({ nodeGroups: { md0 } }));
+const restic = (without: string) => ({
+  backup: { ...on, schedule: '@daily', s3CredentialsSecret: { name: 's3' }, [without]: '' },
+});
+const RESTIC_KEYS = ['s3AccessKey', 's3SecretKey', 's3Bucket', 'resticPassword', 'cleanupStrategy'];
+const lacking = (keys: string[], values: (key: string) => Refused['values']) =>
+  Object.fromEntries(keys.map((key) => [`has an empty ${key}`, values(key)]));
 
 /** Values that fit their schema, and on which the chart's templates fail. */
 export const REFUSED_BY_CHART: Refused[] = [
@@ -101,7 +147,6 @@ export const REFUSED_BY_CHART: Refused[] = [
     },
     { since: 'oidc' },
   ),
-  ...casesOf('MariaDB', { 'backs up to no bucket': { backup: { ...on, s3Bucket: '' } } }),
   ...casesOf('MariaDB', { 'has a bare database': { databases: { shop: {} } } }, { code: 'database-without-roles' }),
   ...casesOf('MongoDB', {
     'backs up without a secret key': { backup: { ...on, s3AccessKey: '${ID}' } },
@@ -132,7 +177,12 @@ export const REFUSED_BY_CHART: Refused[] = [
     'restores without keys': { bootstrap: on },
     "restores from the platform's bucket": { bootstrap: on, backup: { useSystemBucket: true } },
   }),
-  ...casesOf('Postgres', { 'has nothing after users': { users: null } }, { code: 'empty-entry' }),
+  ...casesOf('Postgres', { 'has nothing after users': { users: null } }),
+  ...casesOf(
+    'Postgres',
+    { 'has a bare database': { users: { app: {} }, databases: { shop: {} } } },
+    { code: 'database-without-roles' },
+  ),
   ...casesOf(
     'SeaweedFS',
     {
@@ -150,11 +200,103 @@ export const REFUSED_BY_CHART: Refused[] = [
         a: { pools: { fast: ssd } },
         b: { pools: { fast: { diskType: 'nvme' } } },
       }),
+      'has no zones': zones({}),
+      'is a client with pools': {
+        topology: 'Client',
+        filer: { grpcHost: 'a.example.com' },
+        volume: { pools: { a: ssd } },
+      },
+      'has main disks in capitals': { volume: { diskType: 'SSD' } },
+      'has a pool with an underscore': { volume: { pools: { a_b: ssd } } },
+      'has a pool of no disk type': { volume: { pools: { a: { diskType: '' } } } },
+      'has a pool with a long name': { volume: { pools: { ['a'.repeat(55)]: ssd } } },
+      "has an underscore in a zone's pool": inZone({ a_b: ssd }),
+      "has a reserved ending in a zone's pool": inZone({ 'a-readonly': ssd }),
+      "has no disk type in a zone's pool": inZone({ a: { diskType: '' } }),
+      "has capitals in a zone's disk type": inZone({ a: { diskType: 'SSD' } }),
+      "has a zone's pool on its main disks": {
+        topology: 'MultiZone',
+        volume: { ...inZone({ a: ssd }).volume, ...ssd },
+      },
       'has a zone named as a pool': zones({ a: { pools: { fast: ssd } }, 'a-fast': {} }),
     },
     { name: 'seaweedfs' },
   ),
-  ...casesOf('VMDisk', { 'downloads from nowhere': { source: { http: { url: '' } } } }),
+  ...casesOf('VMDisk', {
+    'downloads from nowhere': { source: { http: { url: '' } } },
+    'copies no image': { source: { image: { name: '' } } },
+    'copies no disk': { source: { disk: { name: '' } } },
+  }),
+  ...casesOf('Kubernetes', asGroups(WORKERS)),
+  ...casesOf(
+    'Kubernetes',
+    {
+      ...asGroups(HEALTH_CHECKS),
+      'has a volume named as its OIDC settings': {
+        oidc: { mode: 'CustomConfig', customConfig: { secretRef } },
+        ...apiServer({ extraVolumes: [{ name: 'authentication-config', secret: {} }] }),
+      },
+      'has a second OIDC file': {
+        oidc: { mode: 'CustomConfig', customConfig: { secretRef } },
+        ...apiServer({ extraArgs: ['--authentication-config=/a'] }),
+      },
+    },
+    { since: 'oidc' },
+  ),
+  ...casesOf(
+    'Kubernetes',
+    {
+      'sets up ouroboros for Gateways while it is off': {
+        addons: { ouroboros: { valuesOverride: { ouroboros: { controller: { gatewayApi: on } } } } },
+      },
+    },
+    { code: 'missing-addon' },
+  ),
+  ...casesOf(
+    'KubernetesNodes',
+    mapValues({ ...WORKERS, ...HEALTH_CHECKS }, (pool) => ({ ...pool, cluster: 'main' })),
+    { name: 'main-pool' },
+  ),
+  ...casesOf('ClickHouse', lacking(RESTIC_KEYS, restic)),
+  ...casesOf(
+    'ClickHouse',
+    lacking(['s3AccessKey', 's3SecretKey', 's3Bucket'], (key) => ({ backup: { ...on, [key]: '' } })),
+  ).map((each) => ({ ...each, problem: `${each.problem} for its sidecar` })),
+  ...casesOf(
+    'MariaDB',
+    lacking(RESTIC_KEYS, (key) => ({ backup: { ...on, [key]: '' } })),
+  ),
+  ...casesOf('Etcd', { 'has a size in bytes': { size: 4294967296 } }, { name: 'etcd' }),
+  ...casesOf('Tenant', { 'has a quota named limits': { resourceQuotas: { limits: 1 } } }),
+];
+
+/** Applications that both their chart and their schema or Cozystack's API refuse. */
+export const REFUSED_TWICE: Refused[] = [
+  ...['BootBox', 'Etcd', 'Ingress', 'Monitoring'].flatMap((kind) =>
+    casesOf(kind, { 'has another name': {} }, { code: 'invalid-name', namespace: 'tenant-root' }),
+  ),
+  ...casesOf('BootBox', { 'is not in the root': {} }, { name: 'bootbox', code: 'not-a-tenant-namespace' }),
+  ...casesOf('Tenant', { 'has a dash': {} }, { name: 'a-b', code: 'invalid-name' }),
+  ...casesOf('Tenant', { 'is in no tenant': {} }, { namespace: 'default', code: 'not-a-tenant-namespace' }),
+  ...casesOf(
+    'VirtualPrivateCloud',
+    { 'is in no tenant': {} },
+    { namespace: 'default', code: 'not-a-tenant-namespace' },
+  ),
+  ...['Kubernetes', 'KubernetesNodes', 'MariaDB', 'MongoDB', 'OpenSearch', 'Postgres', 'RabbitMQ', 'Redis'].flatMap(
+    (kind) =>
+      casesOf(
+        kind,
+        {
+          'has an unknown version': { version: 'v0', ...(kind === 'KubernetesNodes' && { ...sized, cluster: 'main' }) },
+        },
+        { name: 'main-pool', code: 'invalid-value' },
+      ),
+  ),
+  ...casesOf('Redis', { 'has an unknown preset': { resourcesPreset: 'huge' } }, { code: 'invalid-value' }),
+  ...casesOf('Postgres', { 'has an empty size': { size: '' } }, { code: 'invalid-value' }),
+  ...casesOf('SeaweedFS', { 'has an unknown topology': { topology: 'Ring' } }, { code: 'invalid-value' }),
+  ...casesOf('TCPBalancer', { 'has an unknown mode': { httpAndHttps: { mode: 'udp' } } }, { code: 'invalid-value' }),
 ];
 
 const roles = {};

@@ -1,4 +1,4 @@
-import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART } from './refused';
+import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART, REFUSED_TWICE } from './refused';
 import { builtInCatalog } from '../../src/catalog/built-in';
 import { cronFault } from '../../src/core/cron';
 import { Manifest } from '../../src/core/manifest';
@@ -39,12 +39,14 @@ const backupClass = (kind: string) => ({
 });
 
 const CASES: RuleCase[] = [
-  ...REFUSED_BY_CHART.map(({ problem, kind, name = 'demo', values, code }): RuleCase => [
-    problem,
-    [application(kind, name, values)],
-    code,
-    kind,
-  ]),
+  ...[...REFUSED_BY_CHART, ...REFUSED_TWICE].map(
+    ({ problem, kind, name = 'demo', namespace, values, code }): RuleCase => [
+      problem,
+      [application(kind, name, values, namespace)],
+      code,
+      kind,
+    ],
+  ),
   ...MISNAMED.map(([kind, values, refused, name = 'demo']): RuleCase => [
     `the name ${refused} in ${kind}`,
     [application(kind, name, values)],

@@ -5,20 +5,15 @@
 import * as path from 'node:path';
 import { Testing } from 'cdk8s';
 import { loadAll } from 'js-yaml';
+import { catalog, chartOf, CHECKOUT } from './support/checkout';
 import { Application, apps, Catalog, Checks, Tenant } from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';
-import { artifactName } from '../../src/catalog/conventions';
-import { importCatalog } from '../../src/catalog/importer/import-catalog';
 import { visit } from '../../src/core/json';
 import { runProgram } from '../../src/tools/process';
 import { outputsOf, valuesOf } from '../apps/outputs';
-import { LONGEST_NAMES, MISNAMED, REFUSED_BY_CHART } from '../apps/refused';
+import { LONGEST_NAMES, MISNAMED } from '../apps/refused';
 import { SAMPLES, teamTenant } from '../apps/samples';
 import { ApiServer, startApiServer } from '../real/support/api-server';
-
-const CHECKOUT = process.env.COZYSTACK_CHECKOUT ?? '';
-if (!CHECKOUT) throw new Error('set COZYSTACK_CHECKOUT to a checkout of Cozystack');
-const catalog = importCatalog(CHECKOUT);
 
 const NAMESPACE = 'tenant-shop';
 const PLATFORM_VALUES = {
@@ -31,14 +26,6 @@ const PLATFORM_VALUES = {
 
 /** What an operator adds at run time, and so no chart shows. These rest on the operators' own conventions. */
 const FROM_OPERATORS = ['RabbitMQ.port', 'Redis.sentinelPort'];
-
-const chartFolders = new Map(
-  Object.entries(catalog.sources).flatMap(([name, { spec }]) =>
-    (spec.variants ?? []).flatMap((variant) =>
-      (variant.components ?? []).map((each) => [artifactName(name, variant.name, each.name), each.path] as const),
-    ),
-  ),
-);
 
 let server: ApiServer;
 beforeAll(async () => {
@@ -61,7 +48,7 @@ afterAll(() => server.stop());
 
 /** Renders a release. The bucket's inner one is given the API server, for its `lookup`. */
 function helm(release: string, artifact: string, values: object, namespace = NAMESPACE) {
-  const chart = path.join(CHECKOUT, 'packages', String(chartFolders.get(artifact)));
+  const chart = path.join(CHECKOUT, 'packages', chartOf(artifact));
   const args = ['template', release, chart, '-n', namespace, '-f', '-'];
   if (release === 'bucket-demo-system') args.push('--dry-run=server');
   const input = JSON.stringify({ ...values, ...PLATFORM_VALUES });
@@ -141,9 +128,6 @@ test('the checkout gives the built-in catalog of its release', () => {
 const SERVED = [...Object.entries(SAMPLES), ...VARIANTS].filter(
   ([, sample]) => sample(teamTenant()).kind in catalog.kinds,
 );
-const REFUSED = REFUSED_BY_CHART.filter(
-  ({ kind, since }) => kind in catalog.kinds && (!since || catalog.kinds[kind].schema.properties?.[since]),
-);
 
 test.each(SERVED)('%s renders, and shows every output', async (_, sample) => {
   const application = sample(teamTenant());
@@ -153,18 +137,6 @@ test.each(SERVED)('%s renders, and shows every output', async (_, sample) => {
   const objects = await render(releaseName, catalog.kinds[kind].chartRef.name, valuesOf(application), namespace);
   const outputs = Object.entries(outputsOf(application)).filter(([key]) => !FROM_OPERATORS.includes(`${kind}.${key}`));
   expect(outputs.filter(([key, output]) => !isShown(key, output, objects))).toEqual([]);
-});
-
-test.each(REFUSED)('the chart fails too where $problem', async ({ kind, name: given, values, code }) => {
-  const chart = Testing.chart();
-  const application = new Application(teamTenant(undefined, chart), 'App', { kind, name: given ?? name, values });
-  expect(Checks.run(chart).map((each) => each.code)).toEqual([code]);
-  const { chartRef } = catalog.kinds[kind];
-  const [release, artifact] =
-    kind === 'Monitoring' ? ['monitoring-system', `${chartRef.name}-system`] : [application.releaseName, chartRef.name];
-  const working = valuesOf(SAMPLES[kind](teamTenant()));
-  const needed = kind === 'Kubernetes' ? { nodeGroups: working.nodeGroups } : {};
-  expect((await helm(release, artifact, { ...needed, ...values })).stderr).toMatch(/execution error|executing "/);
 });
 
 /** Why the API server refuses the objects, where it is for a name, a label or a key. It has no operator's kinds. */

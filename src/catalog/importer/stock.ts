@@ -24,8 +24,15 @@ export function readStock(checkout: Checkout): StockFacts | undefined {
       .sort();
   const kindsOf = ({ spec }: Manifest) =>
     listAt(spec, ['strategies']).map((strategy) => String(valueAt(strategy, ['application', 'kind'])));
+  const sizeOf = ({ spec }: Manifest) => ({
+    cpu: String(valueAt(spec, ['cpu', 'guest'])),
+    memory: String(valueAt(spec, ['memory', 'guest'])),
+  });
   return {
     instanceTypes: names('VirtualMachineClusterInstancetype'),
+    instanceSizes: Object.fromEntries(
+      ofKind('VirtualMachineClusterInstancetype').map((each) => [each.metadata.name, sizeOf(each)]),
+    ),
     instanceProfiles: names('VirtualMachineClusterPreference'),
     backupClasses: Object.fromEntries(ofKind('BackupClass').map((each) => [each.metadata.name, kindsOf(each)])),
   };

@@ -8,9 +8,13 @@ export const APPLICATION_CODES = {
   'empty-entry': warning(
     "A key in an application's values has nothing after it, such as `users:`. Helm drops such a `null`.",
   ),
-  'database-without-roles': warning(
+  'database-without-roles': error(
     'A Postgres, MariaDB or MongoDB has a database without `roles`, on which its chart fails.',
   ),
+  'cannot-run': error("An application's chart accepts the values, but what it makes of them cannot run."),
+  'wrong-unit': error('A quantity has a unit on which nothing can run, such as `512m` of memory.'),
+  'doubtful-value': warning("An application's value is accepted, and most likely does not do what its author meant."),
+  'host-denied': error("Cozystack's admission policy does not let the tenant publish a host."),
   'chart-name-clash': warning(
     "Two entries in an application's values would get the same object name, so at most one takes effect.",
   ),

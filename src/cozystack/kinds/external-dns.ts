@@ -8,6 +8,7 @@ export const description: KindDescription = {
   summary: "Writes DNS records for the tenant's Ingresses and Services at a provider.",
   nestedReleases: systemRelease,
   refusals: (values) => required(values, ['provider']),
+  neededKeys: ['resourcesPreset'],
   requiredFields: ['provider'],
 
   fieldDocs: {

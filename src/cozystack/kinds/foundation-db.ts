@@ -5,5 +5,6 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'FoundationDB',
   summary: 'A FoundationDB cluster.',
+  neededKeys: ['backup', 'cluster', 'resourcesPreset', 'securityContext', 'storage'],
   risks: [DOWNGRADE],
 };

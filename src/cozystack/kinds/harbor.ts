@@ -1,3 +1,4 @@
+import { hostAt } from './shared/values';
 import { nearerSeaweedFS } from './shared/buckets';
 import { systemRelease } from './shared/names';
 import { releaseHost, releaseSecret } from './shared/outputs';
@@ -9,6 +10,8 @@ export const description: KindDescription = {
   summary: 'A Harbor registry, with its images in the nearest SeaweedFS.',
   nestedReleases: systemRelease,
   neededServices: () => [['seaweedfs'], ['ingress', 'gateway']],
+  neededKeys: ['core', 'database', 'jobservice', 'redis', 'registry', 'trivy'],
+  publishedHosts: (values) => hostAt(values, 'host'),
   indirectRisks: nearerSeaweedFS,
 
   outputs: {

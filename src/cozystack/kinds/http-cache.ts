@@ -8,6 +8,7 @@ export const description: KindDescription = {
   summary: 'Caches in front of HTTP servers.',
   longestName: (values) =>
     Number(valueAt(values, ['nginx', 'replicas'])) > 0 ? ['Service', '-nginx-cache-0'] : undefined,
+  neededKeys: ['external', 'haproxy', 'nginx'],
 
   outputs: {
     port: { doc: 'The port of `host`.', port: 80 },

@@ -1,3 +1,4 @@
+import { addresses, commaSeparated, RANGE } from './shared/addresses';
 import { exclusive } from './shared/refusals';
 import { describeApplication } from '../applications';
 import { Cluster } from '../cluster';
@@ -10,7 +11,11 @@ export const description: KindDescription = {
   kind: 'Ingress',
   summary: "Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`.",
   fixedName: 'ingress',
-  refusals: (values) => exclusive(values, 'cloudflareProxy', 'proxyProtocol'),
+  *refusals(values) {
+    yield* exclusive(values, 'cloudflareProxy', 'proxyProtocol');
+    yield* addresses(values, 'whitelist.*', commaSeparated(RANGE));
+  },
+  neededKeys: ['resourcesPreset'],
   platformConflicts: publishingConflicts,
 
   outputs: {

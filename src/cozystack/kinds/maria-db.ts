@@ -1,5 +1,5 @@
-import { BACKUP_CRON_JOB, RESTIC_KEYS } from './shared/backups';
-import { databasesWithoutRoles, DROPPED_DATABASES_AND_USERS } from './shared/databases';
+import { BACKUP_CRON_JOB, backupCronJob, RESTIC_KEYS } from './shared/backups';
+import { databasesWithoutRoles, DROPPED_DATABASES_AND_USERS, undeclaredUsers } from './shared/databases';
 import { usersAndGrants } from './shared/names';
 import { hasReplicas, releaseSecret, serviceHost } from './shared/outputs';
 import { required } from './shared/refusals';
@@ -22,6 +22,9 @@ export const description: KindDescription = {
     yield* databasesWithoutRoles(values);
     if (isSet(values, 'backup.enabled')) yield* required(values, RESTIC_KEYS);
   },
+  neededKeys: ['backup', 'resourcesPreset', 'users', 'version'],
+  doubts: (values) => undeclaredUsers(values, 'databases', 'root'),
+  chartObjects: (values) => (isSet(values, 'backup.enabled') ? [backupCronJob(values)] : []),
   risks: [...DROPPED_DATABASES_AND_USERS, DOWNGRADE],
 
   outputs: {

@@ -1,3 +1,4 @@
+import { valueAt } from '../../core/json';
 import { systemRelease, userKeys } from './shared/names';
 import { releaseService, secretOfUsers, userKey } from './shared/outputs';
 import { fewerServers, storageSwitchedOff } from './shared/risks';
@@ -10,6 +11,14 @@ export const description: KindDescription = {
   summary: 'A NATS cluster.',
   derivedNames: userKeys,
   nestedReleases: systemRelease,
+  *refusals(values) {
+    // Flux reads every rendered object with Kustomize, which refuses a key that comes twice.
+    const path = ['config', 'merge', 'accounts'];
+    if (!isSet(values, 'users') || valueAt(values, path) === undefined) return;
+    const problem = 'has both users and config.merge.accounts, so its chart prints the key accounts twice';
+    yield [path, problem, 'Declare all the users in one of the two.', 'cannot-run'];
+  },
+  neededKeys: ['config', 'jetstream', 'resourcesPreset'],
   risks: [
     { ...fewerServers('replicas'), while: (values) => isSet(values, 'jetstream.enabled') },
     storageSwitchedOff('jetstream.enabled'),

@@ -7,6 +7,7 @@ export const description: KindDescription = {
   kind: 'OpenBAO',
   summary: 'An OpenBao store for secrets.',
   nestedReleases: systemRelease,
+  neededKeys: ['resourcesPreset'],
   risks: [
     {
       paths: ['replicas'],

@@ -17,6 +17,7 @@ export const description: KindDescription = {
     if (isMap(values.nodeRoles) && !Object.values(values.nodeRoles).includes(true))
       yield [['nodeRoles'], 'gives its nodes no role', 'Switch on one of master, data, ingest and ml.'];
   },
+  neededKeys: ['dashboards', 'images', 'nodeRoles', 'resourcesPreset'],
   risks: [fewerServers('replicas'), storageSwitchedOff('nodeRoles.data'), DOWNGRADE],
 
   outputs: {

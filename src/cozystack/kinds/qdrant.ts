@@ -8,6 +8,7 @@ export const description: KindDescription = {
   kind: 'Qdrant',
   summary: 'A Qdrant vector database.',
   nestedReleases: systemRelease,
+  neededKeys: ['resourcesPreset'],
   risks: [fewerServers('replicas')],
 
   outputs: {

@@ -1,3 +1,4 @@
+import { undeclaredUsers } from './shared/databases';
 import { isRemoved } from './shared/changes';
 import { usersAndGrants } from './shared/names';
 import { releaseSecret, releaseService } from './shared/outputs';
@@ -12,6 +13,8 @@ export const description: KindDescription = {
   kind: 'RabbitMQ',
   summary: 'A RabbitMQ cluster with its users and virtual hosts.',
   derivedNames: (values, release) => usersAndGrants(values, 'vhosts', release, kebabCase),
+  neededKeys: ['resourcesPreset', 'version'],
+  doubts: (values) => undeclaredUsers(values, 'vhosts'),
   risks: [
     {
       paths: ['vhosts.*'],

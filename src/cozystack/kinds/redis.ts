@@ -7,6 +7,7 @@ export const description: KindDescription = {
   kind: 'Redis',
   summary: 'A Redis master with its replicas and sentinels.',
   longestName: (values) => (values.external === true ? ['Service', '-external-lb'] : undefined),
+  neededKeys: ['resourcesPreset', 'version'],
   risks: [DOWNGRADE],
 
   outputs: {

@@ -1,10 +1,50 @@
+import { chartObject, Field } from './shared/chart-objects';
+import { JsonMap, mapAt } from '../../core/json';
 import { turnsOff } from './shared/changes';
-import { KindDescription } from '../kind-description';
+import { ChartObject, KindDescription } from '../kind-description';
+
+/** The quotas that count objects. The chart puts `limits.` and `requests.` before any other. */
+const COUNTS =
+  /^(?:pods|services(?:\.(?:loadbalancers|nodeports|clusterip))?|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
+
+/** A name with a domain may begin so too: Kubernetes accepts any of those. */
+const PREFIXED = /^(?:limits|requests)(?:\.[^/]+)?$/;
+
+const quotasIn = (values: JsonMap) => Object.keys(mapAt(values, ['resourceQuotas']));
+
+/** Mirrors packages/library/cozy-lib/templates/_resources.tpl. One of the two prefixes is enough to judge a name. */
+function resourceQuota(values: JsonMap): ChartObject {
+  const fields = quotasIn(values)
+    .filter((key) => !PREFIXED.test(key))
+    .map((key): Field => {
+      const name = COUNTS.test(key) ? key : `${key === 'storage' ? 'requests' : 'limits'}.${key}`;
+      return [
+        ['spec', 'hard', name],
+        ['resourceQuotas', key],
+      ];
+    });
+  return chartObject(values, 'v1', 'ResourceQuota', fields);
+}
 
 /** Mirrors packages/apps/tenant. The rules about the tree of tenants are in src/model/rules/tenants.ts. */
 export const description: KindDescription = {
   kind: 'Tenant',
   summary: 'A tenant: a namespace for applications and further tenants. Its class is written by hand.',
+  *refusals(values) {
+    for (const key of quotasIn(values).filter((each) => PREFIXED.test(each))) {
+      const problem = `has the quota ${key}, and its chart puts limits. and requests. before each name itself`;
+      const code = key.includes('.') ? 'cannot-run' : 'refused-by-chart';
+      yield [['resourceQuotas', key], problem, 'Name the resource alone, such as cpu or memory.', code];
+    }
+  },
+  *doubts(values) {
+    for (const key of quotasIn(values)) {
+      if (!key.includes('/') || !/^(?:count\/|limits\.|requests\.)|\.storageclass\./.test(key)) continue;
+      const problem = `has the quota ${key}, which limits nothing once its chart puts requests. before it`;
+      yield [['resourceQuotas', key], problem, 'Name the resource alone, such as nvidia.com/gpu.', 'no-effect'];
+    }
+  },
+  chartObjects: (values) => [resourceQuota(values)],
   risks: [
     {
       paths: ['etcd', 'monitoring', 'seaweedfs'],

@@ -1,3 +1,4 @@
+import { chartObject } from './shared/chart-objects';
 import { neighbour } from './shared/references';
 import { required } from './shared/refusals';
 import { KindDescription } from '../kind-description';
@@ -16,6 +17,12 @@ export const description: KindDescription = {
       keys.filter((key) => sources.includes(key.split('.')[1])),
     );
   },
+  neededKeys: ['source'],
+  chartObjects: (values) => [
+    chartObject(values, 'cdi.kubevirt.io/v1beta1', 'DataVolume', [
+      ['spec.storage.resources.requests.storage', 'storage'],
+    ]),
+  ],
   neededPackages: (values) =>
     valueAt(values, ['source', 'image']) === undefined ? [] : ['cozystack.vm-default-images'],
   references: (from, declared) => neighbour(from, ['source', 'disk', 'name'], 'VMDisk', declared),

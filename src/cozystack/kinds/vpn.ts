@@ -1,3 +1,4 @@
+import { addresses, ADDRESS } from './shared/addresses';
 import { userKeys } from './shared/names';
 import { releaseHost, releaseSecret, userKey } from './shared/outputs';
 import { KindDescription } from '../kind-description';
@@ -7,6 +8,8 @@ export const description: KindDescription = {
   kind: 'VPN',
   summary: 'A Shadowsocks server for Outline clients.',
   derivedNames: userKeys,
+  refusals: (values) => addresses(values, 'externalIPs.*', ADDRESS),
+  neededKeys: ['resourcesPreset'],
 
   outputs: {
     port: { doc: 'The port for clients, in TCP and UDP.', port: 40000 },

@@ -1,10 +1,12 @@
+import { deniedHosts } from './published-hosts';
+import { chartValueFaults } from './chart-values';
 import { needsOf } from './application-needs';
 import { backupRules } from './backups';
 import { chartNameFaults } from './chart-names';
 import { definitionRules } from './definitions';
 import { inlineCredentials } from './inline-credentials';
 import { releaseClashes } from './release-clashes';
-import { adviceOnRetired, replacementOfKind, retiredSettings } from './retired';
+import { adviceOnRetired, excuseHarmless, replacementOfKind, retiredSettings } from './retired';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { memoize } from '../../core/collections';
@@ -42,7 +44,7 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     const ofValues = [
       ...faults,
       // What the schema refuses is missing from the values, and the chart's own rules would report it a second time.
-      ...(hasErrors(faults) ? [] : chartRefusals(application, kind, values)),
+      ...(hasErrors(faults) ? [] : chartValueFaults(application, kind, values)),
       ...retiredSettings(application, kind),
       ...inlineCredentials(application, kind),
     ];
@@ -50,6 +52,7 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     if (!hasErrors(faults)) checked.push({ application, values });
     if (!hasErrors(ofName) && !hasErrors(faults))
       yield* findingsOf(application.manifest, chartNameFaults(application, kind, values));
+    yield* findingsOf(application.manifest, deniedHosts(application, values, cluster));
     yield* findingsOf(application.manifest, needsOf(application, kind, values, cluster));
   }
   yield* referenceRules(checked, cluster);
@@ -57,14 +60,6 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
   yield* definitionRules(cluster);
   yield* releaseClashes(cluster);
   yield* apiObjects(cluster);
-}
-
-/** What a chart's templates fail on although its schema allows it. */
-function chartRefusals(application: Application, { kind, schema }: ApplicationKind, values: JsonMap): Fault[] {
-  const refusals = describeKind(kind).refusals?.(values, { name: application.name, schema }) ?? [];
-  return Array.from(refusals, ([path, problem, next, code = 'refused-by-chart']) => {
-    return { code, path, message: `${describeApplication(application)} ${problem}`, next };
-  });
 }
 
 /** What applications say about each other is true. */
@@ -185,7 +180,9 @@ function checkValues(application: Application, kind: ApplicationKind): { faults:
     });
   }
   const given = Object.fromEntries(entries.filter(([key]) => !key.startsWith('_')));
-  const { faults: ofSchema, sound } = checkSchema(effectiveValues(given, kind), kind.schema, options);
+  const values = effectiveValues(given, kind);
+  const { faults: found, sound } = checkSchema(values, kind.schema, options);
+  const ofSchema = found.map((fault) => excuseHarmless(fault, application, values));
   return { faults: [...faults, ...ofSchema, ...emptyEntries(given, kind, subject)], values: sound as JsonMap };
 }
 
@@ -203,12 +200,14 @@ function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): 
     if (value !== null) return;
     if (path.length === 1) {
       const { type, default: usual } = schemaAt(kind.schema, path) ?? {};
+      const isNeeded = usual !== undefined && describeKind(kind.kind).neededKeys?.includes(String(path[0]));
       // Templates get by without a list and without resources, but mostly fail on reading a key of a missing map.
-      if (!usual || type === 'array' || path[0] === 'resources') return;
+      if (!isNeeded && (!usual || type === 'array' || path[0] === 'resources')) return;
       const lost =
         type === 'object' ? 'the map that the chart expects' : `its default ${usual} and leaves the chart without one`;
       const message = `${subject}: ${formatPath(path)} is empty, which removes ${lost}`;
-      faults.push({ code: 'empty-entry', path: [...path], message, next: 'Give it a value, or leave the key out.' });
+      const code = isNeeded ? 'refused-by-chart' : 'empty-entry';
+      faults.push({ code, path: [...path], message, next: 'Give it a value, or leave the key out.' });
       return;
     }
     const outer = schemaAt(kind.schema, path.slice(0, -1));

@@ -1,8 +1,8 @@
 import { objectRules } from './objects';
 import { memoize } from '../../core/collections';
-import { Finding } from '../../core/diagnostic';
+import { Fault, Finding } from '../../core/diagnostic';
 import { valueAt } from '../../core/json';
-import { describe } from '../../core/manifest';
+import { describe, Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
 import { refusals } from '../../object-kinds';
 
@@ -20,12 +20,19 @@ const misnamed = memoize((cluster: Cluster) => {
 /** What the table of object kinds refuses in the user's own objects. */
 export function* refusedObjectRules(cluster: Cluster): Iterable<Finding> {
   for (const object of cluster.declared) {
-    for (const { path, problem, next, isDoubt } of refusals(object)) {
-      if (FILLED_IN_BY_FLUX.test(`${problem} ${JSON.stringify(valueAt(object, path))}`)) continue;
-      if (path.join('.') === 'metadata.name' && misnamed(cluster).has(object)) continue;
-      const clause = problem.replace(/^(?:The|A) /, (article) => article.toLowerCase()).replace(/\.$/, '');
-      const message = `${describe(object)}: ${clause}`;
-      yield { code: isDoubt ? 'object-doubtful' : 'object-refused', object, path, message, next };
+    for (const fault of refusalFaults(object)) {
+      if (fault.path?.join('.') === 'metadata.name' && misnamed(cluster).has(object)) continue;
+      yield { ...fault, object, message: `${describe(object)}: ${fault.message}` };
     }
   }
+}
+
+/** What the table refuses in one object. Each message is a clause that still lacks its subject. */
+export function refusalFaults(object: Manifest): Fault[] {
+  return refusals(object)
+    .filter(({ path, problem }) => !FILLED_IN_BY_FLUX.test(`${problem} ${JSON.stringify(valueAt(object, path))}`))
+    .map(({ path, problem, next, isDoubt }) => {
+      const message = problem.replace(/^(?:The|A) /, (article) => article.toLowerCase()).replace(/\.$/, '');
+      return { code: isDoubt ? 'object-doubtful' : 'object-refused', path, message, next };
+    });
 }

@@ -1,22 +1,13 @@
+import { RetiredKey } from '../../cozystack/kind-description';
+import { RETIRED_PRESETS } from '../../cozystack/kinds/shared/presets';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
-import { formatPath, own, Path, visit } from '../../core/json';
+import { formatPath, JsonMap, own, Path, valueAt, visit } from '../../core/json';
 import { schemaAt } from '../../core/schema';
 import { Application, describeApplication } from '../../cozystack/applications';
 import { describeKind } from '../../cozystack/describe-kind';
 
 // Cozystack's migrations rewrite live objects only, so an earlier spelling comes back from Git.
-
-/** The same sizes under their new names: `medium` is not `t1.medium`. Mirrors pkg/apis/apps/presets. */
-const RETIRED_PRESETS: Readonly<Record<string, string>> = {
-  nano: 't1.nano',
-  micro: 't1.micro',
-  small: 't1.small',
-  medium: 'c1.small',
-  large: 'c1.medium',
-  xlarge: 'c1.large',
-  '2xlarge': 'c1.xlarge',
-};
 
 /** What still works in an application's values, but has been replaced. */
 export function retiredSettings(application: Application, kind: ApplicationKind): Fault[] {
@@ -45,6 +36,18 @@ export function replacementOfKind(kind: string): string | undefined {
 
 /** What replaced a key or a value that a kind had in earlier releases. */
 export function adviceOnRetired(kind: string, path: Path, value: unknown): string | undefined {
-  return describeKind(kind).retiredKeys?.find((each) => each.path.test(path.join('.')) && (each.when?.(value) ?? true))
-    ?.advice;
+  return retiredKey(kind, path, value)?.advice;
+}
+
+/** Turns the fault of an unknown key into a warning, if the key is retired and its value asks for what happens anyway. */
+export function excuseHarmless(fault: Fault, application: Application, values: JsonMap): Fault {
+  const { code, path = [] } = fault;
+  const value = valueAt(values, path);
+  if (code !== 'unknown-key' || !retiredKey(application.kind, path, value)?.isHarmless?.(value, values)) return fault;
+  const message = `${describeApplication(application)}: ${formatPath(path)} is retired, and asks for what happens anyway`;
+  return { ...fault, code: 'retired-setting', message, next: `Remove it. ${fault.next}` };
+}
+
+function retiredKey(kind: string, path: Path, value: unknown): RetiredKey | undefined {
+  return describeKind(kind).retiredKeys?.find((each) => each.path.test(path.join('.')) && (each.when?.(value) ?? true));
 }

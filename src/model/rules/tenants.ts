@@ -84,6 +84,16 @@ function* childFaults(tenant: Application, namespace: string, tenants: TenantTre
     };
   }
 
+  // Mirrors packages/system/cozystack-basics/templates/gateway-hostname-policy.yaml.
+  if (given && tenant.form === 'api-object') {
+    yield {
+      code: 'doubtful-value',
+      path: hostPath,
+      message: `tenant ${tenant.name} sets its host in an apps.cozystack.io object, where admission lets no tenant's own role set or change one`,
+      next: "Have a cluster administrator or Cozystack's own Flux apply it, or leave the host out.",
+    };
+  }
+
   const classOf = (each: string) =>
     each === ROOT_NAMESPACE ? undefined : valueAt(tenants.all.get(each)?.values, ['schedulingClass']);
   const inherited = lineage(namespace).map(classOf).filter(Boolean).at(-1);

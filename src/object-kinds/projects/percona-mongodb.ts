@@ -1,5 +1,8 @@
-import { lastServer, olderServer, shrinkIgnored, spec } from '../rows';
-import { Project } from '../types';
+import { Manifest } from '../../core/manifest';
+import { valueAt } from '../../core/json';
+import { cronFault } from '../../core/cron';
+import { itemsAt, lastServer, olderServer, refuseIf, shrinkIgnored, spec } from '../rows';
+import { Project, Refusal } from '../types';
 
 const CONTROLLER = 'pkg/controller/perconaservermongodb';
 const SIZE = 'volumeSpec.persistentVolumeClaim.resources.requests.storage';
@@ -41,9 +44,24 @@ export const project: Project = {
               outcome: 'The oldest backups beyond the new number are deleted.',
             },
           ],
+          refusals: [
+            {
+              what: 'A backup schedule that is no cron line of five fields',
+              source: `${CONTROLLER}/backup.go`,
+              find: badSchedules,
+            },
+          ],
         },
         PerconaServerMongoDBBackup: { holds: 'the backup' },
       },
     },
   },
 };
+
+function badSchedules(cluster: Manifest): Refusal[] {
+  if (!valueAt(cluster, ['spec', 'backup', 'enabled'])) return [];
+  return itemsAt(cluster, ['spec', 'backup', 'tasks']).flatMap(({ item: { enabled, schedule = '' }, path }) => {
+    const fault = enabled ? cronFault(String(schedule)) : undefined;
+    return refuseIf(fault, [...path, 'schedule'], `"${schedule}" is no schedule for Percona's operator.`, fault ?? '');
+  });
+}

@@ -1,20 +1,22 @@
 import { refusals } from './refusals';
 import { risks } from './risks';
-import { BACKUP_CRON_JOB } from '../shared/backups';
+import { BACKUP_CRON_JOB, backupCronJob } from '../shared/backups';
 import { userKeys } from '../shared/names';
 import { releaseSecret, serviceHost, userKey } from '../shared/outputs';
 import { DEFAULT_BACKUP_CLASS } from '../../backups';
 import { KindDescription } from '../../kind-description';
-import { mapAt, valueAt } from '../../../core/json';
+import { JsonMap, mapAt, valueAt } from '../../../core/json';
+
+function hasCronJob(values: JsonMap): boolean {
+  const { enabled, schedule, useSystemBucket } = mapAt(values, ['backup']);
+  return Boolean(enabled && schedule && !useSystemBucket);
+}
 
 /** Mirrors packages/apps/clickhouse. */
 export const description: KindDescription = {
   kind: 'ClickHouse',
   summary: 'A ClickHouse cluster.',
-  longestName(values) {
-    const { enabled, schedule, useSystemBucket } = mapAt(values, ['backup']);
-    return enabled && schedule && !useSystemBucket ? BACKUP_CRON_JOB : undefined;
-  },
+  longestName: (values) => (hasCronJob(values) ? BACKUP_CRON_JOB : undefined),
   derivedNames: userKeys,
   refusals,
   backupObstacle(userValues, backupClass) {
@@ -22,6 +24,8 @@ export const description: KindDescription = {
     if (backupClass !== DEFAULT_BACKUP_CLASS || valueAt(userValues, ['backup', 'enabled']) === true) return undefined;
     return { problem: 'whose backup sidecar is off', next: 'Set its backup.enabled and backup.useSystemBucket.' };
   },
+  neededKeys: ['backup', 'clickhouseKeeper', 'resourcesPreset', 'users'],
+  chartObjects: (values) => (hasCronJob(values) ? [backupCronJob(values)] : []),
   risks,
 
   outputs: {

@@ -1,3 +1,4 @@
+import { doubts, refusals } from './refusals';
 import { risks } from './risks';
 import { entries, named } from '../shared/names';
 import { releaseSecret, releaseService } from '../shared/outputs';
@@ -9,6 +10,9 @@ export const description: KindDescription = {
   kind: 'Kafka',
   summary: 'A Kafka cluster with its topics.',
   derivedNames: (values, release) => [named(entries(values, 'topics'), (topic) => `${release}-${kebabCase(topic)}`)],
+  refusals,
+  doubts,
+  neededKeys: ['kafka', 'zookeeper'],
   risks,
 
   outputs: {

@@ -1,3 +1,4 @@
+import { healthCheck } from '../shared/workers';
 import { references } from './references';
 import { refusals } from './refusals';
 import { risks } from './risks';
@@ -9,6 +10,8 @@ export const description: KindDescription = {
   summary: 'A pool of nodes for a `Kubernetes`. Its name is that of the cluster, a dash, and that of the pool.',
   refusals,
   references,
+  neededKeys: ['images', 'talos', 'version'],
+  chartObjects: (values) => [healthCheck(values, [])],
   risks,
   requiredFields: ['cluster'],
   constructFields: { cluster: 'Kubernetes' },

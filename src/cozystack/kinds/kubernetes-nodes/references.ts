@@ -1,6 +1,8 @@
+import { faultsOfRefusals } from '../shared/refusals';
+import { isSet } from '../shared/values';
 import { withDefaultNodeGroup } from '../kubernetes/node-groups';
 import { neighbour, referenceFault } from '../shared/references';
-import { workerInstanceType } from '../shared/workers';
+import { gpusWithoutDriver, workerMachines } from '../shared/workers';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { Fault } from '../../../core/diagnostic';
 import { mapAt } from '../../../core/json';
@@ -9,10 +11,10 @@ import { mapAt } from '../../../core/json';
 export function* references(from: CheckedApplication, declared: DeclaredApplications): Iterable<Fault> {
   yield* neighbour(from, ['cluster'], 'Kubernetes', declared);
   yield* fitsCluster(from, declared);
-  yield* workerInstanceType(from, [], declared);
+  yield* workerMachines(from, [], declared);
 }
 
-/** The pool has its cluster's version, and not the name of one of the cluster's own node groups. */
+/** The pool has its cluster's version, a driver for its cluster's GPU addon, and not the name of one of the cluster's own node groups. */
 function* fitsCluster(from: CheckedApplication, declared: DeclaredApplications): Iterable<Fault> {
   const { name, namespace } = from.application;
   const cluster = declared.find('Kubernetes', namespace, String(from.values.cluster));
@@ -24,6 +26,9 @@ function* fitsCluster(from: CheckedApplication, declared: DeclaredApplications):
     const problem = `is ${clusterName}, which has a node group ${taken} of its own`;
     yield referenceFault('wrong-reference', from, ['cluster'], problem, 'Give the pool another name.');
   }
+  const schema = declared.cluster.kinds.get(from.application.kind)?.schema;
+  if (schema && isSet(cluster.values, 'addons.gpuOperator.enabled'))
+    yield* faultsOfRefusals(from.application, gpusWithoutDriver(from.values, [], schema), 'doubtful-value');
   if (from.values.version !== cluster.values.version) {
     const problem = `is ${from.values.version}, and its cluster's is ${cluster.values.version}`;
     yield referenceFault('version-skew', from, ['version'], problem, `Set it to ${cluster.values.version}.`);

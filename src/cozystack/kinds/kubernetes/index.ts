@@ -1,3 +1,4 @@
+import { hostAt, isSet } from '../shared/values';
 import { guestReleases } from './guest-releases';
 import { unlistedDefaultGroup, withDefaultNodeGroup } from './node-groups';
 import { refusals } from './refusals';
@@ -5,9 +6,11 @@ import { risks } from './risks';
 import { entries, named } from '../shared/names';
 import { systemOidc } from '../shared/oidc';
 import { releaseHost, releaseSecret } from '../shared/outputs';
-import { workerInstanceType } from '../shared/workers';
+import { gpusWithoutDriver, healthCheck, workerMachines } from '../shared/workers';
 import { KindDescription } from '../../kind-description';
-import { mapAt, valueAt } from '../../../core/json';
+import { JsonMap, listAt, valueAt } from '../../../core/json';
+
+const groupsIn = (values: JsonMap) => entries(values, 'nodeGroups').map(({ path }) => path);
 
 /** Mirrors packages/apps/kubernetes. */
 export const description: KindDescription = {
@@ -21,6 +24,19 @@ export const description: KindDescription = {
   nestedReleases: guestReleases,
 
   refusals,
+  neededKeys: ['addons', 'controlPlane', 'nodeHealthCheck', 'oidc', 'talos', 'version'],
+  *doubts(values, { schema }) {
+    if (!isSet(values, 'addons.gpuOperator.enabled')) return;
+    for (const group of groupsIn(values)) yield* gpusWithoutDriver(values, group, schema);
+  },
+  chartObjects: (values) => [['nodeHealthCheck'], ...groupsIn(values)].map((at) => healthCheck(values, at)),
+  *publishedHosts(values) {
+    yield* hostAt(values, 'host');
+    const at = ['addons', 'ingressNginx'];
+    if (valueAt(values, [...at, 'exposeMethod']) !== 'Proxied') return;
+    for (const [index, host] of listAt(values, [...at, 'hosts']).entries())
+      yield [[...at, 'hosts', index], String(host)];
+  },
   neededServices: (values) => [
     ['etcd'],
     ['ingress'],
@@ -28,8 +44,7 @@ export const description: KindDescription = {
   ],
   platformConflicts: systemOidc,
   *references(from, declared) {
-    for (const group of Object.keys(mapAt(from.values, ['nodeGroups'])))
-      yield* workerInstanceType(from, ['nodeGroups', group], declared);
+    for (const group of groupsIn(from.values)) yield* workerMachines(from, group, declared);
   },
 
   retiredKeys: [

@@ -27,7 +27,7 @@ export function* refusals(values: JsonMap): Iterable<Refusal> {
 function* missingAddons({ addons }: JsonMap): Iterable<Refusal> {
   const isOn = (...path: string[]) => /^(?:true|1|yes|on|y)$/i.test(String(valueAt(addons, path)));
   for (const { addon, needs, when } of ADDON_NEEDS) {
-    if (!isOn(addon, 'enabled') || !isOn(addon, ...when) || isOn(needs, 'enabled')) continue;
+    if (!isOn(addon, ...when) || isOn(needs, 'enabled')) continue;
     const path = ['addons', addon, ...when];
     const problem = `sets ${formatPath(path)}, which needs the addon ${needs}`;
     yield [path, problem, `Set addons.${needs}.enabled too.`, 'missing-addon'];

@@ -1,3 +1,6 @@
+import { chartObject } from '../shared/chart-objects';
+import { isSet } from '../shared/values';
+import { undeclaredUsers } from '../shared/databases';
 import { refusals } from './refusals';
 import { risks } from './risks';
 import { userSecrets } from '../shared/names';
@@ -11,6 +14,17 @@ export const description: KindDescription = {
   derivedNames: userSecrets,
   refusals,
   neededPackages: () => ['cozystack.mongodb-operator'],
+  neededKeys: ['backup', 'bootstrap', 'resourcesPreset', 'version'],
+  doubts: (values) => undeclaredUsers(values, 'databases'),
+  *chartObjects(values) {
+    if (!isSet(values, 'backup.enabled')) return;
+    const task = ['spec', 'backup', 'tasks', 0];
+    yield chartObject(values, 'psmdb.percona.com/v1', 'PerconaServerMongoDB', [
+      ['spec.backup.enabled', 'backup.enabled'],
+      [[...task, 'enabled'], 'backup.enabled'],
+      [[...task, 'schedule'], 'backup.schedule'],
+    ]);
+  },
   risks,
 
   outputs: {

@@ -1,3 +1,4 @@
+import { hostAt } from '../shared/values';
 import { refusals } from './refusals';
 import { risks } from './risks';
 import { entries, named, systemRelease } from '../shared/names';
@@ -16,6 +17,7 @@ export const description: KindDescription = {
   refusals,
   neededServices: () => [['ingress', 'gateway']],
   platformConflicts: systemOidc,
+  publishedHosts: (values) => hostAt(values, 'host', 'grafana.'),
   risks,
 
   outputs: {

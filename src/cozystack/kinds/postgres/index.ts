@@ -1,4 +1,5 @@
-import { refusals } from './refusals';
+import { chartObjects } from './objects';
+import { doubts, refusals } from './refusals';
 import { risks } from './risks';
 import { userKeys } from '../shared/names';
 import { hasReplicas, releaseService, secretOfUsers, serviceHost, userKey } from '../shared/outputs';
@@ -11,6 +12,9 @@ export const description: KindDescription = {
   longestName: (values) => (values.external === true ? ['Service', '-external-write'] : undefined),
   derivedNames: userKeys,
   refusals,
+  neededKeys: ['backup', 'bootstrap', 'postgresql', 'quorum', 'resourcesPreset', 'size', 'version'],
+  doubts,
+  chartObjects,
   risks,
 
   outputs: {

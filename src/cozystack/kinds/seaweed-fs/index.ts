@@ -1,4 +1,5 @@
-import { refusals } from './refusals';
+import { hostAt } from '../shared/values';
+import { doubts, refusals } from './refusals';
 import { risks, withInheritedVolumes } from './risks';
 import { systemRelease } from '../shared/names';
 import { KindDescription } from '../../kind-description';
@@ -9,6 +10,10 @@ export const description: KindDescription = {
   summary: "The store behind buckets. Named `seaweedfs`, it tunes the tenant's own, as `Tenant.tuneSeaweedfs` does.",
   nestedReleases: systemRelease,
   refusals,
+  neededKeys: ['filer', 'volume'],
+  doubts,
+  publishedHosts: (values) =>
+    values.topology === 'Client' ? [] : [...hostAt(values, 'host'), ...hostAt(values, 'filer.grpcHost')],
   risks,
   normalizeForRisks: withInheritedVolumes,
 

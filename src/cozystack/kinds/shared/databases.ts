@@ -1,6 +1,9 @@
+import { didYouMean } from '../../../core/suggest';
+import { isFilledInLater } from './values';
+import { roleHolders } from './names';
 import { isRemoved } from './changes';
 import { Refusal, ValueRisk } from '../../kind-description';
-import { JsonMap, mapAt, valueAt } from '../../../core/json';
+import { formatPath, JsonMap, mapAt, valueAt } from '../../../core/json';
 
 /** The charts read `roles` of every database, and fail where the key is missing. */
 export function* databasesWithoutRoles(values: JsonMap): Iterable<Refusal> {
@@ -21,3 +24,18 @@ export const DROPPED_DATABASES_AND_USERS: readonly ValueRisk[] = [
   { paths: ['databases.*'], when: isRemoved, kind: 'drop', outcome: 'The database is dropped, with its data.' },
   { paths: ['users.*'], when: isRemoved, kind: 'drop', outcome: 'The role is dropped.' },
 ];
+
+/**
+ * The users that the databases or virtual hosts under a key give a role, and that `users` does not declare. It is only
+ * doubtful, because someone may have created the user by hand.
+ */
+export function* undeclaredUsers(values: JsonMap, key: string, ...builtIn: string[]): Iterable<Refusal> {
+  const users = [...Object.keys(mapAt(values, ['users'])), ...builtIn];
+  for (const place of Object.keys(mapAt(values, [key]))) {
+    for (const { path, key: user } of roleHolders(values, [key, place])) {
+      if (users.includes(user) || [user, ...users].some(isFilledInLater)) continue;
+      const problem = `names ${user} in ${formatPath(path.slice(0, -1))}, and declares no such user`;
+      yield [path, problem, didYouMean(user, users, 'Add the user under users.'), 'doubtful-reference'];
+    }
+  }
+}

@@ -1,7 +1,9 @@
+import { identity, idOf } from '../../../core/manifest';
+import { Cluster } from '../../cluster';
 import { referenceFault } from './references';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { Fault } from '../../../core/diagnostic';
-import { Path, valueAt } from '../../../core/json';
+import { own, Path, valueAt } from '../../../core/json';
 import { didYouMean, shortlist } from '../../../core/suggest';
 
 /** What a cluster's machines can name: the KubeVirt kind, and the list of those that a release ships. */
@@ -17,9 +19,9 @@ export function* machineObject(from: CheckedApplication, path: Path, declared: D
   const name = valueAt(from.values, path);
   const shipped = catalog.stock?.[stock];
   if (typeof name !== 'string' || name === '' || !shipped || shipped.includes(name)) return;
-  const own = declared.objectNames(kind);
-  if (own.has(name)) return;
-  const known = [...shipped, ...shortlist(name, own)];
+  const added = declared.objectNames(kind);
+  if (added.has(name)) return;
+  const known = [...shipped, ...shortlist(name, added)];
   const next = didYouMean(name, known, `The release fails unless the cluster has that ${kind}.`);
   yield referenceFault(
     'doubtful-reference',
@@ -28,4 +30,19 @@ export function* machineObject(from: CheckedApplication, path: Path, declared: D
     `is ${name}, which Cozystack ${catalog.version} does not ship`,
     next,
   );
+}
+
+/** The CPU and memory of a machine, as quantities. */
+export interface MachineSize {
+  readonly cpu?: string | number;
+  readonly memory?: string | number;
+}
+
+/** The size of an instance type that the manifests declare or that Cozystack ships. Of any other it is unknown. */
+export function sizeOfInstanceType(name: string, { objects, catalog }: Cluster): MachineSize | undefined {
+  const type = { apiVersion: 'instancetype.kubevirt.io/v1beta1', kind: MACHINE_OBJECTS.instanceType.kind };
+  const declared = objects.get(idOf(identity(type, name)));
+  if (!declared) return own(catalog.stock?.instanceSizes, name);
+  const [cpu, memory] = ['cpu', 'memory'].map((key) => valueAt(declared, ['spec', key, 'guest']));
+  return cpu && memory ? { cpu: String(cpu), memory: String(memory) } : undefined;
 }

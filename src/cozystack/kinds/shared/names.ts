@@ -41,6 +41,14 @@ export function userSecrets(values: JsonMap, release: string): DerivedName[][] {
   return [named(entries(values, 'users'), (user) => `${release}-user-${user}`)];
 }
 
+/** The users that the database or virtual host at a path gives a role. */
+export function roleHolders(values: JsonMap, place: Path): Entry[] {
+  return ['admin', 'readonly'].flatMap((role) => {
+    const at = [...place, 'roles', role];
+    return listAt(values, at).map((user, index) => ({ path: [...at, index], key: String(user) }));
+  });
+}
+
 /** An object for each user, for each database or virtual host, and for each user that one of those gives a role. */
 export function usersAndGrants(
   values: JsonMap,
@@ -51,10 +59,7 @@ export function usersAndGrants(
   const nameOf = (name: string) => `${release}-${respell(name)}`;
   const places = entries(values, key);
   const grants = places.flatMap((place) => {
-    const holders = ['admin', 'readonly'].flatMap((role) => {
-      const at = [...place.path, 'roles', role];
-      return listAt(values, at).map((user, index) => ({ path: [...at, index], key: String(user) }));
-    });
+    const holders = roleHolders(values, place.path);
     // An invalid name of a database or virtual host is reported once, and not again for each of its users.
     return isDnsSubdomain(nameOf(place.key)) ? named(holders, (user) => `${nameOf(place.key)}-${respell(user)}`) : [];
   });

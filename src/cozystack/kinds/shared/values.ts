@@ -1,5 +1,5 @@
 import { isCiphertext } from '../../../core/ciphertext';
-import { JsonMap, unlessEmpty, valueAt } from '../../../core/json';
+import { JsonMap, Path, unlessEmpty, valueAt } from '../../../core/json';
 
 /** Whether Flux substitutes or decrypts a text, so that the chart sees a different one. */
 export function isFilledInLater(text: string): boolean {
@@ -10,4 +10,10 @@ export function isFilledInLater(text: string): boolean {
 export function isSet(values: JsonMap, key: string): boolean {
   const value = valueAt(values, key.split('.'));
   return Boolean(typeof value === 'object' ? unlessEmpty(value) : value);
+}
+
+/** The host that a key such as `host` gives, if it is set, for `publishedHosts`. `prefix` is what the chart puts before it. */
+export function hostAt(values: JsonMap, key: string, prefix = ''): [Path, string][] {
+  const path = key.split('.');
+  return isSet(values, key) ? [[path, `${prefix}${valueAt(values, path)}`]] : [];
 }

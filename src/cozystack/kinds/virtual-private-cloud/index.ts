@@ -1,3 +1,5 @@
+import { chartObject } from '../shared/chart-objects';
+import { addresses, ADDRESS, commaSeparated, RANGE } from '../shared/addresses';
 import { references } from './references';
 import { vpcIdOf } from './subnets';
 import { isRemoved } from '../shared/changes';
@@ -5,7 +7,7 @@ import { entries, named } from '../shared/names';
 import { describeApplication } from '../../applications';
 import { KindDescription } from '../../kind-description';
 import { sameRange } from '../../../core/address-range';
-import { isMap } from '../../../core/json';
+import { isMap, listAt } from '../../../core/json';
 
 /** Mirrors packages/apps/vpc. */
 export const description: KindDescription = {
@@ -22,6 +24,14 @@ export const description: KindDescription = {
       next: 'Use a variant with kubeovn, or remove the VPC.',
     };
   },
+  *refusals(values) {
+    yield* addresses(values, 'routes.*.cidr', RANGE);
+    yield* addresses(values, 'routes.*.nextHopIP', commaSeparated(ADDRESS));
+  },
+  chartObjects: (values) =>
+    listAt(values, ['subnets']).map((_, index) =>
+      chartObject(values, 'kubeovn.io/v1', 'Subnet', [['spec.cidrBlock', ['subnets', index, 'cidr']]]),
+    ),
   references,
   retiredKeys: [{ path: /^subnets$/, when: isMap, advice: 'It is a list now: give each subnet a name.' }],
   risks: [

@@ -1,3 +1,4 @@
+import { chartObjects, doubts } from './objects';
 import { references } from './references';
 import { releaseService } from '../shared/outputs';
 import { isSet } from '../shared/values';
@@ -12,8 +13,18 @@ export const description: KindDescription = {
     if (!values.instanceType && !['cpu', 'sockets', 'memory'].every((key) => isSet(values, `resources.${key}`)))
       yield [['instanceType'], 'has no size', 'Set instanceType, or cpu, sockets and memory under resources.'];
   },
+  neededKeys: ['external'],
+  doubts,
+  chartObjects,
   references,
-  retiredKeys: [{ path: /^running$/, advice: 'It was replaced by runStrategy: Always or Halted.' }],
+  retiredKeys: [
+    {
+      path: /^running$/,
+      isHarmless: (running, { runStrategy }) =>
+        typeof running === 'boolean' && runStrategy === (running ? 'Always' : 'Halted'),
+      advice: 'It was replaced by runStrategy: Always or Halted.',
+    },
+  ],
   *deprecations(userValues) {
     if (listAt(userValues, ['subnets']).length === 0) return;
     const isShadowed = listAt(userValues, ['networks']).length > 0;

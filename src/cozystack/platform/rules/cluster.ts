@@ -20,6 +20,7 @@ export function* platformRules(cluster: Cluster): Iterable<Finding> {
   yield* telemetry(cluster);
   yield* gatewayIssuer(cluster);
   yield* rootInStep(cluster);
+  yield* exposedWithoutIngress(cluster);
   yield* gpuTakeover(cluster);
 }
 
@@ -132,6 +133,21 @@ function* rootInStep(cluster: Cluster): Iterable<Finding> {
       next: 'Give both settings the same value.',
     };
   }
+}
+
+/** Without the gateway, an exposed service gets an Ingress of the class that `publishing.ingressName` names. */
+function* exposedWithoutIngress({ clusterValues, tenants }: Cluster): Iterable<Finding> {
+  const services = clusterValues?.['expose-services'];
+  const namespace = String(clusterValues?.['expose-ingress']);
+  const tenant = tenants.all.get(namespace);
+  if (!services || !tenant || tenants.runs(namespace, 'ingress') || clusterValues['gateway-enabled'] === 'true') return;
+  yield {
+    code: 'no-effect',
+    object: tenant.manifest,
+    path: [...tenant.valuesPath, 'ingress'],
+    message: `the platform exposes ${services} through the ingress of tenant ${tenant.name}, which runs none`,
+    next: 'Set ingress: true on that tenant, or empty publishing.exposedServices.',
+  };
 }
 
 /** Taking over the GPU operator's Package also takes the device settings from KubeVirt's. */

@@ -3,6 +3,7 @@ import {
   BAD_KEYS,
   badHosts,
   badPorts,
+  badQuotas,
   badSchedule,
   BATCH,
   containers,
@@ -83,6 +84,15 @@ export const project: Project = {
               what: 'A port outside 1 to 65535, or a port or a port name that is given twice',
               source: CORE,
               find: badPorts,
+            },
+          ],
+        },
+        ResourceQuota: {
+          refusals: [
+            {
+              what: 'A quota that Kubernetes does not have, or a fraction of an object',
+              source: CORE,
+              find: badQuotas,
             },
           ],
         },

@@ -1,3 +1,4 @@
+import { amountOf } from '../../../core/quantity';
 import { byName, duplicates, itemsAt, refuseIf, requestsAboveLimits } from '../../rows';
 import { Refusal, RefusalRule } from '../../types';
 import { parseAddress } from '../../../core/address-range';
@@ -85,4 +86,27 @@ export function badSchedule(job: Manifest): Refusal[] {
   const schedule = valueAt(job, ['spec', 'schedule']);
   const fault = typeof schedule === 'string' ? cronFault(schedule) : undefined;
   return refuseIf(fault, 'spec.schedule', `"${schedule}" is no schedule for a CronJob.`, fault ?? '');
+}
+
+const COUNTED_OBJECTS =
+  /^(?:pods|services(?:\.(?:loadbalancers|nodeports))?|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
+const MEASURED_RESOURCES =
+  /^(?:(?:(?:requests|limits)\.)?(?:cpu|memory|ephemeral-storage)|requests\.storage|(?:requests\.)?hugepages-.+)$/;
+
+/** Mirrors `ValidateResourceQuotaResourceName` and `ValidateResourceQuantityValue`. A name with a domain is free. */
+export function badQuotas(quota: Manifest): Refusal[] {
+  return Object.entries(mapAt(quota, ['spec', 'hard'])).flatMap(([name, limit]) => [
+    ...refuseIf(
+      !name.includes('/') && !COUNTED_OBJECTS.test(name) && !MEASURED_RESOURCES.test(name),
+      ['spec', 'hard', name],
+      `Kubernetes has no quota named ${name}.`,
+      'Name a resource such as cpu, memory or pods, or one with a domain.',
+    ),
+    ...refuseIf(
+      COUNTED_OBJECTS.test(name) && !Number.isInteger(amountOf(limit) ?? 0),
+      ['spec', 'hard', name],
+      `The quota ${name} counts objects, and is ${limit}.`,
+      'Give a whole number.',
+    ),
+  ]);
 }
