@@ -54,7 +54,13 @@ export function medians(rounds: number, ...works: (() => Cost)[]): Cost[] {
 }
 
 /** A row whose ratio must not pass a limit. */
-export function atMost(limit: number, work: string, measured: number, baseline: number, unit: 's' | 'MB' = 's'): Row {
+export function atMost(
+  limit: number,
+  work: string,
+  measured: number,
+  baseline: number,
+  unit: 's' | 'MB' | 'runs' = 's',
+): Row {
   const format = (amount: number) => `${amount.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
   const ratio = measured / baseline;
   return {

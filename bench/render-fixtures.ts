@@ -33,3 +33,15 @@ export const TENANTS = [
     'tenant-shop',
   ),
 ];
+
+/** Databases in tenants of ten each. The first one has this many replicas. */
+export function manyApplications(count: number, replicas: number): object[] {
+  return Array.from({ length: count }, (_, index) => {
+    const tenant = `t${Math.floor(index / 10)}`;
+    const values = { replicas: index === 0 ? replicas : 2, users: { app: {} } };
+    return [
+      ...(index % 10 === 0 ? [application('Tenant', tenant, {}, 'tenant-root')] : []),
+      application('Postgres', `db${index}`, values, `tenant-${tenant}`),
+    ];
+  }).flat();
+}

@@ -1,10 +1,10 @@
 /** Needs helm and helmfile, and `COZYSTACK_CHECKOUT`: the path of a checkout of cozystack/cozystack v1.6.2. */
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { atMost, Benchmark, CLI, Cost, medians, runNode } from './measure';
-import { packagesFolder, PLATFORM } from './render-fixtures';
+import { manyApplications, packagesFolder, PLATFORM } from './render-fixtures';
 import { writeFolder } from '../src/core/file-tree';
 import { Kinds } from '../src/core/kinds';
 import { isType } from '../src/core/manifest';
@@ -77,6 +77,35 @@ async function peakMegabytes(args: readonly string[]): Promise<number> {
   return peak;
 }
 
+/** The arguments of `diff --render` for one changed application among many. Each call empties the cache. */
+function oneChangeAmong(count: number, packages: string, scratch: string): () => string[] {
+  const sides = [2, 3].map((replicas) => {
+    const file = path.join(scratch, `applications-${count}-${replicas}.yaml`);
+    const input = path.join(scratch, 'input.yaml');
+    writeFileSync(input, toYamlStream([PLATFORM, ...manyApplications(count, replicas)]));
+    writeFileSync(file, toYamlStream(build(readInput([input])).stages.flatMap((stage) => stage.objects)));
+    return file;
+  });
+  let round = 0;
+  return () => {
+    process.env.COZY8S_CACHE_DIR = path.join(scratch, `diff-cache-${count}-${++round}`);
+    return [CLI, 'diff', ...sides, '--render', '--source', `cozystack-packages=${packages}`];
+  };
+}
+
+/** How often that diff starts Helm, counted by a script that stands before it on the PATH. */
+function helmRuns(args: readonly string[], scratch: string): number {
+  const [folder, log] = ['bin', 'helm.log'].map((name) => path.join(scratch, name));
+  mkdirSync(folder, { recursive: true });
+  const script = '#!/bin/sh\necho run >>"$HELM_LOG"\nPATH=${PATH#*:} exec helm "$@"\n';
+  writeFileSync(path.join(folder, 'helm'), script, { mode: 0o755 });
+  writeFileSync(log, '');
+  const env = { ...process.env, HELM_LOG: log, PATH: `${folder}:${process.env.PATH}` };
+  const report = execFileSync(process.execPath, args, { env, encoding: 'utf8', stdio: 'pipe' });
+  if (!report.includes('spec.instances: 2 -> 3')) throw new Error('the changed value did not reach the report');
+  return readFileSync(log, 'utf8').split('\n').length - 1;
+}
+
 export const benchmark: Benchmark = async (scratch) => {
   if (!process.env.COZYSTACK_CHECKOUT) {
     console.error('render: not measured. Set COZYSTACK_CHECKOUT to a checkout of cozystack/cozystack v1.6.2.');
@@ -104,11 +133,13 @@ export const benchmark: Benchmark = async (scratch) => {
       throw new Error('the changed value did not reach the output');
     return cost;
   };
-  const [baseline, first, second] = medians(
+  const [among300, among3000] = [300, 3000].map((count) => oneChangeAmong(count, packages, scratch));
+  const [baseline, first, second, diff] = medians(
     ROUNDS,
     () => runHelmfile(helmfile),
     () => runNode(cold()),
     changed,
+    () => runNode(among300()),
   );
   return [
     atMost(
@@ -118,6 +149,19 @@ export const benchmark: Benchmark = async (scratch) => {
       baseline.seconds,
     ),
     atMost(0.15, '`render` after one changed value, against the same', second.seconds, baseline.seconds),
+    atMost(
+      0.25,
+      'cold `diff --render` of one changed application among 300, against the same',
+      diff.seconds,
+      baseline.seconds,
+    ),
+    atMost(
+      1,
+      'runs of Helm for that diff among 3,000 applications, against 300',
+      helmRuns(among3000(), scratch),
+      helmRuns(among300(), scratch),
+      'runs',
+    ),
     atMost(
       1,
       'peak memory of a cold `render` with its Helm processes, against 1 GB',

@@ -78,8 +78,9 @@ test.each([
   ['>=0.0.0-0', '2.0.0-rc.10'],
   ['>=1.0.0, !=1.10.0', '1.9.0'],
   ['>=3', undefined],
+  ['<1', 'v0.02.03'],
 ])('of the tags that Flux takes for versions, the newest in %s is %s', (range, tag) => {
-  const tags = ['latest', '1.9.0', 'v1.10.0', '2.0.0-rc.10', '2.0.0-rc.9', '3.1', '3.01.0', '3.0.0_build'];
+  const tags = ['latest', '1.9.0', 'v1.10.0', '2.0.0-rc.10', '2.0.0-rc.9', '3.1', 'v0.02.03', '3.0.0_build'];
   expect(newestInRange(tags, range)).toBe(tag);
 });
 

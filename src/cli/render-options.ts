@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import type { HelmOptions } from '../workflows/render/helm';
 import { fullKubeVersion, isApiVersion } from '../workflows/render/versions';
 
 function sourceFolder(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
@@ -32,6 +33,12 @@ export function withRenderOptions(command: Command): Command {
     .option('--kube-version <version>', "the cluster's Kubernetes version (default: 1.33.12)", kubeVersion)
     .option('--api-versions <list>', 'further API versions that charts are told of; repeats', apiVersions)
     .option('--jobs <count>', 'how many Helm processes run at once (default: by the cores, at most 8)', parseJobs);
+}
+
+/** Refuses those flags without `--render`, where they would be ignored. */
+export function requireRenderForItsFlags(flags: HelmOptions & { readonly render?: boolean }, command: Command): void {
+  if (!flags.render && (flags.source ?? flags.sourceBefore ?? flags.kubeVersion ?? flags.apiVersions ?? flags.jobs))
+    command.error('error: the flags for rendering go with --render');
 }
 
 /** Adds those flags, and the one that only a comparison has. */

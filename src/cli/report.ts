@@ -39,7 +39,10 @@ export function printingListener({ stderr }: Io): Listener {
 }
 
 /** Diagnostics as one JSON document. */
-export function diagnosticsAsJson(diagnostics: readonly Diagnostic[]): string {
+export function diagnosticsAsJson(
+  diagnostics: readonly Diagnostic[],
+  scope: { isRendered: boolean; notes: readonly string[] } = { isRendered: false, notes: [] },
+): string {
   const findings = diagnostics.map((each) => {
     const { code, message, next, file, line, constructPath, object } = each;
     const subject =
@@ -63,7 +66,7 @@ export function diagnosticsAsJson(diagnostics: readonly Diagnostic[]): string {
       path,
     });
   });
-  return `${JSON.stringify({ formatVersion: FINDINGS_FORMAT_VERSION, ...totals(diagnostics), findings }, undefined, 2)}\n`;
+  return `${JSON.stringify({ formatVersion: FINDINGS_FORMAT_VERSION, ...totals(diagnostics), ...scope, findings }, undefined, 2)}\n`;
 }
 
 /** Diagnostics as workflow commands, which GitHub shows beside the lines of a pull request. */

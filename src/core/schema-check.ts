@@ -152,6 +152,8 @@ function adviceIfOutOfRange(amount: number, least: number | undefined, most: num
 }
 
 const patternOf = memoize(({ pattern = '' }: Schema): RegExp | undefined => {
+  // JavaScript would read these without an error, and as something else than Go does.
+  if (/\[:\w+:\]|\\[pPAzQ]/.test(pattern)) return undefined;
   try {
     return new RegExp(pattern);
   } catch {

@@ -41,9 +41,9 @@ export function satisfies(text: string, range: string): boolean {
   );
 }
 
-/** The tags that Flux takes for versions, the newest first. They have three numbers, none with a leading zero. */
+/** The tags that Flux takes for versions, the newest first: those with three parts, such as `v2025.02.03`. Mirrors ParseVersion of fluxcd/pkg/version. */
 export function newestFirst(tags: readonly string[]): string[] {
-  const complete = tags.filter((tag) => /^v?(?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)(?:$|[-+])/.test(tag));
+  const complete = tags.filter((tag) => tag.split('.').length >= 3);
   return complete
     .flatMap((tag) => {
       const version = parseVersion(tag);

@@ -7,6 +7,7 @@ import { TenantService } from './tenants';
 import { Fault } from '../core/diagnostic';
 import { JsonMap, Path } from '../core/json';
 import { Schema } from '../core/schema';
+import type { Repair } from '../object-kinds';
 
 /**
  * What we know about an application kind beyond its schema, which is in the catalog. Each kind has one such description
@@ -68,6 +69,8 @@ export interface KindDescription {
 
   /** The changes of values that destroy something or cannot be applied. The first entry that fits a change decides. */
   readonly risks?: readonly ValueRisk[];
+  /** The changes to its rendered objects that the table of object kinds calls harmful, and that the chart makes work. */
+  readonly repairs?: readonly Repair[];
   /** The risks that a change elsewhere in the cluster brings to an application that stays. */
   readonly indirectRisks?: (application: Application, change: ClusterChange) => Hazard[];
   /** Adds the defaults that are in the templates and not in `values.yaml`. A diff shows and judges the result. */

@@ -68,6 +68,16 @@ export class Rendering {
   }
 }
 
+/** What `Renderer.check` found. */
+export interface RenderCheck {
+  /** What Helm fails on, what the cluster would refuse in the rendered objects, and the warnings of the other checks. */
+  readonly findings: CheckFinding[];
+  /** Whether any finding is an error. `cozy8s check --render` exits with 1 where there is one. */
+  readonly hasErrors: boolean;
+  /** What was assumed, and what could not be judged, in whole sentences. */
+  readonly notes: string[];
+}
+
 /** Runs Helm on every release of a cluster. It needs `helm` on the `PATH`. */
 export class Renderer {
   constructor(private readonly options: RenderOptions = {}) {}
@@ -82,5 +92,17 @@ export class Renderer {
     const input = clusterOf(subject, options);
     const { rendering, diagnostics } = await lazy.helm().renderSynthesis(input, helmOptions(this.options));
     return Rendering._of(rendering, [...input.diagnostics, ...diagnostics]);
+  }
+
+  /**
+   * Checks what Helm renders for the same subjects, as `cozy8s check --render` does. A finding names the construct or the
+   * line whose value causes it. It throws where the checks without Helm find an error.
+   */
+  public async check(subject: IConstruct | string, options: YamlInputOptions = {}): Promise<RenderCheck> {
+    const { clusterOf, helmOptions } = lazy.arguments();
+    const { diagnostics, notes } = await lazy
+      .helm()
+      .checkWithHelm(clusterOf(subject, options), helmOptions(this.options));
+    return { findings: diagnostics.map(plainFinding), hasErrors: hasErrors(diagnostics), notes: [...notes] };
   }
 }

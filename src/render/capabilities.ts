@@ -11,6 +11,7 @@ import { activeComponents } from '../cozystack/packages';
 const SERVED_BY_COMPONENT: Record<string, readonly string[]> = {
   cilium: ['cilium.io/v2/CiliumClusterwideNetworkPolicy', 'cilium.io/v2/CiliumNetworkPolicy'],
   'gateway-api-crds': ['gateway.networking.k8s.io/v1/GatewayClass'],
+  'keycloak-operator': ['v1.edp.epam.com/v1/KeycloakRealmGroup'],
   'piraeus-operator-crds': ['piraeus.io/v1/LinstorCluster'],
   'prometheus-operator-crds': ['monitoring.coreos.com/v1/ServiceMonitor'],
   'vertical-pod-autoscaler-crds': ['autoscaling.k8s.io/v1/VerticalPodAutoscaler'],
@@ -25,6 +26,11 @@ export function expectedResources(cluster: Cluster): ApiResource[] {
   return Object.entries(SERVED_BY_COMPONENT)
     .flatMap(([component, kinds]) => (components.includes(component) ? kinds : []))
     .flatMap(resourceNamed);
+}
+
+/** Whether `expectedResources` knows the component of the platform that serves an API version. */
+export function hasKnownComponent(name: string): boolean {
+  return apiVersionsOf(Object.values(SERVED_BY_COMPONENT).flat().flatMap(resourceNamed)).has(name);
 }
 
 /** The resource in `GROUP/VERSION/Kind`. A name without a kind gives none. */

@@ -1,23 +1,39 @@
 import pLimit from 'p-limit';
 import { ApiResource, namespacer } from './api-resources';
 import { ReleaseBlockedError } from './release-blocked-error';
-import { apiVersionsOf, askedApiVersions, resourceNamed } from './capabilities';
-import { callsFunction, Chart, chartOf } from './chart-files';
+import { apiVersionsOf, askedApiVersions, hasKnownComponent, resourceNamed } from './capabilities';
+import { callsFunction, Chart, chartOf, kindsLookedUp } from './chart-files';
 import { chartName, Charts } from './charts';
 import { LookupApi } from './lookup';
 import { ObjectStore } from './object-store';
 import { ANOTHER_TIME, withFunctionReplaced } from './replace-function';
-import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, releasesIn } from './releases';
-import { HelmOutput, TemplateJob, HelmRunner } from './helm-runner';
+import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, ReleaseList, releasesIn } from './releases';
+import { HOST, keyIn, ReleaseTask, withAncestors } from './release-task';
+import { StandIns } from './stand-ins';
+import {
+  chartNeeds,
+  isOfPlatform,
+  isShippedByPlatform,
+  isTenantValues,
+  lookupNeeds,
+  maySupply,
+  Need,
+  needOf,
+  tenantChain,
+  tenantKey,
+} from './suppliers';
+import { HelmFailure, HelmOutput, HelmRunner } from './helm-runner';
 import { ReleaseOutcome, RenderOptions } from './types';
-import { resolveValues } from './values';
+import { resolveValues, valuesFromSecrets, valueSources } from './values';
 import { Labels } from '../catalog/conventions';
-import { memoize, sortedBy } from '../core/collections';
+import type { CatalogData } from '../catalog/types';
+import { append, memoize, sortedBy } from '../core/collections';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
-import { compact, sameJson } from '../core/json';
+import { compact, JsonMap, sameJson, withValueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, Identity, idOf, Manifest } from '../core/manifest';
-import { isValuesOnly } from '../cozystack/applications';
+import { hideQuoted } from '../core/secrets/masker';
+import { applicationOf, isValuesOnly } from '../cozystack/applications';
 import { Cluster } from '../cozystack/cluster';
 import { expand } from '../model/expand';
 
@@ -33,30 +49,12 @@ export interface RendererSettings extends RenderOptions {
   readonly isSecondSample: boolean;
   /** What each cluster is taken to serve beside Kubernetes' own kinds. The host's name is empty. */
   readonly served: ReadonlyMap<string, readonly ApiResource[]>;
+  readonly standIns: StandIns;
+  /** Whether every release of the input is rendered, selected or not. */
+  readonly rendersAll: boolean;
+  /** The keys of the releases to render. Those that they need are added, so two renderers can share one selection. */
+  readonly selected: Set<string>;
 }
-
-/** One release, and how far its rendering has come. */
-export interface ReleaseTask {
-  readonly release: Release;
-  /** The cluster that holds the HelmRelease, and the one that it installs into. The host's name is empty. */
-  readonly ownerCluster: string;
-  readonly target: string;
-  /** The release that creates this one. */
-  readonly parent?: ReleaseTask;
-  /** The object of the input that it comes from. */
-  readonly origin: Identity;
-  chart?: Chart;
-  job?: TemplateJob;
-  needsLookup?: boolean;
-  /** How much its cluster held when `lookup` last failed it. */
-  objectsAtLastLookup?: number;
-  output?: HelmOutput;
-  /** Why the last attempt gave nothing. */
-  error?: unknown;
-}
-
-/** The host cluster's name. */
-export const HOST = '';
 
 const MAX_NESTING = 32;
 
@@ -78,17 +76,129 @@ export class ClusterRenderer {
   private readonly byKey = new Map<string, ReleaseTask>();
   private readonly creators = new Map<string, ReleaseTask>();
   private readonly limit: pLimit.Limit;
+  /** The host before anything was rendered. */
+  private readonly given: ObjectStore;
+  private readonly standIns: ReadonlySet<string>;
+  /** The host's applications and values that have no release yet. */
+  private waiting: Pick<ReleaseList, 'unserved'> & { valuesOnly: Manifest[] } = { unserved: [], valuesOnly: [] };
+  private isDiscovered = false;
   private done = 0;
 
-  constructor(public readonly settings: RendererSettings) {
+  /** @param earlier a renderer of the same cluster. Its tasks and objects are not taken over. */
+  constructor(
+    public readonly settings: RendererSettings,
+    earlier?: ClusterRenderer,
+  ) {
     this.limit = pLimit(settings.jobs);
-    this.storeOf(HOST).add([...settings.cluster.objects.values(), ...expand(settings.cluster)]);
+    this.given = earlier?.given ?? new ObjectStore();
+    if (!earlier) this.given.add([...settings.cluster.objects.values(), ...expand(settings.cluster)]);
+    const absent = earlier ? [] : settings.standIns.objects.filter((object) => !this.given.has(object));
+    this.given.add(absent);
+    this.standIns = earlier?.standIns ?? new Set(absent.map(idOf));
+    this.stores.set(HOST, this.given.copy());
   }
 
+  /** Every release that is known, rendered or not. */
   public get tasks(): ReleaseTask[] {
-    return sortedBy(this.byKey.values(), ({ target, ownerCluster, release }) =>
-      [target, ownerCluster, releaseId(release)].join('\0'),
-    );
+    this.discover();
+    return inOrder(this.byKey.values());
+  }
+
+  /** The releases that are rendered, or that were tried. */
+  public get selectedTasks(): ReleaseTask[] {
+    this.discover();
+    return inOrder([...this.byKey.values()].filter((task) => this.isSelected(task.key, task.isStandIn)));
+  }
+
+  /** The names of the host and of the guest clusters. */
+  public get clusters(): string[] {
+    return [...this.stores.keys()];
+  }
+
+  /** The objects of the input that wait for a release or for a kind. */
+  public get unplaced(): Manifest[] {
+    this.discover();
+    return [...this.waiting.valuesOnly, ...this.waiting.unserved];
+  }
+
+  /** The release with a key. */
+  public task(key: string): ReleaseTask | undefined {
+    return this.byKey.get(key);
+  }
+
+  /** The release that rendered an object. */
+  public creatorOf(cluster: string, object: Identity): ReleaseTask | undefined {
+    return this.creators.get(keyIn(cluster, object));
+  }
+
+  /** A release's chart, where it can be had. */
+  public async chartOf(task: ReleaseTask): Promise<Chart | undefined> {
+    const getChart = () => this.settings.charts.of(task.release, this.storeOf(task.ownerCluster));
+    return (task.chart ??= await getChart().catch(() => undefined));
+  }
+
+  /** A release's objects, each with its namespace. */
+  public objectsOf({ output, release, target }: ReleaseTask): Manifest[] {
+    const place = namespacer(this.storeOf(target).defined);
+    return output?.objects.map((object) => place(object, helmTarget(release).namespace)) ?? [];
+  }
+
+  /** The Kubernetes version that charts are told. */
+  public kubeVersionOf(cluster: string): string {
+    return guestKubeVersion(cluster, this.storeOf(HOST)) ?? this.settings.kubeVersion;
+  }
+
+  /** Selects the releases that may supply these objects, and tells whether one of them is still to be rendered. */
+  public async demand(
+    needs: readonly Need[],
+    reader?: ReleaseTask,
+    among = (_: ReleaseTask) => true,
+  ): Promise<boolean> {
+    const { selected, rendersAll, cluster } = this.settings;
+    if (needs.length === 0 || (rendersAll && this.standIns.size === 0)) return false;
+    const keys = needs.filter(isTenantValues).flatMap(({ namespace }) => tenantChain(namespace));
+    const searched = needs.filter((need) => !isTenantValues(need));
+    const context = { reader, catalog: cluster.catalog, chartOf: (task: ReleaseTask) => this.chartOf(task) };
+    for (const task of searched.length > 0 ? this.byKey.values() : []) {
+      if (task.output || task === reader || !among(task)) continue;
+      for (const need of searched) if (await maySupply(task, need, context)) keys.push(task.key);
+    }
+    for (const key of keys) selected.add(key);
+    return keys.flatMap((key) => this.byKey.get(key) ?? []).some(({ job, error }) => !job && !error);
+  }
+
+  /**
+   * Renders again with other values for one release, and leaves this renderer as it is.
+   * @param readers the releases to render again too. Those that create them are rendered as far as they follow from it.
+   */
+  public async withValues(
+    holder: ReleaseTask,
+    values: JsonMap,
+    readers: readonly ReleaseTask[],
+  ): Promise<ClusterRenderer> {
+    const keys = new Set([holder, ...readers].map(({ key }) => key));
+    const isRedone = (task?: ReleaseTask) => withAncestors(task).some(({ key }) => keys.has(key));
+    const selected = new Set(readers.flatMap(withAncestors).map(({ key }) => key)).add(holder.key);
+    const fork = new ClusterRenderer({ ...this.settings, selected, rendersAll: false, onProgress: undefined }, this);
+    const gone = new Map<string, string[]>();
+    for (const [key, creator] of this.creators) {
+      if (isRedone(creator)) append(gone, creator.target, key.slice(creator.target.length + 1));
+      else fork.creators.set(key, creator);
+    }
+    for (const [name, store] of this.stores)
+      fork.stores.set(name, store.copy(name === HOST ? this.given : undefined, gone.get(name)));
+    for (const task of this.byKey.values()) {
+      if (isRedone(task.parent)) continue;
+      const { key, ownerCluster, target, parent, origin, isStandIn, chart } = task;
+      const release =
+        key === holder.key ? (withValueAt(task.release, ['spec', 'values'], values) as Release) : task.release;
+      fork.byKey.set(
+        key,
+        keys.has(key) ? { key, release, ownerCluster, target, parent, origin, isStandIn, chart } : { ...task },
+      );
+    }
+    await fork.run();
+    return fork;
   }
 
   /** What a cluster is known to hold. */
@@ -115,52 +225,76 @@ export class ClusterRenderer {
       Array.from(this.stores, ([name, { defined }]) => [name, [...(this.settings.served.get(name) ?? []), ...defined]]),
     );
     const names = new Map(Array.from(served, ([name, resources]) => [name, apiVersionsOf(resources)]));
-    const affectsCharts = this.tasks.some(
+    const affectsCharts = this.selectedTasks.some(
       ({ job, target }) => job && !sameJson(job.request.apiVersions, this.apiVersionsFor(job.chart, names.get(target))),
     );
     return { served, affectsCharts };
   }
 
+  /** What came of the selected releases. A stand-in is among them only where it failed. */
   public outcomes(): ReleaseOutcome[] {
-    const namespacers = new Map(Array.from(this.stores, ([name, { defined }]) => [name, namespacer(defined)]));
-    const ofTasks = this.tasks.map(({ release, target, parent, origin, output, error }): ReleaseOutcome => {
-      const place = namespacers.get(target) ?? namespacer([]);
-      return compact({
+    const ofTasks = this.selectedTasks.flatMap((task): ReleaseOutcome[] => {
+      const { release, target, parent, origin, output, error, isStandIn } = task;
+      const status = output ? 'rendered' : error instanceof ReleaseBlockedError ? 'blocked' : 'failed';
+      if (isStandIn && status !== 'failed') return [];
+      const outcome: ReleaseOutcome = {
         release: releaseId(release),
         origin,
         guestCluster: target || undefined,
         parent: parent && releaseId(parent.release),
         chart: chartName(release),
-        status: output ? 'rendered' : error instanceof ReleaseBlockedError ? 'blocked' : 'failed',
-        reason: output ? undefined : error instanceof DiagnosticError ? error.diagnostics[0].message : messageOf(error),
-        objects: output?.objects.map((object) => place(object, helmTarget(release).namespace)) ?? [],
+        status,
+        reason: output ? undefined : this.reasonOf(task),
+        objects: this.objectsOf(task),
         renderId: output?.id,
         fromCache: output?.fromCache,
-      });
+      };
+      return [compact(outcome)];
     });
-    const { releases, unserved } = releasesIn(this.storeOf(HOST), this.settings.cluster.kinds);
-    const blocked = (object: Manifest, reason: string): ReleaseOutcome => ({
+    const ofUnplaced = this.selectedUnplaced().map((object): ReleaseOutcome => ({
       release: releaseId(object),
       origin: object,
       chart: 'none',
       status: 'blocked',
-      reason,
+      reason: isValuesOnly(object)
+        ? 'it holds only values, and no rendered chart creates its release'
+        : `no ApplicationDefinition serves the kind ${object.kind}`,
       objects: [],
-    });
-    return [
-      ...ofTasks,
-      ...releases
-        .map(({ release }) => release)
-        .filter(isValuesOnly)
-        .map((each) => blocked(each, 'it holds only values, and no rendered chart creates its release')),
-      ...unserved.map((each) => blocked(each, `no ApplicationDefinition serves the kind ${each.kind}`)),
-    ];
+    }));
+    return [...ofTasks, ...ofUnplaced];
   }
 
-  /** Tries one step on every release that is still open, and tells whether any was rendered. */
+  /** Helm quotes a value that it fails on, and a value from a Secret is secret under any key. */
+  private reasonOf({ error, release, ownerCluster }: ReleaseTask): string {
+    if (error instanceof DiagnosticError) return error.diagnostics[0].message;
+    if (!(error instanceof HelmFailure)) return messageOf(error);
+    return hideQuoted(error.message, valuesFromSecrets(release, this.storeOf(ownerCluster)));
+  }
+
+  private isSelected(key: string, isStandIn: boolean): boolean {
+    return this.settings.selected.has(key) || (this.settings.rendersAll && !isStandIn);
+  }
+
+  private selectedUnplaced(): Manifest[] {
+    return this.unplaced.filter(
+      (object) => !this.standIns.has(idOf(object)) && this.isSelected(keyIn(HOST, object), false),
+    );
+  }
+
+  /** Selects what creates the release that some values are for, or what defines an application's kind. */
+  private async demandOwner(object: Manifest): Promise<void> {
+    const { name, namespace = '' } = object.metadata;
+    if (!isValuesOnly(object)) await this.demand([{ cluster: HOST, kind: Kinds.ApplicationDefinition.kind }]);
+    else if (!applicationOf(object)) await this.demand([{ cluster: HOST, kind: object.kind, name, namespace }]);
+    else for (const key of [...tenantChain(namespace), tenantKey(namespace)]) this.settings.selected.add(key);
+  }
+
+  /** Tries one step on every release that is still open, and tells whether any was rendered or selected. */
   private async wave(step: (task: ReleaseTask) => Promise<void>): Promise<boolean> {
-    this.discover();
-    const open = this.tasks.filter(
+    for (const object of this.selectedUnplaced()) await this.demandOwner(object);
+    const { selected, onProgress } = this.settings;
+    const [tasks, selectedAtFirst] = [this.selectedTasks, selected.size];
+    const open = tasks.filter(
       ({ output, error, needsLookup }) => !output && (!error || needsLookup || error instanceof ReleaseBlockedError),
     );
     const attempt = async (task: ReleaseTask) => {
@@ -168,47 +302,75 @@ export class ClusterRenderer {
         if (error instanceof DiagnosticError && error.diagnostics[0].code === 'cache-unusable') throw error;
         task.error = error;
       });
-      if (task.output) this.settings.onProgress?.(++this.done, this.byKey.size);
+      if (task.output) onProgress?.(++this.done, tasks.length);
     };
     await Promise.all(open.map((task) => this.limit(attempt, task)));
     const rendered = open.filter(({ output }) => output);
     for (const task of rendered) {
       const added = this.storeOf(task.target).add(task.output?.objects ?? [], helmTarget(task.release).namespace);
-      for (const object of added) this.creators.set(`${task.target} ${idOf(object)}`, task);
+      for (const object of added) this.creators.set(keyIn(task.target, object), task);
+      this.isDiscovered = false;
     }
-    return rendered.length > 0;
+    return rendered.length > 0 || selected.size > selectedAtFirst;
   }
 
   private discover(): void {
+    if (this.isDiscovered) return;
+    this.isDiscovered = true;
+    const { objects, kinds } = this.settings.cluster;
     for (const [ownerCluster, store] of [...this.stores]) {
-      for (const { release, origin } of releasesIn(store, this.settings.cluster.kinds).releases) {
-        const key = `${ownerCluster} ${idOf(release)}`;
+      const { releases, unserved } = releasesIn(store, kinds);
+      if (ownerCluster === HOST)
+        this.waiting = { unserved, valuesOnly: releases.map(({ release }) => release).filter(isValuesOnly) };
+      for (const { release, origin } of releases) {
+        const key = keyIn(ownerCluster, release);
         if (this.byKey.has(key) || isValuesOnly(release)) continue;
-        const parent = this.creators.get(key) ?? this.creators.get(`${ownerCluster} ${idOf(origin)}`);
-        const declared = parent && !this.settings.cluster.objects.has(idOf(origin)) ? parent.origin : packageOf(origin);
+        const parent = this.creators.get(key) ?? this.creatorOf(ownerCluster, origin);
+        const inherits = parent && !objects.has(idOf(origin));
         const error =
-          depthOf(parent) > MAX_NESTING
+          withAncestors(parent).length > MAX_NESTING
             ? new Error(`releases create each other more than ${MAX_NESTING} levels deep`)
             : undefined;
         this.byKey.set(key, {
+          key,
           release,
           ownerCluster,
           target: guestClusterOf(release) ?? ownerCluster,
           parent,
-          origin: declared,
+          origin: inherits ? parent.origin : packageOf(origin),
+          isStandIn: inherits ? parent.isStandIn : this.standIns.has(idOf(origin)),
           error,
         });
       }
     }
   }
 
+  /** Whether a guest cluster's Kubernetes version is still unknown, because its release is yet to be rendered. */
+  private awaitsControlPlane({ target, parent }: ReleaseTask): boolean {
+    if (target === HOST || parent) return false;
+    const [namespace, name] = target.split('/');
+    const guest = this.byKey.get(keyIn(HOST, identity(Kinds.HelmRelease, name, namespace)));
+    if (guest) this.settings.selected.add(guest.key);
+    return guest !== undefined && !guest.output;
+  }
+
   private async renderWithoutLookup(task: ReleaseTask, waitForOptional: boolean): Promise<void> {
     if (task.job) return;
     const { release, ownerCluster, target } = task;
-    const { charts, helmVersion, isSecondSample, served } = this.settings;
-    const { values, skippedOptional } = resolveValues(release, this.storeOf(ownerCluster));
-    if (skippedOptional && waitForOptional) return;
-    const chart = (task.chart ??= await charts.of(release, this.storeOf(ownerCluster)));
+    const { charts, helmVersion, isSecondSample, served, cluster } = this.settings;
+    const store = this.storeOf(ownerCluster);
+    const missing = valueSources(release).filter((source) => !store.find(source));
+    await this.demand(
+      missing.map((source) => needOf(ownerCluster, source)),
+      task,
+    );
+    const { values, skippedOptional } = resolveValues(release, store);
+    if ((this.awaitsControlPlane(task) || skippedOptional) && waitForOptional) return;
+    const chart = (task.chart ??= await charts.of(release, store).catch(async (error) => {
+      if (error instanceof ReleaseBlockedError) await this.demand(chartNeeds(task), task);
+      throw error;
+    }));
+    await this.demandApis(task, chart, cluster.catalog);
     const { install, postRenderers, commonMetadata } = release.spec ?? {};
     const isResampled = isSecondSample && callsFunction(chart, GENERATORS, values);
     task.job = {
@@ -243,14 +405,36 @@ export class ClusterRenderer {
       ...(this.settings.apiVersions ?? []).flatMap(resourceNamed),
     ];
     const kubeVersion = this.kubeVersionOf(target);
-    task.output = await this.settings.helm.withLookup(
-      job,
-      (more) => new LookupApi(store, kubeVersion, [...served, ...more]),
-    );
+    const asked = new Map<string, Need>();
+    const onRequest = (subject: Omit<Need, 'cluster'>) =>
+      asked.set(JSON.stringify(subject), { cluster: target, ...subject });
+    // Helm asks for a kind only once the server lists it, so the kinds that the templates name are demanded first.
+    const unlisted = [...kindsLookedUp(job.chart)]
+      .filter(isShippedByPlatform)
+      .map((kind) => ({ cluster: target, kind }));
+    if (await this.demand(unlisted, task)) return void (task.objectsAtLastLookup = undefined);
+    let output: HelmOutput | undefined;
+    try {
+      output = await this.settings.helm.withLookup(
+        job,
+        (more) => new LookupApi(store, kubeVersion, [...served, ...more], onRequest),
+      );
+    } catch (error) {
+      await this.demand(lookupNeeds(task, [...asked.values()]), task);
+      throw error;
+    }
+    // A release that is not rendered yet may change the answers.
+    if (!(await this.demand(lookupNeeds(task, [...asked.values()], output), task))) task.output = output;
+    else task.objectsAtLastLookup = undefined;
   }
 
-  private kubeVersionOf(cluster: string): string {
-    return guestKubeVersion(cluster, this.storeOf(HOST)) ?? this.settings.kubeVersion;
+  /** Selects the releases that may define an API which a chart asks for. The next round then tells the chart of it. */
+  private async demandApis(task: ReleaseTask, chart: Chart, catalog: CatalogData): Promise<void> {
+    const known = apiVersionsOf(this.settings.served.get(task.target) ?? []);
+    for (const name of askedApiVersions(chart).filter((each) => !known.has(each) && each.includes('.'))) {
+      const need = { cluster: task.target, kind: Kinds.CustomResourceDefinition.kind, group: name.split('/')[0] };
+      await this.demand([need], task, (other) => !(hasKnownComponent(name) && isOfPlatform(other, catalog)));
+    }
   }
 
   private apiVersionsFor(chart: Chart, served: ReadonlySet<string> = apiVersionsOf([])): string[] {
@@ -264,6 +448,6 @@ function packageOf(object: Manifest): Identity {
   return name ? identity(Kinds.Package, name) : object;
 }
 
-function depthOf(task: ReleaseTask | undefined): number {
-  return task ? depthOf(task.parent) + 1 : 0;
+function inOrder(tasks: Iterable<ReleaseTask>): ReleaseTask[] {
+  return sortedBy(tasks, ({ target, ownerCluster, release }) => [target, ownerCluster, releaseId(release)].join('\0'));
 }

@@ -32,6 +32,9 @@ export interface HelmOutput {
   readonly fromCache: boolean;
 }
 
+/** Helm ran, and refused the chart with these values. */
+export class HelmFailure extends Error {}
+
 /** A cache entry. Without objects, it records that the chart needs `lookup`. */
 interface Entry {
   readonly id: string;
@@ -51,17 +54,19 @@ const ONLY_AT_RUN_TIME = ['nodes', 'pods', 'endpoints', 'endpointslices', 'persi
 /** Runs Helm, through the cache. What it has read or made once, it keeps in memory. */
 export class HelmRunner {
   private readonly known = new Map<string, LoadedEntry>();
+  private readonly failures = new Map<string, Error>();
 
   /** Renders with no server, so that `lookup` finds nothing. Undefined means that the chart fails and may need one. */
   public async withoutLookup(job: TemplateJob): Promise<HelmOutput | undefined> {
     const key = keyOf(job, 'alone');
     const cached = this.read(key);
     if (cached) return cached.output;
+    if (this.failures.has(key)) throw this.failures.get(key);
     const result = await runHelm(job);
     if (result.ok) return this.write(key, { objects: await objectsOf(result, job) });
-    if (result.status === null || !callsFunction(job.chart, /lookup/, job.request.values))
-      throw new Error(helmError(result, job.request.values));
-    return this.write(key, {});
+    if (result.status !== null && callsFunction(job.chart, /lookup/, job.request.values)) return this.write(key, {});
+    this.failures.set(key, new HelmFailure(helmError(result, job.request.values)));
+    throw this.failures.get(key);
   }
 
   /**
@@ -114,7 +119,7 @@ export class HelmRunner {
 
 function lookupFailure(reason: string, paths: readonly string[]): Error {
   const { plural = '' } = parseApiPath(paths.at(-1) ?? '');
-  if (!ONLY_AT_RUN_TIME.includes(plural)) return new Error(reason);
+  if (!ONLY_AT_RUN_TIME.includes(plural)) return new HelmFailure(reason);
   return new ReleaseBlockedError(`its chart looks up ${plural}, which only a running cluster has: ${reason}`);
 }
 

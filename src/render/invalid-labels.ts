@@ -40,7 +40,8 @@ export function invalidLabels(objects: readonly Manifest[], release: string): Fa
   return [...faults.values()];
 }
 
-function isCreatedByInstallOrUpgrade(object: Manifest): boolean {
+/** Whether Helm creates an object, unlike a hook that runs only on a test, a rollback or an uninstall. */
+export function isCreatedByInstallOrUpgrade(object: Manifest): boolean {
   const events = hookEvents(object);
   return events.length === 0 || events.some((event) => /-(?:install|upgrade)$/.test(event));
 }

@@ -17,6 +17,8 @@ export class LookupApi {
     private readonly store: ObjectStore,
     private readonly kubeVersion: string,
     more: readonly ApiResource[],
+    /** Hears of each request for an object or a list. */
+    private readonly onRequest?: (subject: { kind: string; namespace?: string; name?: string }) => void,
   ) {
     const known = [...store.list().map(guessedResource), ...more, ...store.defined, ...BUILT_IN_RESOURCES];
     const distinct = new Map(known.map((resource) => [`${resource.apiVersion}/${resource.kind}`, resource]));
@@ -48,6 +50,7 @@ export class LookupApi {
     }
     const resource = resources.find((each) => each.plural === plural);
     if (!resource) return undefined;
+    this.onRequest?.({ kind: resource.kind, namespace, name });
     if (name !== undefined) {
       const object = this.store.find(identity(resource, name, namespace));
       return object && asServed(object);

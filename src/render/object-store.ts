@@ -27,6 +27,24 @@ export class ObjectStore {
     return placed;
   }
 
+  /** Whether this very object was added. */
+  public has(wanted: Identity): boolean {
+    return this.objects.has(idOf(wanted));
+  }
+
+  /** A copy in which the objects with these ids are as in an earlier copy, or gone. */
+  public copy(earlier?: ObjectStore, ids: Iterable<string> = []): ObjectStore {
+    const copy = new ObjectStore();
+    copy.defined.push(...this.defined);
+    for (const [id, object] of this.objects) copy.objects.set(id, object);
+    for (const id of ids) {
+      const object = earlier?.objects.get(id);
+      if (object) copy.objects.set(id, object);
+      else copy.objects.delete(id);
+    }
+    return copy;
+  }
+
   /** An object, which may be the copy of the cluster values that the operator puts in each system namespace. */
   public find(wanted: Identity): Manifest | undefined {
     const { name, namespace = '' } = wanted.metadata;

@@ -66,8 +66,8 @@ export function releasesIn(store: ObjectStore, kinds: Cluster['kinds']): Release
     }
     const release = applicationRelease(kind, application.metadata, application.spec ?? {});
     const owners = releases.get(idOf(release))?.release;
-    if (!owners || isValuesOnly(release))
-      releases.set(idOf(release), { release: overlay(owners, release) as Release, origin: application });
+    const merged = owners && !isValuesOnly(release) ? owners : (overlay(owners, release) as Release);
+    releases.set(idOf(release), { release: merged, origin: application });
   }
   return { releases: [...releases.values()], unserved };
 }

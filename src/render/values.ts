@@ -2,8 +2,9 @@ import { ReleaseBlockedError } from './release-blocked-error';
 import { parseYamlMap } from '../tools/chart-yaml';
 import { ObjectStore } from './object-store';
 import type { HelmReleaseSpec } from '../../imports/toolkit.fluxcd.io';
-import { JsonMap, mapAt, Path, valueAt, withValueAt } from '../core/json';
-import { describe, identity, Manifest } from '../core/manifest';
+import { VALUES_SECRET } from '../catalog/conventions';
+import { JsonMap, mapAt, Path, valueAt, visit, withValueAt } from '../core/json';
+import { describe, identity, Identity, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 
 /** A release's values. */
@@ -14,6 +15,13 @@ export interface ResolvedValues {
 }
 
 const LARGEST_INDEX = 65536;
+
+/** The Secrets and ConfigMaps that a release reads values from. */
+export function valueSources({ metadata, spec }: Manifest<HelmReleaseSpec>): Identity[] {
+  return (spec?.valuesFrom ?? []).map(({ kind, name }) =>
+    identity({ apiVersion: 'v1', kind }, name, metadata.namespace),
+  );
+}
 
 /** The values that Flux gives Helm: `valuesFrom` in order, then `values`, and over both what has a `targetPath`. */
 export function resolveValues(release: Manifest<HelmReleaseSpec>, store: ObjectStore): ResolvedValues {
@@ -40,6 +48,15 @@ export function resolveValues(release: Manifest<HelmReleaseSpec>, store: ObjectS
     }
   }
   return { values: overlay(values, inline), skippedOptional };
+}
+
+/** Every text that a release takes from a Secret, apart from the cluster values, which are settings. */
+export function valuesFromSecrets(release: Manifest<HelmReleaseSpec>, store: ObjectStore): string[] {
+  const valuesFrom = release.spec?.valuesFrom?.filter(({ kind, name }) => kind === 'Secret' && name !== VALUES_SECRET);
+  const texts: string[] = [];
+  const { values } = resolveValues({ ...release, spec: { valuesFrom } as HelmReleaseSpec }, store);
+  visit(values, (value) => typeof value === 'string' && texts.push(value));
+  return texts;
 }
 
 function entryOf(object: Manifest, key: string): string | undefined {

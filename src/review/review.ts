@@ -1,7 +1,8 @@
 import { changeOf, identityFields, PlainChange } from './changes';
 import { joinGraphs, packageGraph } from './graph/package-graph';
 import { Item, subjectOf } from './inventory';
-import { renderedChanges } from './rendered';
+import { renderedChanges, renderingNotes } from './rendered';
+import { RenderedHazard } from './rendered-harms';
 import { asRisks } from './risks/hazard';
 import { Hazard } from '../cozystack/hazard';
 import { changeHazards } from './risks/objects';
@@ -15,7 +16,7 @@ import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
 import { upgradeOf } from './upgrade';
 import { builtInCatalog } from '../catalog/built-in';
 import { groupBy, sortedBy, unique } from '../core/collections';
-import { compact } from '../core/json';
+import { compact, unlessEmpty } from '../core/json';
 import { isLocalConfig } from '../core/kustomize';
 import { Manifest } from '../core/manifest';
 import { listed } from '../core/wording';
@@ -39,26 +40,32 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     viewCluster(appliedByFlux(after), newer ?? older),
     [before, after],
   );
-  const renderedObjects = Object.values(options.rendered ?? {}).flatMap((side) => side.flatMap((each) => each.objects));
+  const renderedObjects = [options.rendered?.before ?? [], options.rendered?.after ?? []]
+    .flat()
+    .flatMap((each) => each.objects);
   const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
 
   const own = objectChanges(transition, masker);
-  const rendered = options.rendered && renderedChanges(options.rendered, transition, masker, own.hazards);
+  const isAccepted = (hazard: Hazard) => asRisks([hazard], masker, options).get(hazard)?.accepted === true;
+  const rendered =
+    options.rendered && renderedChanges(options.rendered, { transition, masker, known: own.hazards, isAccepted });
   const hazards = [
     ...own.hazards,
     ...platformHazards(transition),
     ...refusalHazards(transition, after.findings),
-    ...(rendered?.hazards ?? []),
+    ...(rendered?.hazards ?? []).map(({ hazard }) => hazard),
   ];
-  const risks = asRisks(hazards, masker, options);
-  const changes = inReportOrder(own.changes, risks);
+  const risks = asRisks(unique(hazards), masker, options);
+  const placed = hazards.map((hazard) => ({ hazard, changeKeys: [String(hazard.changeKey)] }));
+  const changes = inReportOrder(own.changes, risks, placed);
   return compact({
     cluster: options.cluster,
     risks: [...risks.values()],
     changes,
-    rendered: rendered && inReportOrder(rendered.changes, risks),
+    rendered: rendered && inReportOrder(rendered.changes, risks, rendered.hazards),
+    uncompared: unlessEmpty(options.rendered?.uncompared),
     upgrade: upgradeOf(transition, changes, masker, options.rendered),
-    notes: blindSpots(transition, changes),
+    notes: [...blindSpots(transition, changes), ...renderingNotes(options.rendered)],
     graph: () =>
       joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
   });
@@ -94,11 +101,17 @@ function objectChanges(transition: Transition, masker: Masker) {
 }
 
 /** The destructive ones first, then by action, then what was edited before what follows from it. */
-function inReportOrder(changes: ReadonlyMap<string, PlainChange>, risks: ReadonlyMap<Hazard, Risk>): Change[] {
-  const byKey = groupBy(risks, ([hazard]) => hazard.changeKey);
+function inReportOrder(
+  changes: ReadonlyMap<string, PlainChange>,
+  risks: ReadonlyMap<Hazard, Risk>,
+  places: readonly RenderedHazard[],
+): Change[] {
+  const keysOf = new Map(places.map(({ hazard, changeKeys }) => [hazard, changeKeys]));
+  const links = [...risks].flatMap(([hazard, { id }]) => (keysOf.get(hazard) ?? []).map((key) => ({ key, id })));
+  const byKey = groupBy(links, ({ key }) => key);
   const marked = Array.from(changes, ([key, change]) => ({
     ...change,
-    risks: (byKey.get(key) ?? []).map(([, risk]) => risk.id),
+    risks: (byKey.get(key) ?? []).map(({ id }) => id),
   }));
   return sortedBy(marked, (each) =>
     [

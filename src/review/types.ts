@@ -28,14 +28,38 @@ export interface RenderedRelease {
   readonly release: string;
   /** The guest cluster that the objects go to, where that is not the host. */
   readonly guestCluster?: string;
+  /** The kind of the application that it is, or is a part of. */
+  readonly applicationKind?: string;
   readonly objects: readonly Manifest[];
+}
+
+/** The changed value that harms a rendered object. */
+export interface HarmCause {
+  /** The id of the HelmRelease that has the value. */
+  readonly holder: string;
+  /** An item of a list goes by its name, or else its position. */
+  readonly path: readonly string[];
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** What Helm makes of both sides of a change. A release that the change does not reach may be missing from both. */
+export interface RenderedSides {
+  readonly before: readonly RenderedRelease[];
+  readonly after: readonly RenderedRelease[];
+  /** By `harmKey`. */
+  readonly causes?: ReadonlyMap<string, HarmCause>;
+  /** The releases that the change reaches, and that are blocked or fail on one side. */
+  readonly uncompared?: readonly string[];
+  /** What was assumed in order to render, in whole sentences. */
+  readonly assumptions?: readonly string[];
 }
 
 /** How to review a change. */
 export interface ReviewOptions {
   /** The identifiers of the destructive changes that are meant. */
   readonly accept?: readonly string[];
-  readonly rendered?: { readonly before: readonly RenderedRelease[]; readonly after: readonly RenderedRelease[] };
+  readonly rendered?: RenderedSides;
   /** The cluster's name in a fleet. Identifiers begin with it, so that accepting one accepts it for one cluster. */
   readonly cluster?: string;
 }
@@ -109,8 +133,12 @@ export interface Review {
   /** Worst first. */
   readonly risks: readonly Risk[];
   readonly changes: readonly Change[];
+  /** Whether Helm ran. Absent where the command cannot run it. */
+  readonly isRendered?: boolean;
   /** Absent where nothing was rendered. */
   readonly rendered?: readonly Change[];
+  /** The releases that the change reaches and that Helm could not render on both sides. Their risks are unknown. */
+  readonly uncompared?: readonly string[];
   readonly upgrade?: Upgrade;
   /** What the review could not see, in whole sentences. */
   readonly notes: readonly string[];

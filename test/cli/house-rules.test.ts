@@ -32,7 +32,7 @@ describe('--rules', () => {
     const message = 'Redis tenant-a/cache: is open';
     expect(await check('text')).toMatchObject({
       exitCode: 1,
-      stderr: `${file}:6: error [${CODE}] ${message}\n  Close it.\n1 error, 0 warnings\n`,
+      stderr: expect.stringContaining(`\n${file}:6: error [${CODE}] ${message}\n  Close it.\n1 error, 0 warnings\n`),
     });
     expect((await check('github')).stdout).toContain(`,line=6,title=${CODE}::${message}%0AClose it.`);
     expect(JSON.parse((await check('json')).stdout).findings).toMatchObject([

@@ -24,7 +24,10 @@ describe.each(['kustomization.yaml', 'kustomization.yml', 'Kustomization'])('a f
 
   test('may hold other YAML that is not listed', async () => {
     const others = { 'tasks.yml': 'tasks: {}', 'chart/templates/a.yaml': '{{ if }} [', 'package.json': '{}' };
-    expect(await check(others)).toMatchObject({ exitCode: 0, stderr: 'No findings in 1 object\n' });
+    expect(await check(others)).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringMatching(/^No findings in 1 object$/m),
+    });
   });
 
   test.each([

@@ -322,7 +322,7 @@ broken: [
       expect.stringMatching(/^::error file=.*,line=8,title=invalid-label::/),
       expect.stringContaining('Re%0Adis'),
     ]);
-    expect((await cozy8s('check', '-f', file)).stderr.split('\n')).toHaveLength(6);
+    expect((await cozy8s('check', '-f', file)).stderr.split('\n')).toHaveLength(7);
   });
 
   test('fails on warnings only when strict', async () => {

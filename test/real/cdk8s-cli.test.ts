@@ -50,7 +50,9 @@ describe.each(Object.entries(PROGRAMS))('cdk8s synth of a %s', (_, program) => {
   test('gives a validation plug-in objects alone, with their construct paths', async () => {
     const cwd = project(program, true);
     expect(await output(CDK8S, ['synth'], { cwd, env })).toContain('Construct Path: prod/Settings');
-    expect(await cozy8s('check', '-f', path.join(cwd, 'dist'))).toMatchObject({ stderr: 'No findings in 2 objects\n' });
+    expect(await cozy8s('check', '-f', path.join(cwd, 'dist'))).toMatchObject({
+      stderr: expect.stringMatching(/^No findings in 2 objects$/m),
+    });
   });
 });
 

@@ -26,7 +26,11 @@ test('--base reads the output of synth from a commit', async () => {
     cozy8s('synth', '-o', out, '-f', inputFile(platformPackage(), application('Postgres', 'orders', { size })));
   await write('50Gi');
   await commit(folder);
-  expect(await cozy8s('diff', '--base', 'HEAD', out)).toEqual({ exitCode: 0, stdout: 'No changes.\n', stderr: '' });
+  expect(await cozy8s('diff', '--base', 'HEAD', out)).toEqual({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^No changes.$/m),
+    stderr: '',
+  });
   await write('5Gi');
   expect(await cozy8s('diff', '--base', 'HEAD', out)).toMatchObject({
     exitCode: 3,
@@ -74,7 +78,7 @@ test('--base follows links to files and folders, as the disk does', async () => 
   symlinkSync('../b.yaml', path.join(folder, 'prod/b.yaml'));
   symlinkSync('../prod', path.join(folder, 'prod/loop'));
   await commit(folder);
-  expect((await cozy8s('diff', '--base', 'HEAD', path.join(folder, 'prod'))).stdout).toBe('No changes.\n');
+  expect((await cozy8s('diff', '--base', 'HEAD', path.join(folder, 'prod'))).stdout).toMatch(/^No changes.$/m);
 });
 
 test('--base reads a folder that has since moved', async () => {

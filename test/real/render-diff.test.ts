@@ -46,8 +46,8 @@ async function side(values: object, acme: object = ACME) {
   return { manifests: await printed('synth', '--stdout', '-f', input) };
 }
 
-async function compare(sides: Awaited<ReturnType<typeof side>>[], flags: HelmOptions = { source }) {
-  const { diagnostics, rendered } = await renderChange(sides[0], sides[1], flags);
+async function compare(sides: Awaited<ReturnType<typeof side>>[], flags: HelmOptions = { source }, rendersAll = false) {
+  const { diagnostics, rendered } = await renderChange(sides[0], sides[1], flags, {}, rendersAll);
   return { diagnostics, rendered, review: reviewChange(sides[0], sides[1], { rendered }) };
 }
 
@@ -74,7 +74,7 @@ test('a change shows in every format down to nested workloads, with nothing that
 /** Compares a side with itself, where this is the template of the chart `db`. */
 async function compareTemplate(template: string) {
   const [same, folder] = [await side({}), tempFolder({ ...CHARTS, 'db/templates/t.yaml': template })];
-  return compare([same, same], { source: new Map([['acme', folder]]) });
+  return compare([same, same], { source: new Map([['acme', folder]]) }, true);
 }
 
 test('what a chart takes from the clock is masked, however coarse', async () => {
@@ -86,7 +86,7 @@ test('what a chart takes from the clock is masked, however coarse', async () => 
 test('a release whose second render fails is left out, with what it creates, and not shown unmasked', async () => {
   const expiry = `{{ if gt now.Unix ${Math.round(Date.now() / 1000) + 86_400} }}{{ fail "expired" }}{{ end }}\n`;
   const { rendered, diagnostics } = await compareTemplate(expiry + CHARTS['db/templates/t.yaml']);
-  expect(rendered).toEqual({ before: [], after: [] });
+  expect(rendered).toMatchObject({ before: [], after: [] });
   expect(diagnostics.map(({ code }) => code)).toEqual(['render-blocked', 'render-blocked']);
   expect(diagnostics.map(({ message }) => message).join()).toMatch(/acme\/db is blocked: .*expired/);
 });
@@ -103,7 +103,7 @@ test('a release that fails in one guest cluster does not take its namesake in an
   const guest = (name: string, state: string) =>
     helmRelease(name, { chart: chart('outer'), values: { state }, kubeConfig: { secretRef: { name } } });
   const sides = ['good', 'bad'].map((state) => ({ manifests: [guest('a', state), guest('b', 'good')] }));
-  const { rendered } = await compare(sides, { source: new Map([['acme', folder]]) });
+  const { rendered } = await compare(sides, { source: new Map([['acme', folder]]) }, true);
   for (const releases of [rendered.before, rendered.after])
     expect(releases.filter(({ release }) => release === 'acme/inner')).toMatchObject([
       { guestCluster: 'cozy-system/b' },
@@ -113,7 +113,12 @@ test('a release that fails in one guest cluster does not take its namesake in an
 test('a release that fails on one side, and what it creates, is reported and does not look removed or added', async () => {
   const [sound, broken] = [await side({}), await side({ broken: true })];
   const [breaking, mending] = [await compare([sound, broken]), await compare([broken, sound])];
-  for (const { rendered } of [breaking, mending]) expect(rendered).toEqual({ before: [], after: [] });
+  for (const { rendered } of [breaking, mending]) expect(rendered).toMatchObject({ before: [], after: [] });
+  for (const { review } of [breaking, mending])
+    for (const format of ['text', 'markdown', 'html'] as const) {
+      expect(formatReview(review, format)).toContain('1 release could not be judged');
+      expect(formatReview(review, format)).not.toContain('Nothing destructive');
+    }
   expect(breaking.diagnostics).toMatchObject([{ code: 'render-failed' }]);
   expect(mending.diagnostics).toMatchObject([
     { code: 'render-blocked', message: expect.stringMatching(/^before the change, .*broken/) },

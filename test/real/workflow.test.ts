@@ -1,11 +1,14 @@
 import { once } from 'node:events';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import * as path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { output } from './support/programs';
+import { smallCozystack } from './support/small-cozystack';
 import { runStep, stepsOf } from './support/workflow';
+import { toYaml } from '../../src/core/yaml-writer';
+import { application } from '../support/objects';
 import { CLI, cozy8s } from '../support/cli';
 import { ROOT, tempFolder, writeFiles } from '../support/files';
 
@@ -30,6 +33,22 @@ test.each([
   const { status, log } = await runStep(folder, first, { TS_NODE_TRANSPILE_ONLY: 'true' });
   expect(status).toBe(1);
   expect(log.split('\n').filter((line) => line.startsWith('::'))).toEqual([expect.stringMatching(annotation)]);
+});
+
+test('the workflow checks with Helm, and shows its failure beside the value', async () => {
+  const folder = await project('yaml');
+  const workflow = readFileSync(path.join(folder, '.github/workflows/cozystack.yml'), 'utf8');
+  expect(workflow).toMatch(/setup-helm@[^]*version: v4\.1\./);
+  for (const file of readdirSync(path.join(folder, 'cluster'))) rmSync(path.join(folder, 'cluster', file));
+  writeFiles(folder, {
+    'cluster/search.yaml': toYaml(application('Qdrant', 'search', { replicas: 13 }, 'tenant-shop')),
+  });
+  const RENDER = [/RENDER: (.*)/.exec(workflow)?.[1], ...smallCozystack()].join(' ');
+  const { status, log } = await runStep(folder, 'Check', { RENDER, COZY8S_CACHE_DIR: tempFolder() });
+  expect([status, log]).toEqual([
+    1,
+    expect.stringMatching(/^::error file=cluster\/search.yaml,line=7,title=render-failed/m),
+  ]);
 });
 
 test('the workflow adds its comment once, and then edits that one alone', async () => {

@@ -1,34 +1,50 @@
 import { Command, Option } from 'commander';
-import { checkInput } from '../../workflows/input';
+import { check, CheckOptions } from '../../workflows/check';
 import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { hasErrors } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import { Exit, Invocation } from '../io';
-import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics } from '../report';
+import { requireRenderForItsFlags, withRenderOptions } from '../render-options';
+import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics, printingListener, printLines } from '../report';
 
-interface CheckFlags extends InputFlags {
+interface CheckFlags extends InputFlags, CheckOptions {
   readonly format: 'text' | 'json' | 'github';
   readonly strict?: boolean;
 }
 
+const NOT_RENDERED = 'The charts were not rendered. Add --render to check what Helm makes of them.';
+const STOPPED = 'The charts were not rendered, because of the errors. Correct those, and check again.';
+
 /** `cozy8s check` */
 export function checkCommand(program: Command, invocation: Invocation): void {
-  withInputOptions(program.command('check'))
+  const renderFlag = ['--render', 'run Helm on every release, and check what it renders'] as const;
+  withRenderOptions(withInputOptions(program.command('check')).option(...renderFlag))
     .description('run the rules on input files, on the clusters of a fleet, or on the output of synth')
     .addOption(
       new Option('--format <format>', 'how findings are printed').choices(['text', 'json', 'github']).default('text'),
     )
     .option('--strict', 'exit 1 on warnings too')
-    .addHelpText('after', '\nExample:\n  cozy8s check -f cluster/ --format github')
-    .action((flags: CheckFlags, command: Command) => {
-      const { diagnostics, stages } = checkInput(inputPaths(flags, command), flags);
-      if (flags.format === 'json') invocation.stdout.write(diagnosticsAsJson(diagnostics));
-      else if (flags.format === 'github') invocation.stdout.write(diagnosticsForGitHub(diagnostics));
-      else if (diagnostics.length > 0) printDiagnostics(diagnostics, invocation.stderr);
-      else
-        invocation.stderr.write(
-          `No findings in ${counted(stages.flatMap((stage) => stage.objects).length, 'object')}\n`,
-        );
+    .addHelpText(
+      'after',
+      '\nExamples:\n  cozy8s check -f cluster/ --format github\n  cozy8s check -f cluster/ --render',
+    )
+    .action(async (flags: CheckFlags, command: Command) => {
+      requireRenderForItsFlags(flags, command);
+      const { stdout, stderr } = invocation;
+      const { diagnostics, stages, isRendered, notes } = await check(
+        inputPaths(flags, command),
+        flags,
+        printingListener(invocation),
+      );
+      const remarks = isRendered ? notes : [...notes, flags.render ? STOPPED : NOT_RENDERED];
+      if (flags.format === 'json') stdout.write(diagnosticsAsJson(diagnostics, { isRendered, notes }));
+      else printLines(remarks, stderr);
+      if (flags.format === 'github') stdout.write(diagnosticsForGitHub(diagnostics));
+      if (flags.format === 'text') {
+        printDiagnostics(diagnostics, stderr);
+        const objects = stages.flatMap((stage) => stage.objects);
+        if (diagnostics.length === 0) stderr.write(`No findings in ${counted(objects.length, 'object')}\n`);
+      }
       if (flags.strict ? diagnostics.length > 0 : hasErrors(diagnostics)) invocation.exitCode = Exit.wrongInput;
     });
 }

@@ -4,7 +4,7 @@ import { STDIN } from '../../core/text-file';
 import type { DiffOptions } from '../../workflows/diff/diff';
 import { withBuildOptions, withClusterOption } from '../input-options';
 import { Exit, Invocation } from '../io';
-import { withRenderChangeOptions } from '../render-options';
+import { requireRenderForItsFlags, withRenderChangeOptions } from '../render-options';
 import { printDiagnostics, printingListener } from '../report';
 import { printReviews, ReviewFlags, withReviewOptions } from '../review-options';
 
@@ -24,7 +24,7 @@ export function diffCommand(program: Command, invocation: Invocation): void {
     .argument('[after]', 'the same; with --base, it is <before> as it is on disk unless you give it')
     .option('--base <ref>', 'read <before> from this Git commit')
     .option('--synth', 'the sides are input: compare what synth writes for them')
-    .option('--render', 'run Helm on both sides, and show the changes to what it renders')
+    .option('--render', 'run Helm on what the change reaches, and judge the changes to what it renders')
     .option('--allow-empty', 'take a side without objects, or a path that --base lacks, as an empty cluster')
     .option('--base-cozystack <version>', 'the Cozystack release of <before>, where it differs and does not say');
   withRenderChangeOptions(withBuildOptions(withClusterOption(withReviewOptions(command))))
@@ -35,12 +35,7 @@ export function diffCommand(program: Command, invocation: Invocation): void {
       if (first === STDIN && (second === STDIN || flags.base !== undefined)) {
         command.error('error: only one side can be standard input, and not that of --base');
       }
-      if (
-        !flags.render &&
-        (flags.source ?? flags.sourceBefore ?? flags.kubeVersion ?? flags.apiVersions ?? flags.jobs)
-      ) {
-        command.error('error: the flags for rendering go with --render');
-      }
+      requireRenderForItsFlags(flags, command);
       const { diff } = require('../../workflows/diff/diff') as typeof import('../../workflows/diff/diff');
       const { reviews, diagnostics } = await diff(first, second ?? first, flags, printingListener(invocation));
       printDiagnostics(diagnostics, invocation.stderr);

@@ -4,6 +4,7 @@ import { IConstruct } from 'constructs';
 import { AddedRule, AppState, findInScopes, PlatformHandle, topChartOf } from './app-state';
 import { HouseRuleRun } from './house-rule-run';
 import { isHouseCode } from '../../core/codes';
+import { FOUND_BY_RENDERING } from '../../core/codes/render';
 import { groupBy, sortedBy } from '../../core/collections';
 import {
   Diagnostic,
@@ -210,7 +211,8 @@ function readObject(construct: ApiObject, state: AppState, inStages: boolean): M
 }
 
 /**
- * A construct may waive a house rule that only a fleet or `--rules` loads, and those see the object without its construct.
+ * A construct may waive a house rule that only a fleet or `--rules` loads, or a finding of `check --render`. Those see the
+ * object without its construct.
  * The app's own waivers stay out: they would be on every object, and a fleet and `--waive` hand theirs over themselves.
  */
 function withWaiversForLater(manifest: Manifest, construct: IConstruct, state: AppState): Manifest {
@@ -218,7 +220,10 @@ function withWaiversForLater(manifest: Manifest, construct: IConstruct, state: A
   const waivers = construct.node.scopes
     .slice(1)
     .flatMap((each) => state.waivers.get(each) ?? [])
-    .filter(({ code }) => isHouseCode(code) && !state.rules.some(({ rule }) => rule.code === code));
+    .filter(
+      ({ code }) =>
+        FOUND_BY_RENDERING.includes(code) || (isHouseCode(code) && !state.rules.some(({ rule }) => rule.code === code)),
+    );
   return waivers.reduce(withWaiver, manifest);
 }
 

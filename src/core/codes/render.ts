@@ -1,4 +1,14 @@
-import { fatal, warning } from './definition';
+import { error, fatal, warning } from './definition';
+
+/** The codes that `check --render` can find on output in which `synth` found nothing. */
+export const FOUND_BY_RENDERING: readonly string[] = [
+  'render-failed',
+  'render-blocked',
+  'object-refused',
+  'object-doubtful',
+  'unmentioned-value',
+  'invalid-label',
+];
 
 /** Rendering. */
 export const RENDER_CODES = {
@@ -15,7 +25,7 @@ export const RENDER_CODES = {
   'source-shared': warning(
     'A Flux source differs between the two sides of a diff, but `--source` gives both the same folder. Add `--source-before`.',
   ),
-  'render-failed': fatal('A chart cannot be assembled, its values cannot be read, or Helm fails on it.'),
+  'render-failed': error('A chart cannot be assembled, its values cannot be read, or Helm fails on it.'),
   'render-blocked': warning(
     'A release cannot be rendered offline, because it needs something that only a running cluster has.',
   ),

@@ -87,6 +87,11 @@ export class Masker {
     return /\s/.test(text) ? hideInUrls(text) : hideInKey(hideInUrls(text));
   }
 
+  /** A program's sentence, which may also quote a known secret. */
+  public sentence(text: string): string {
+    return this.name(this.known.hideIn(text));
+  }
+
   /** A value that is safe to show. Switches and the keys of maps stay, even inside a secret. */
   public value(value: unknown, isSecret = false, key = ''): unknown {
     if (Array.isArray(value)) {
@@ -117,9 +122,16 @@ export class Masker {
 
 /** A program's message without the credentials of the values that it was given. Helm quotes a value that it fails on. */
 export function hideQuotedCredentials(message: string, values: unknown): string {
+  return hideQuoted(
+    message,
+    credentialsIn(values).map((path) => String(valueAt(values, path))),
+  );
+}
+
+/** A program's message without these secrets. */
+export function hideQuoted(message: string, secrets: readonly string[]): string {
   const known = new KnownSecrets();
-  for (const path of credentialsIn(values)) {
-    const text = String(valueAt(values, path));
+  for (const text of secrets) {
     for (const form of [text, JSON.stringify(text).slice(1, -1), ...text.split('\n')]) known.add(form.trim());
   }
   return hideInUrls(known.hideIn(message));

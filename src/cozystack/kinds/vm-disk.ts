@@ -33,6 +33,15 @@ export const description: KindDescription = {
       outcome: 'The source is read only when a disk is created, so the existing disk keeps its contents.',
     },
   ],
+  repairs: [
+    {
+      kind: 'DataVolume',
+      field: 'spec.storage.resources.requests.storage',
+      harm: 'immutable',
+      reason:
+        'The chart keeps the spec of a disk that exists, and a hook grows its claim: templates/pvc-resize-hook.yaml.',
+    },
+  ],
   // An empty map usually counts as a missing one, but `upload: {}` chooses the source.
   normalizeForRisks: (values) =>
     valueAt(values, ['source', 'upload'])

@@ -8,6 +8,7 @@ import {
   shown,
   summary,
   titleOf,
+  unrenderedLines,
   upgradeLines,
   upgradeTitle,
   verdict,
@@ -24,7 +25,7 @@ const MOST_OPEN = 30;
 export function reviewsAsHtml(reviews: readonly Review[]): string {
   const digest = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${digest(STYLE)}; script-src ${digest(SCRIPT)}`;
-  const mood = reviews.flatMap(unacceptedRisks).length > 0 ? 'stop' : 'go';
+  const mood = reviews.some((review) => unacceptedRisks(review).length > 0 || review.uncompared) ? 'stop' : 'go';
   const changes = reviews.flatMap((review) => [...review.changes, ...(review.rendered ?? [])]);
   return `<!doctype html>
 <html lang="en">
@@ -39,7 +40,9 @@ export function reviewsAsHtml(reviews: readonly Review[]): string {
 <header><h1>Cozystack review</h1><p id="verdict" class="${mood}">${verdict(reviews)}</p></header>
 ${changes.length > 0 ? filterBar(changes) : ''}
 <main>
-${reviews.map(reviewSection).join('\n')}
+${unrenderedLines(reviews)
+  .map((line) => `<p>${line}</p>\n`)
+  .join('')}${reviews.map(reviewSection).join('\n')}
 </main>
 <script>${SCRIPT}</script>
 </body>

@@ -10,6 +10,7 @@ import {
   summary,
   tally,
   titleOf,
+  unrenderedLines,
   upgradeLines,
   upgradeTitle,
   verdict,
@@ -40,7 +41,8 @@ interface Section {
 /** Reviews as a comment for a pull request: worst first, details folded, and cut to fit. */
 export function reviewsAsMarkdown(reviews: readonly Review[]): string {
   const isSingle = reviews.length === 1 && reviews[0].cluster === undefined;
-  const head = `${MARKER}\n## Cozystack review: ${verdict(reviews).replace(/\.$/, '')}\n\n`;
+  const remark = unrenderedLines(reviews).map((line) => `${prose(line)}\n\n`);
+  const head = `${MARKER}\n## Cozystack review: ${verdict(reviews).replace(/\.$/, '')}\n\n${remark.join('')}`;
   const worstFirst = [...reviews].sort(
     (a, b) => Math.sign(unacceptedRisks(b).length) - Math.sign(unacceptedRisks(a).length),
   );

@@ -10,6 +10,7 @@ import {
   SIGNS,
   summary,
   titleOf,
+  unrenderedLines,
   upgradeLines,
   upgradeTitle,
   verdict,
@@ -27,6 +28,7 @@ export function reviewsAsText(reviews: readonly Review[], color: boolean): strin
   const colors = picocolors.createColors(color);
   const blocks = reviews.flatMap((review) => blocksOf(review, colors));
   if (reviews.length !== 1) blocks.push([colors.bold(`All clusters: ${verdict(reviews)}`)]);
+  blocks.at(-1)?.unshift(...unrenderedLines(reviews).map(colors.dim));
   return `${blocks.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }
 

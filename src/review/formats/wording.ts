@@ -46,8 +46,16 @@ export function verdict(reviews: readonly Review[]): string {
   if (!reviews.some(hasChanges)) return 'No changes.';
   const all = reviews.flatMap((review) => review.risks).length;
   const open = reviews.flatMap(unacceptedRisks).length;
-  if (all === 0) return 'Nothing destructive.';
-  return `${counted(all, 'destructive change')}, ${open === 0 ? 'accepted' : open === all ? 'not accepted' : `${open} not accepted`}.`;
+  const unknown = reviews.flatMap((review) => review.uncompared ?? []).length;
+  const caveat = unknown > 0 ? `${counted(unknown, 'release')} could not be judged.` : '';
+  if (all === 0) return caveat || 'Nothing destructive.';
+  return `${counted(all, 'destructive change')}, ${open === 0 ? 'accepted' : open === all ? 'not accepted' : `${open} not accepted`}. ${caveat}`.trim();
+}
+
+/** The line that says that Helm did not run, where that is so. */
+export function unrenderedLines(reviews: readonly Review[]): string[] {
+  const line = 'The charts were not rendered. Add --render to judge the objects that Helm makes of them.';
+  return reviews.some(({ isRendered }) => isRendered === false) ? [line] : [];
 }
 
 /** The counts and the verdict of one review. */

@@ -63,7 +63,8 @@ export function reviewComparison(
   const reviews = Array.from(clusters, ([cluster, sides]) => {
     const rendering = renderings?.get(sides);
     diagnostics.push(...sides.warnings, ...(rendering?.diagnostics ?? []));
-    return reviewChange(sides.before, sides.after, { accept, cluster, rendered: rendering?.rendered });
+    const review = reviewChange(sides.before, sides.after, { accept, cluster, rendered: rendering?.rendered });
+    return { ...review, isRendered: rendering !== undefined };
   });
   return { reviews, diagnostics: [...diagnostics, ...unusedAcceptanceWarnings(accept, reviews)] };
 }

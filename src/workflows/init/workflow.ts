@@ -25,6 +25,9 @@ permissions:
 jobs:
   review:
     runs-on: ubuntu-latest
+    env:
+      # Check and Diff run Cozystack's charts, which they fetch from its registry. For a copy, add --source NAME=DIR.
+      RENDER: --render
     outputs:
       report: \${{ steps.diff.outputs.report }}
     steps:
@@ -37,13 +40,17 @@ jobs:
         with:
           node-version: 22
           cache: npm
+      - uses: azure/setup-helm@v4
+        with:
+          # The Helm inside Cozystack's Flux. Helm 4.2 renders some charts differently.
+          version: v4.1.1
       - name: Install
         run: npm ci
       # Check comes first, because an error stops the job, and Check can show it beside its line.
       - name: Check
         run: |
           set -o pipefail
-          npm run check -- --format github 2>&1 | ${ANNOTATE_ERRORS}
+          npm run check -- $RENDER --format github 2>&1 | ${ANNOTATE_ERRORS}
       - name: Synthesize
         run: |
           set -o pipefail
@@ -63,7 +70,7 @@ jobs:
           # A line "Accept: ID" in the description accepts the destructive change with that identifier.
           mapfile -t accepted < <(sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
           report="$RUNNER_TEMP/report.md" status=0
-          npm run --silent diff -- --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" 2>&1 >"$report" |
+          npm run --silent diff -- $RENDER --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" 2>&1 >"$report" |
             ${ANNOTATE_ERRORS} || status=$?
           [ -s "$report" ] || echo "The diff failed. The log of the run says why." >"$report"
           cat "$report" >>"$GITHUB_STEP_SUMMARY"

@@ -2,15 +2,17 @@ import { statSync } from 'node:fs';
 import { Listener } from '../listener';
 import type { CatalogData } from '../../catalog/types';
 import type { Synthesis } from '../../constructs/private/synthesis';
-import { Diagnostic, DiagnosticError, Finding, inReportOrder } from '../../core/diagnostic';
+import { Diagnostic, DiagnosticError, Finding, inReportOrder, severityOf } from '../../core/diagnostic';
 import { isFluxSource } from '../../core/kinds';
-import type { Manifest } from '../../core/manifest';
+import { idOf, Manifest } from '../../core/manifest';
 import { nearest } from '../../core/suggest';
 import { counted } from '../../core/wording';
 import { viewCluster } from '../../model/view-cluster';
+import { Waiver, waiverFault, waiversOf } from '../../model/waivers';
+import { applicationOf } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import type { Rendering, RenderOptions } from '../../render/types';
-import type { ReviewOptions } from '../../review/types';
+import type { RenderedSides } from '../../review/types';
 import { sweepCache } from '../../tools/cache';
 
 /** How to run Helm. Each option is the command-line flag of the same name. */
@@ -20,19 +22,18 @@ export interface HelmOptions {
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
   readonly jobs?: number;
+  readonly waive?: Waiver[];
 }
 
 /** One side of a change. */
 export interface RenderSide {
   readonly manifests: readonly Manifest[];
   readonly catalog?: CatalogData;
-  /** Where it is given, findings are traced to their files and can be waived. */
-  readonly trace?: Synthesis['trace'];
 }
 
 /** Both sides of a change, rendered and masked, as a review takes them. */
 export interface RenderedChange {
-  readonly rendered: NonNullable<ReviewOptions['rendered']>;
+  readonly rendered: RenderedSides;
   /** Blocked and failed releases, and warnings. Only a failure of the new side is an error: the change may be its cure. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -54,12 +55,46 @@ export async function renderSynthesis(
   return { rendering, diagnostics: inReportOrder([...diagnostics, ...unusedSources(options.source, [rendering])]) };
 }
 
-/** Renders both sides of a change, and tells the listener what was rendered. */
+/**
+ * Adds to the findings of a synthesis what Helm and the cluster make of its releases. An application with an error does not
+ * keep the others from being judged. Any other error does.
+ */
+export async function checkWithHelm(
+  { cluster, trace, diagnostics }: Omit<Synthesis, 'stages'>,
+  options: HelmOptions,
+  listener: Listener = {},
+): Promise<{ diagnostics: readonly Diagnostic[]; notes: readonly string[]; isRendered: boolean }> {
+  const faulty = diagnostics
+    .filter((each) => severityOf(each) === 'error')
+    .map(({ object }) => object && cluster?.objects.get(idOf(object)));
+  if (!cluster || !faulty.every((object): object is Manifest => Boolean(object && applicationOf(object))))
+    return { diagnostics, notes: [], isRendered: false };
+  try {
+    checkSources(options.source, [cluster]);
+    const { checkRendered } = require('../../render/check') as typeof import('../../render/check');
+    const { rendering, findings, notes } = await withProgress(listener, (onProgress) =>
+      checkRendered(cluster, renderOptionsOf(options, onProgress), faulty),
+    );
+    sweepCache();
+    listener.onProgress?.(summaryOf(rendering));
+    const found = [...(trace?.(findings) ?? findings), ...unusedSources(options.source, [rendering])];
+    return { diagnostics: inReportOrder([...diagnostics, ...found]), notes, isRendered: true };
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    return { diagnostics: inReportOrder([...diagnostics, ...error.diagnostics]), notes: [], isRendered: false };
+  }
+}
+
+/**
+ * Renders what a change reaches on both sides, and tells the listener what was rendered.
+ * @param rendersAll whether the other releases are rendered too
+ */
 export async function renderChange(
   before: RenderSide,
   after: RenderSide,
   options: HelmOptions,
   listener: Listener = {},
+  rendersAll = false,
 ): Promise<RenderedChange> {
   const [earlier, later] = [before, after].map(({ manifests, catalog }) => viewCluster(manifests, catalog));
   const sourceBefore = new Map([...(options.source ?? []), ...(options.sourceBefore ?? [])]);
@@ -69,6 +104,7 @@ export async function renderChange(
     renderSides(
       { cluster: earlier, options: renderOptionsOf({ ...options, source: sourceBefore }, onProgress) },
       { cluster: later, options: renderOptionsOf(options, onProgress) },
+      rendersAll,
     ),
   );
   sweepCache();
@@ -82,11 +118,20 @@ export async function renderChange(
       next: 'The report leaves out the objects that this concerns.',
     }));
   const findings = [...ofBefore, ...sides.after.findings, ...sides.findings];
-  const unused = unusedSources(sourceBefore, [sides.before, sides.after]);
-  const rendered = ({ releases }: Rendering) => releases.filter(({ objects }) => objects.length > 0);
+  // A source that the input has may be read by a release that the change does not reach.
+  const unused = unusedSources(new Map([...sourceBefore].filter(([name]) => !isSourceOf([earlier, later], name))), [
+    sides.before,
+    sides.after,
+  ]);
+  const isWaived = ({ code, object }: Finding) => {
+    const declared = object && later.objects.get(idOf(object));
+    return [...(options.waive ?? []), ...(declared ? waiversOf(declared) : [])].some(
+      (each) => each.code === code && !waiverFault(each),
+    );
+  };
   return {
-    rendered: { before: rendered(sides.before), after: rendered(sides.after) },
-    diagnostics: inReportOrder([...(after.trace?.(findings) ?? findings), ...unused]),
+    rendered: sides.rendered,
+    diagnostics: inReportOrder([...findings.filter((each) => !isWaived(each)), ...unused]),
   };
 }
 
@@ -123,13 +168,12 @@ async function withProgress<T>(
 
 /** A misspelt name would make the real source be fetched. Any other unknown name may be of a source that a chart creates. */
 function checkSources(given: HelmOptions['source'], clusters: readonly Cluster[]): void {
-  const sources = clusters.flatMap((cluster) => [...cluster.objects.values()].filter(isFluxSource));
-  const known = sources.map(({ metadata }) => metadata.name);
+  const known = sourcesOf(clusters).map(({ metadata }) => metadata.name);
   const faults = [...(given ?? [])].flatMap(([name, folder]): Finding[] => {
     const fault = (message: string, next: string): Finding[] => [{ code: 'source-unavailable', message, next }];
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       return fault(`${folder}, given for the source ${name}, is not a folder`, 'Check the path.');
-    const isKnown = known.includes(name) || name.includes('/') || /^cozystack-(?:packages|platform)$/.test(name);
+    const isKnown = name.includes('/') || isSourceOf(clusters, name);
     const guess = isKnown ? undefined : nearest(name, known);
     return guess
       ? fault(
@@ -139,6 +183,18 @@ function checkSources(given: HelmOptions['source'], clusters: readonly Cluster[]
       : [];
   });
   if (faults.length > 0) throw new DiagnosticError(faults);
+}
+
+function sourcesOf(clusters: readonly Cluster[]): Manifest[] {
+  return clusters.flatMap((cluster) => [...cluster.objects.values()].filter(isFluxSource));
+}
+
+function isSourceOf(clusters: readonly Cluster[], name: string): boolean {
+  const names = sourcesOf(clusters).flatMap(({ metadata }) => [
+    metadata.name,
+    `${metadata.namespace}/${metadata.name}`,
+  ]);
+  return names.includes(name) || /^cozystack-(?:packages|platform)$/.test(name);
 }
 
 function unusedSources(given: HelmOptions['source'], renderings: readonly Rendering[]): Finding[] {

@@ -31,6 +31,14 @@ export const description: KindDescription = {
     yield [['subnets'], isShadowed ? 'is ignored beside networks' : 'is retired', 'Put its entries under networks.'];
   },
   constructFields: { 'disks.*': 'VMDisk', 'networks.*': 'Subnet' },
+  repairs: [
+    {
+      kind: 'Service',
+      field: 'spec.clusterIP',
+      harm: 'immutable',
+      reason: 'A hook deletes the Service when its type changes: templates/vm-update-hook.yaml.',
+    },
+  ],
 
   outputs: {
     host: { doc: 'The in-cluster host name of the virtual machine.', text: releaseService() },
