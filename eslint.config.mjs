@@ -13,6 +13,7 @@ const LAYERS = [
   'review',
   'tools',
   'render',
+  'probe',
   'constructs',
   'manifests',
   'fleet',

@@ -1,18 +1,36 @@
 /**
- * Rewrites a built-in catalog from a Cozystack checkout: `npm run import-catalog -- FOLDER`.
- * A folder that holds only upstream's data files keeps the templates' facts of the catalog that it replaces.
+ * Rewrites a built-in catalog and its effects from a Cozystack checkout: `npm run import-catalog -- FOLDER`.
+ * A folder that holds only upstream's data files keeps the templates' facts and the effects that are there.
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { importCatalog } from '../src/catalog/importer/import-catalog';
+import { chartsBelow } from '../src/probe/charts';
+import { deriveEffects, NO_CHART } from '../src/probe/derive-effects';
+import { formatEffects } from '../src/probe/effects-file';
 
-const [folder] = process.argv.slice(2);
-if (!folder) throw new Error('usage: npm run import-catalog -- FOLDER');
+const DATA = path.join(__dirname, '../src/catalog/data');
 
-const file = path.join(__dirname, '../src/catalog/data', `${importCatalog(folder).version}.json`);
-const base = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
-const catalog = importCatalog(folder, { base });
-if (!catalog.platform.bundles) {
-  throw new Error(`the platform templates (digest ${catalog.platform.templatesDigest}) are not in KNOWN_TEMPLATES`);
+async function main(folder?: string): Promise<void> {
+  if (!folder) throw new Error('usage: npm run import-catalog -- FOLDER');
+  const name = `${importCatalog(folder).version}.json`;
+  const [file, effectsFile] = [path.join(DATA, name), path.join(DATA, 'effects', name)];
+  const base = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+  const catalog = importCatalog(folder, { base });
+  if (!catalog.platform.bundles) {
+    throw new Error(`the platform templates (digest ${catalog.platform.templatesDigest}) are not in KNOWN_TEMPLATES`);
+  }
+  writeFileSync(file, `${JSON.stringify(catalog, undefined, 1)}\n`);
+
+  const kinds = Object.values(catalog.kinds);
+  const { effects, obstacles } = await deriveEffects(kinds, chartsBelow(folder, catalog.sources, kinds), {
+    onProgress: (kind) => console.error(`Probed ${kind}`),
+  });
+  const hasNoCharts = kinds.every(({ kind }) => obstacles[kind] === NO_CHART);
+  if (hasNoCharts && existsSync(effectsFile)) return;
+  const problems = Object.entries(obstacles).map(([kind, obstacle]) => `${kind} was not probed: ${obstacle}`);
+  if (problems.length > 0) throw new Error(problems.join('\n'));
+  writeFileSync(effectsFile, formatEffects(effects));
 }
-writeFileSync(file, `${JSON.stringify(catalog, undefined, 1)}\n`);
+
+void main(process.argv[2]);

@@ -1,3 +1,4 @@
+import { KindEffects } from './effects';
 import { CatalogData } from './types';
 import { DiagnosticError } from '../core/diagnostic';
 import { didYouMean } from '../core/suggest';
@@ -7,6 +8,12 @@ import { didYouMean } from '../core/suggest';
 const BUILT_IN_CATALOGS = new Map<string, () => unknown>([
   ['v1.5.4', () => require('./data/v1.5.4.json') as typeof import('./data/v1.5.4.json')],
   ['v1.6.2', () => require('./data/v1.6.2.json') as typeof import('./data/v1.6.2.json')],
+]);
+
+/** The effects of their kinds. They are files of their own, because most runs need none. */
+const BUILT_IN_EFFECTS = new Map<string, () => unknown>([
+  ['v1.5.4', () => require('./data/effects/v1.5.4.json') as typeof import('./data/effects/v1.5.4.json')],
+  ['v1.6.2', () => require('./data/effects/v1.6.2.json') as typeof import('./data/effects/v1.6.2.json')],
 ]);
 /* eslint-enable @typescript-eslint/no-require-imports */
 
@@ -23,6 +30,11 @@ export const DEFAULT_VERSION = 'v1.6.2';
 export function findBuiltInCatalog(version: string): CatalogData | undefined {
   const read = BUILT_IN_CATALOGS.get(version) ?? BUILT_IN_CATALOGS.get(`v${version}`);
   return read?.() as CatalogData | undefined;
+}
+
+/** The effects of a built-in release, by kind. */
+export function builtInEffects(version: string): Readonly<Record<string, KindEffects>> | undefined {
+  return BUILT_IN_EFFECTS.get(version)?.() as Record<string, KindEffects> | undefined;
 }
 
 /** The built-in catalog of a release. */

@@ -47,6 +47,9 @@ export function parseCatalog(text: string, file?: string): CatalogData {
 function isKind(value: unknown, kind: string): value is ApplicationKind {
   const isText = (...path: string[]) => typeof valueAt(value, path) === 'string';
   const hasChart = isText('chartRef', 'kind') && isText('chartRef', 'name');
+  const effects = valueAt(value, ['effects']);
+  const hasLists = ['changes', 'harmless', 'unescaped'].every((key) => Array.isArray(valueAt(effects, [key])));
+  if (effects !== undefined && !(hasLists && isMap(valueAt(effects, ['inherits'])))) return false;
   return valueAt(value, ['kind']) === kind && isText('prefix') && hasChart && isMap(valueAt(value, ['schema']));
 }
 

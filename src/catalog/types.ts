@@ -1,3 +1,4 @@
+import type { KindEffects } from './effects';
 import type { PackageSourceSpec } from '../../imports/cozystack.io';
 import { JsonMap } from '../core/json';
 import { Manifest } from '../core/manifest';
@@ -92,4 +93,6 @@ export interface ApplicationKind {
   readonly waitStrategy?: string;
   readonly healthCheckExprs?: readonly unknown[];
   readonly schema: Schema;
+  /** Only an imported kind has them here. Ask `effectsOf`, which also knows those of the built-in releases. */
+  readonly effects?: KindEffects;
 }

@@ -2,7 +2,8 @@ import { Command, InvalidArgumentError } from 'commander';
 import type { HelmOptions } from '../workflows/render/helm';
 import { fullKubeVersion, isApiVersion } from '../workflows/render/versions';
 
-function sourceFolder(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
+/** Reads one more `NAME=DIR` of a flag that repeats. */
+export function namedFolder(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
   const [, name, folder] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it as NAME=DIR.');
   if (earlier.has(name)) throw new InvalidArgumentError(`${name} is given twice.`);
@@ -29,7 +30,7 @@ function parseJobs(text: string): number {
 /** Adds the flags that say how to render. */
 export function withRenderOptions(command: Command): Command {
   return command
-    .option('--source <name=dir>', 'read a Flux source from a folder, and do not fetch it; repeats', sourceFolder)
+    .option('--source <name=dir>', 'read a Flux source from a folder, and do not fetch it; repeats', namedFolder)
     .option('--kube-version <version>', "the cluster's Kubernetes version (default: 1.33.12)", kubeVersion)
     .option('--api-versions <list>', 'further API versions that charts are told of; repeats', apiVersions)
     .option('--jobs <count>', 'how many Helm processes run at once (default: by the cores, at most 8)', parseJobs);
@@ -46,6 +47,6 @@ export function withRenderChangeOptions(command: Command): Command {
   return withRenderOptions(command).option(
     '--source-before <name=dir>',
     'the folder of a source for the old side, where it differs from --source; repeats',
-    sourceFolder,
+    namedFolder,
   );
 }

@@ -66,3 +66,8 @@ export function mapScalars<T>(root: T, change: (value: unknown, path: Path) => u
 export function withoutComments<T>(root: T): T {
   return mapScalars(root, (value) => value);
 }
+
+/** Whether Flux substitutes or decrypts a text, so that the chart sees a different one. */
+export function isFilledInLater(text: string): boolean {
+  return text.includes('${') || isCiphertext(text);
+}

@@ -67,15 +67,20 @@ export interface KindDescription {
 
   // Risks
 
-  /** The changes of values that destroy something or cannot be applied. The first entry that fits a change decides. */
+  /**
+   * The destructive changes of values that no rendered object shows, such as what a hook drops. The others are in the
+   * catalog's effects. The first entry that fits a change decides, and it goes before those effects.
+   */
   readonly risks?: readonly ValueRisk[];
+  /** Other names or better words for effects in the catalog. */
+  readonly riskWordings?: readonly RiskWording[];
   /** The changes to its rendered objects that the table of object kinds calls harmful, and that the chart makes work. */
   readonly repairs?: readonly Repair[];
   /** The risks that a change elsewhere in the cluster brings to an application that stays. */
   readonly indirectRisks?: (application: Application, change: ClusterChange) => Hazard[];
   /** Adds the defaults that are in the templates and not in `values.yaml`. A diff shows and judges the result. */
   readonly withTemplateDefaults?: (values: JsonMap) => JsonMap;
-  /** Rewrites the values before `risks` are judged, for example to spell out what one level inherits from another. */
+  /** Rewrites the values before `risks` are judged, for example to tell an empty map from a missing one. */
   readonly normalizeForRisks?: (values: JsonMap) => JsonMap;
 
   // The class in `apps`, which `npm run generate` writes
@@ -139,6 +144,18 @@ export interface ValueRisk {
   readonly kind: RiskKind;
   /** What happens on the cluster, as a sentence. */
   readonly outcome: string;
+}
+
+/** How to report an effect that `import` derived. */
+export interface RiskWording {
+  /** Paths joined by dots, with `*` for any key or list item. */
+  readonly paths: readonly string[];
+  /** The kind of risk that the effect has in the catalog. */
+  readonly derived: RiskKind;
+  /** The kind to report. It begins the identifier that users accept, and so must stay as it was released. */
+  readonly kind: RiskKind;
+  /** What happens on the cluster, as a sentence. By default, the words of the table of object kinds. */
+  readonly outcome?: string;
 }
 
 /** A member of an application's class, with its doc comment. */

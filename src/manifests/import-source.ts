@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
+import { EffectOptions, withEffects } from './import-effects';
 import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
 import { importedFiles } from '../codegen/imported-module';
 import { importCatalog, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
@@ -28,10 +29,15 @@ const RENDER_FIRST = 'Render the chart first: helm template CHART | cozy8s impor
  * Reads a Cozystack checkout, or else the ApplicationDefinitions in a folder, a file or standard input.
  * @param base the catalog that definitions are added to
  */
-export function importSource(source: string, base: CatalogData): Import {
-  const { catalog, added, warnings } = isCheckout(source) ? ofCheckout(source, base) : ofDefinitions(source, base);
+export async function importSource(source: string, base: CatalogData, options: EffectOptions = {}): Promise<Import> {
+  const { catalog, added, sources, warnings } = (isCheckout(source) ? ofCheckout : ofDefinitions)(source, base);
+  const probed = await withEffects(added, sources, source, options);
   const kinds = Object.values(added).filter(({ kind }) => kind !== TENANT_KIND);
-  return { files: importedFiles(catalog, kinds), kinds: kinds.map(({ kind }) => kind), warnings };
+  return {
+    files: importedFiles({ ...catalog, kinds: { ...catalog.kinds, ...probed.kinds } }, kinds),
+    kinds: kinds.map(({ kind }) => kind),
+    warnings: [...warnings, ...probed.warnings],
+  };
 }
 
 function ofCheckout(folder: string, base: CatalogData) {
@@ -47,7 +53,7 @@ function ofCheckout(folder: string, base: CatalogData) {
       : 'expanded mode does not support this platform chart, because the checkout lacks its templates',
     next: "Use this catalog in managed mode (--mode managed), where Cozystack's own chart creates the platform's objects.",
   };
-  return { catalog, added: catalog.kinds, warnings: bundles ? [] : [warning] };
+  return { catalog, added: catalog.kinds, sources: catalog.sources, warnings: bundles ? [] : [warning] };
 }
 
 function ofDefinitions(source: string, base: CatalogData) {
@@ -83,8 +89,9 @@ function ofDefinitions(source: string, base: CatalogData) {
     const spec = isType(manifest, Kinds.PackageSource) && checkShape(manifest, base).sound?.spec;
     return spec ? [[manifest.metadata.name, { spec } as SourceFacts] as const] : [];
   });
-  const added = kindsOf([...sound.keys()], { ...base.sources, ...Object.fromEntries(sources) }, true);
-  return { catalog: { ...base, kinds: { ...base.kinds, ...added } }, added, warnings: diagnostics };
+  const allSources = { ...base.sources, ...Object.fromEntries(sources) };
+  const added = kindsOf([...sound.keys()], allSources, true);
+  return { catalog: base, added, sources: allSources, warnings: diagnostics };
 }
 
 /** Some templates are valid YAML. The other parts of a definition have `{{ .name }}` of their own. */

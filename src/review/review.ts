@@ -10,6 +10,7 @@ import { refusalHazards } from './risks/refusals';
 import { platformHazards } from '../cozystack/platform/risks';
 import { removalHazards } from './risks/removals';
 import { likelyRenames, renameHazard } from './risks/renames';
+import { unjudgedValues } from './risks/unjudged';
 import { Masker } from '../core/secrets/masker';
 import { Transition, transitionOf } from './transition';
 import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
@@ -65,7 +66,11 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     rendered: rendered && inReportOrder(rendered.changes, risks, rendered.hazards),
     uncompared: unlessEmpty(options.rendered?.uncompared),
     upgrade: upgradeOf(transition, changes, masker, options.rendered),
-    notes: [...blindSpots(transition, changes), ...renderingNotes(options.rendered)],
+    notes: [
+      ...blindSpots(transition, changes),
+      ...renderingNotes(options.rendered),
+      ...(rendered ? [] : unjudgedValues(transition)),
+    ],
     graph: () =>
       joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),
   });

@@ -191,7 +191,7 @@ const CASES: RuleCase[] = [
   ['the retired subnets', [machine({ subnets: [{ name: 'x' }] })], 'retired-setting', 'under networks'],
   [
     'subnets beside networks',
-    [machine({ subnets: [{ name: 'x' }], networks: [{ name: 'y' }] })],
+    [machine({ subnets: [{ name: 'x' }], networks: [{ name: 'z' }] })],
     'retired-setting',
     'ignored',
   ],

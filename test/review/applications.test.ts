@@ -10,7 +10,10 @@ const configured = (config: object) => ({ topics: [{ ...topic('a'), config }] })
 const backup = (retentionPolicy: string, enabled = true, more: object = {}) => ({
   backup: { enabled, retentionPolicy, ...more },
 });
-const zone = (settings: object, more: object = {}) => ({ volume: { zones: { z: settings }, ...more } });
+const zone = (settings: object, more: object = {}) => ({
+  topology: 'MultiZone',
+  volume: { zones: { z: settings }, ...more },
+});
 const store = (name: string, more: object = {}) => ({ name, retentionPeriod: '1', ...more });
 const changeValues = (kind: string, before: object, after: object) =>
   diff([application(kind, 'x', before)], [application(kind, 'x', after)]);
@@ -25,6 +28,7 @@ describe('a change of values', () => {
     ['Postgres', { users: { app: {} } }, { users: { app: null } }, 'drop users.app'],
     ['SeaweedFS', zone({ pools: { a: {} } }), zone({ pools: { a: null } }), 'drop volume.zones.z.pools.a'],
     ['Postgres', { bootstrap: { enabled: true } }, {}, 'drop bootstrap.enabled'],
+    ['Postgres', {}, { bootstrap: { enabled: true } }, 'immutable bootstrap.enabled'],
     ['MongoDB', {}, { bootstrap: { enabled: true, backupName: 'b' } }, 'replace bootstrap.enabled'],
     ['Postgres', backup('2m'), backup('8w'), 'drop backup.retentionPolicy'],
     ['Postgres', backup(''), backup('90d'), 'drop backup.retentionPolicy'],
@@ -66,7 +70,12 @@ describe('a change of values', () => {
     ['RabbitMQ', { vhosts: { a: {} } }, {}, 'drop vhosts.a'],
     ['ClickHouse', {}, { logStorageSize: '1Gi' }, 'shrink logStorageSize'],
     ['ClickHouse', { shards: 2 }, {}, 'drop shards'],
-    ['MongoDB', {}, { shardingConfig: { configServerSize: '1Gi' } }, 'shrink shardingConfig.configServerSize'],
+    [
+      'MongoDB',
+      { sharding: true },
+      { sharding: true, shardingConfig: { configServerSize: '1Gi' } },
+      'shrink shardingConfig.configServerSize',
+    ],
     ['MongoDB', {}, { sharding: true }, 'replace sharding'],
     ['NATS', {}, { jetstream: { enabled: false } }, 'drop jetstream.enabled'],
     ['OpenBAO', {}, { replicas: 3 }, 'replace replicas'],
@@ -116,11 +125,7 @@ describe('a change of values', () => {
     ['Postgres', backup('30d', true, { useSystemBucket: true }), backup('7d', true, { useSystemBucket: true })],
     ['Etcd', { version: '3.6.11' }, { version: '3.6.10' }],
     ['FoundationDB', { cluster: { version: '7.3.63' } }, { cluster: { version: '7.3.57' } }],
-    [
-      'SeaweedFS',
-      { topology: 'MultiZone', ...zone({ replicas: 2 }, { replicas: 4 }) },
-      { topology: 'MultiZone', ...zone({ replicas: 2 }) },
-    ],
+    ['SeaweedFS', zone({ replicas: 2 }, { replicas: 4 }), zone({ replicas: 2 })],
     ['MongoDB', { bootstrap: { enabled: true } }, {}],
     ['Monitoring', {}, { logsStorages: [store('generic', { retentionPeriod: '1y' })] }],
     ['Kafka', configured({}), configured({ 'retention.ms': -1, 'min.insync.replicas': 2 })],

@@ -7,6 +7,7 @@ import { STDIN } from '../../core/text-file';
 import { counted } from '../../core/wording';
 import { isOciUrl } from '../../tools/chart-names';
 import { Invocation } from '../io';
+import { namedFolder } from '../render-options';
 import { printDiagnostics } from '../report';
 
 type ChartImporter = typeof import('../../render/components/import-chart');
@@ -18,13 +19,15 @@ interface ImportFlags {
   readonly repo?: string;
   readonly chartVersion?: string;
   readonly name?: string;
+  readonly chart?: ReadonlyMap<string, string>;
+  readonly effects: boolean;
 }
 
 const EXAMPLES = `
 Examples:
   cozy8s import ../cozystack
   cozy8s import ../acme-apps -o imports/acme
-  helm template ../acme-apps/platform | cozy8s import - -o imports/acme
+  helm template ../acme-apps/platform | cozy8s import - -o imports/acme --chart Wiki=../acme-apps/wiki
   cozy8s import podinfo --repo https://charts.example.com --chart-version 6.9.0`;
 
 /** `cozy8s import` */
@@ -41,17 +44,20 @@ export function importCommand(program: Command, invocation: Invocation): void {
       '--cozystack <version>',
       'the release, or an imported catalog, that definitions are added to (default: v1.6.2)',
     )
+    .option('--chart <kind=dir>', "a kind's chart, where it is not below the source; repeats", namedFolder)
+    .option('--no-effects', 'do not run Helm to find what the values of each kind do')
     .option('--repo <url>', 'the Helm repository that has the chart')
     .option('--chart-version <version>', 'the version of the chart, or a range (default: the latest)')
     .option('--name <name>', "the name of a chart's class (default: the chart's)")
     .addHelpText('after', EXAMPLES)
-    .action((source: string, flags: ImportFlags, command: Command) => {
-      const { cozystack, repo, chartVersion: version, name } = flags;
+    .action(async (source: string, flags: ImportFlags, command: Command) => {
+      const { cozystack, repo, chartVersion: version, name, chart: charts, effects } = flags;
       if (source === STDIN && !flags.output) command.error('error: give -o <dir> with standard input');
       const output = flags.output ?? path.join('imports', name ?? folderNameOf(source));
       if (repo !== undefined || isChart(source)) {
         if (cozystack !== undefined)
           command.error(`error: --cozystack is for definitions, and ${source} is a Helm chart`);
+        if (charts) command.error(`error: --chart is for definitions, and ${source} is a Helm chart`);
         const { importChart } = require('../../render/components/import-chart') as ChartImporter;
         const files = importChart(source, { repo, version, name });
         writeOutputFolder(output, files);
@@ -61,7 +67,11 @@ export function importCommand(program: Command, invocation: Invocation): void {
       if ((version ?? name) !== undefined)
         command.error('error: --chart-version and --name are for a Helm chart; one in a repository needs --repo <url>');
       const { importSource } = require('../../manifests/import-source') as CatalogImporter;
-      const { files, kinds, warnings } = importSource(source, loadCatalog(cozystack));
+      const { files, kinds, warnings } = await importSource(source, loadCatalog(cozystack), {
+        charts,
+        effects,
+        onProgress: (kind) => invocation.stderr.write(`Probed the chart of ${kind}\n`),
+      });
       writeOutputFolder(output, files);
       printDiagnostics(warnings, invocation.stderr);
       invocation.stderr.write(`Wrote a catalog and the classes of ${counted(kinds.length, 'kind')} to ${output}\n`);

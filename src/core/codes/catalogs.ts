@@ -18,6 +18,9 @@ export const CATALOGS_CODES = {
   'missing-addon': error('An addon of a `Kubernetes` application needs another addon that is disabled.'),
   'missing-platform-feature': error('An application needs OIDC or Kube-OVN, which the platform does not have.'),
   'refused-by-chart': error("An application's values pass the schema, but its Helm chart would fail on them."),
+  'unescaped-value': error(
+    "A text or a map key breaks the YAML of its application's chart, which prints it without escaping.",
+  ),
   'version-skew': warning('A `KubernetesNodes` pool has a different Kubernetes version from its cluster.'),
   'retired-setting': warning('A key, a preset or a default is deprecated. It still works, but has a replacement.'),
   'inline-password': warning("An application's values hold a password or another credential in plain text."),
@@ -33,6 +36,9 @@ export const CATALOGS_CODES = {
   ),
   'templated-definition': fatal(
     '`cozy8s import` found an ApplicationDefinition that is a Helm template. Render it first.',
+  ),
+  'effects-not-derived': warning(
+    "`import` could not probe a kind's chart, so `diff` knows less about what that kind's values do.",
   ),
   'unknown-platform-chart': warning(
     'Expanded mode does not support the imported platform chart. Use `--mode managed`.',

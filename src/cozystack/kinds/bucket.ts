@@ -19,9 +19,10 @@ export const description: KindDescription = {
   nestedReleases: systemRelease,
   neededServices: () => [['seaweedfs']],
   references: storagePool,
-  risks: [
+  riskWordings: [
     {
       paths: ['storagePool', 'locking'],
+      derived: 'immutable',
       kind: 'immutable',
       outcome: 'An existing bucket keeps its BucketClass, so it keeps its storage pool and its locking.',
     },

@@ -1,7 +1,6 @@
 import { valueAt } from '../../core/json';
 import { S3_KEYS } from './shared/backups';
 import { required, shaped } from './shared/refusals';
-import { DOWNGRADE } from './shared/risks';
 import { isFilledInLater, isSet } from './shared/values';
 import { KindDescription } from '../kind-description';
 
@@ -32,5 +31,4 @@ export const description: KindDescription = {
       advice: 'It was replaced by a Plan of backups.cozystack.io.',
     },
   ],
-  risks: [DOWNGRADE],
 };

@@ -1,4 +1,3 @@
-import { DOWNGRADE } from './shared/risks';
 import { KindDescription } from '../kind-description';
 
 /** Mirrors packages/apps/foundationdb. */
@@ -6,5 +5,4 @@ export const description: KindDescription = {
   kind: 'FoundationDB',
   summary: 'A FoundationDB cluster.',
   neededKeys: ['backup', 'cluster', 'resourcesPreset', 'securityContext', 'storage'],
-  risks: [DOWNGRADE],
 };

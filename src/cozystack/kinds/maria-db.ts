@@ -1,9 +1,8 @@
 import { BACKUP_CRON_JOB, backupCronJob, RESTIC_KEYS } from './shared/backups';
-import { databasesWithoutRoles, DROPPED_DATABASES_AND_USERS, undeclaredUsers } from './shared/databases';
+import { databasesWithoutRoles, DROPPED_USERS, undeclaredUsers } from './shared/databases';
 import { usersAndGrants } from './shared/names';
 import { hasReplicas, releaseSecret, serviceHost } from './shared/outputs';
 import { required } from './shared/refusals';
-import { DOWNGRADE } from './shared/risks';
 import { isSet } from './shared/values';
 import { KindDescription, OutputSource } from '../kind-description';
 import { valueAt } from '../../core/json';
@@ -25,7 +24,7 @@ export const description: KindDescription = {
   neededKeys: ['backup', 'resourcesPreset', 'users', 'version'],
   doubts: (values) => undeclaredUsers(values, 'databases', 'root'),
   chartObjects: (values) => (isSet(values, 'backup.enabled') ? [backupCronJob(values)] : []),
-  risks: [...DROPPED_DATABASES_AND_USERS, DOWNGRADE],
+  risks: [DROPPED_USERS],
 
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 3306 },

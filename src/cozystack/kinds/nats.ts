@@ -1,7 +1,8 @@
 import { valueAt } from '../../core/json';
+import { turnsOff } from './shared/changes';
 import { systemRelease, userKeys } from './shared/names';
 import { releaseService, secretOfUsers, userKey } from './shared/outputs';
-import { fewerServers, storageSwitchedOff } from './shared/risks';
+import { fewerServers, STORAGE_SWITCHED_OFF } from './shared/risks';
 import { isSet } from './shared/values';
 import { KindDescription } from '../kind-description';
 
@@ -19,10 +20,8 @@ export const description: KindDescription = {
     yield [path, problem, 'Declare all the users in one of the two.', 'cannot-run'];
   },
   neededKeys: ['config', 'jetstream', 'resourcesPreset'],
-  risks: [
-    { ...fewerServers('replicas'), while: (values) => isSet(values, 'jetstream.enabled') },
-    storageSwitchedOff('jetstream.enabled'),
-  ],
+  risks: [{ paths: ['jetstream.enabled'], when: turnsOff, ...STORAGE_SWITCHED_OFF }],
+  riskWordings: [fewerServers('replicas')],
 
   outputs: {
     port: { doc: 'The port for clients.', port: 4222 },

@@ -1,6 +1,7 @@
+import { turnsOff } from './shared/changes';
 import { userSecrets } from './shared/names';
 import { releaseSecret, releaseService, userSecret } from './shared/outputs';
-import { DOWNGRADE, fewerServers, storageSwitchedOff } from './shared/risks';
+import { fewerServers, STORAGE_SWITCHED_OFF } from './shared/risks';
 import { KindDescription } from '../kind-description';
 import { isMap, valueAt } from '../../core/json';
 
@@ -18,7 +19,8 @@ export const description: KindDescription = {
       yield [['nodeRoles'], 'gives its nodes no role', 'Switch on one of master, data, ingest and ml.'];
   },
   neededKeys: ['dashboards', 'images', 'nodeRoles', 'resourcesPreset'],
-  risks: [fewerServers('replicas'), storageSwitchedOff('nodeRoles.data'), DOWNGRADE],
+  risks: [{ paths: ['nodeRoles.data'], when: turnsOff, ...STORAGE_SWITCHED_OFF }],
+  riskWordings: [fewerServers('replicas')],
 
   outputs: {
     port: { doc: 'The port of `host`, which speaks HTTPS.', port: 9200 },

@@ -9,7 +9,7 @@ export const description: KindDescription = {
   summary: 'A Qdrant vector database.',
   nestedReleases: systemRelease,
   neededKeys: ['resourcesPreset'],
-  risks: [fewerServers('replicas')],
+  riskWordings: [fewerServers('replicas')],
 
   outputs: {
     port: { doc: 'The port of the REST API.', port: 6333 },

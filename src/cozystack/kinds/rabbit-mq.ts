@@ -1,8 +1,6 @@
 import { undeclaredUsers } from './shared/databases';
-import { isRemoved } from './shared/changes';
 import { usersAndGrants } from './shared/names';
 import { releaseSecret, releaseService } from './shared/outputs';
-import { DOWNGRADE } from './shared/risks';
 import { KindDescription, OutputSource } from '../kind-description';
 import { kebabCase } from '../../core/kebab-case';
 
@@ -15,15 +13,6 @@ export const description: KindDescription = {
   derivedNames: (values, release) => usersAndGrants(values, 'vhosts', release, kebabCase),
   neededKeys: ['resourcesPreset', 'version'],
   doubts: (values) => undeclaredUsers(values, 'vhosts'),
-  risks: [
-    {
-      paths: ['vhosts.*'],
-      when: isRemoved,
-      kind: 'drop',
-      outcome: 'The virtual host is deleted, with its queues.',
-    },
-    DOWNGRADE,
-  ],
 
   outputs: {
     port: { doc: 'The port of AMQP.', port: 5672 },

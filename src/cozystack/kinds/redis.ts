@@ -1,5 +1,4 @@
 import { hasReplicas, serviceHost } from './shared/outputs';
-import { DOWNGRADE } from './shared/risks';
 import { KindDescription, OutputSource } from '../kind-description';
 
 /** Mirrors packages/apps/redis. */
@@ -8,7 +7,6 @@ export const description: KindDescription = {
   summary: 'A Redis master with its replicas and sentinels.',
   longestName: (values) => (values.external === true ? ['Service', '-external-lb'] : undefined),
   neededKeys: ['resourcesPreset', 'version'],
-  risks: [DOWNGRADE],
 
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 6379 },

@@ -1,6 +1,5 @@
 import { chartObject, Field } from './shared/chart-objects';
 import { JsonMap, mapAt } from '../../core/json';
-import { turnsOff } from './shared/changes';
 import { ChartObject, KindDescription } from '../kind-description';
 
 /** The quotas that count objects. The chart puts `limits.` and `requests.` before any other. */
@@ -45,16 +44,16 @@ export const description: KindDescription = {
     }
   },
   chartObjects: (values) => [resourceQuota(values)],
-  risks: [
+  riskWordings: [
     {
       paths: ['etcd', 'monitoring', 'seaweedfs'],
-      when: turnsOff,
+      derived: 'drop',
       kind: 'delete',
       outcome: 'The module is uninstalled, and a hook deletes its data volumes.',
     },
     {
       paths: ['ingress', 'gateway'],
-      when: turnsOff,
+      derived: 'drop',
       kind: 'uninstall',
       outcome: 'The module is uninstalled, and its address is given up.',
     },

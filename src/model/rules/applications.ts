@@ -7,6 +7,7 @@ import { definitionRules } from './definitions';
 import { inlineCredentials } from './inline-credentials';
 import { releaseClashes } from './release-clashes';
 import { adviceOnRetired, excuseHarmless, replacementOfKind, retiredSettings } from './retired';
+import { unescapedValues } from './unescaped-values';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { memoize } from '../../core/collections';
@@ -46,6 +47,7 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
       // What the schema refuses is missing from the values, and the chart's own rules would report it a second time.
       ...(hasErrors(faults) ? [] : chartValueFaults(application, kind, values)),
       ...retiredSettings(application, kind),
+      ...unescapedValues(application, kind, values, cluster.catalog),
       ...inlineCredentials(application, kind),
     ];
     yield* findingsOf(application.manifest, ofValues, application.valuesPath);

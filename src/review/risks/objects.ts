@@ -28,7 +28,7 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
     ...(before && mayReinstall && isType(after.object, Kinds.HelmRelease)
       ? reinstallHazards(before, after, transition)
       : []),
-    ...(isSame ? [] : contentHazards(earlier, after, masker)),
+    ...(isSame ? [] : contentHazards(earlier, after, transition, masker)),
     ...((after.application && describeKind(after.application.kind).indirectRisks?.(after.application, transition)) ??
       []),
   ];
@@ -52,7 +52,7 @@ function untunedModule(item: Item, { before, after }: Transition): Item | undefi
     : undefined;
 }
 
-function contentHazards(before: Item, after: Item, masker: Masker): Hazard[] {
+function contentHazards(before: Item, after: Item, transition: Transition, masker: Masker): Hazard[] {
   if (before.application || after.application) {
     // A release that gains or loses its labels is still the same chart.
     const { application, kind } = after.application ? after : before;
@@ -61,7 +61,8 @@ function contentHazards(before: Item, after: Item, masker: Masker): Hazard[] {
         item.application ? item : { kind, application: application && { ...application, values: releaseValues(item) } },
       ),
     );
-    return valueHazards(old, now, { kind: application?.kind, schema: kind?.schema, masker });
+    const { catalog } = after.application ? transition.after : transition.before;
+    return valueHazards(old, now, { kind: application?.kind, facts: kind, earlierFacts: before.kind, catalog, masker });
   }
   if (isType(after.object, Kinds.HelmRelease))
     return valueHazards(releaseValues(before), releaseValues(after), { masker });

@@ -1,15 +1,19 @@
+import { Hit, outcomeOf, predict } from './effects';
+import { namesField } from '../../catalog/directions';
+import { borrowedEffects, effectsOf } from '../../catalog/effects-of-kind';
+import { ApplicationKind, CatalogData } from '../../catalog/types';
 import { Hazard } from '../../cozystack/hazard';
 import { unique } from '../../core/collections';
 import { formatPath, JsonMap, sameJson, valueAt } from '../../core/json';
 import { guessOn, hasSizeUnit, looksLikeSize } from '../../object-kinds/guesses';
-import { Schema } from '../../core/schema';
+import { Schema, schemaAt } from '../../core/schema';
 import { itemsByName, sameMeaning, schemaUnder } from '../fields';
 import { Masker } from '../../core/secrets/masker';
 import { describeKind } from '../../cozystack/describe-kind';
-import { ValueRisk } from '../../cozystack/kind-description';
+import { RiskWording, ValueRisk } from '../../cozystack/kind-description';
 
 /** One value that differs. An item of a list goes by its name. */
-interface Difference {
+export interface Difference {
   readonly path: readonly string[];
   readonly before: unknown;
   readonly after: unknown;
@@ -20,42 +24,86 @@ interface Difference {
 export interface ValuesContext {
   /** The application's kind. Without it, these are the values of any chart, or the spec of any object. */
   readonly kind?: string;
-  readonly schema?: Schema;
+  /** What the catalog knows of that kind, after the change and before it. */
+  readonly facts?: ApplicationKind;
+  readonly earlierFacts?: ApplicationKind;
+  readonly catalog?: CatalogData;
   readonly masker: Masker;
 }
 
-/** The destructive changes between two sets of effective values. */
+type Verdict = Pick<ValueRisk, 'kind' | 'outcome'>;
+
+/**
+ * The destructive changes between two sets of effective values. For each field, the first of these decides: a rule of
+ * the kind, the field's name and schema, and the effects that `import` derived from the chart.
+ */
 export function valueHazards(before: JsonMap, after: JsonMap, context: ValuesContext): Hazard[] {
-  const { risks = [], normalizeForRisks } = describeKind(context.kind ?? '');
+  if (sameJson(before, after)) return [];
+  const { risks = [], riskWordings = [], normalizeForRisks } = describeKind(context.kind ?? '');
+  const { hits, isHarmless } = predictionOf(before, after, context);
   const [old, now] = [before, after].map((values) => normalizeForRisks?.(values) ?? values);
   const rules = risks.filter((rule) => !rule.while || [old, now].every(rule.while));
   const hazards: Hazard[] = [];
+  const report = (difference: Difference, { kind, outcome }: Verdict) =>
+    hazards.push({
+      kind,
+      detail: difference.path,
+      message: `${describeDifference(difference, context.masker)}. ${outcome}`,
+    });
   const judge = (difference: Difference): void => {
     if (sameJson(difference.before, difference.after)) return;
-    const verdict = verdictOn(difference, rules, context);
-    if (!verdict) return partsOf(difference).forEach((part) => judge(part));
-    const message = `${describeDifference(difference, context.masker)}. ${verdict.outcome}`;
-    hazards.push({ kind: verdict.kind, detail: difference.path, message });
+    const hit = hits.find(({ path }) => sameJson(path, difference.path));
+    const derived = hit && verdictOfHit(hit, riskWordings);
+    const guess = guessFor(difference, context, isHarmless);
+    const verdict = ruleFor(difference, rules) ?? (guess && guess.kind !== derived?.kind ? guess : derived);
+    if (verdict) report(verdict === derived && hit ? hit : difference, verdict);
+    else partsOf(difference).forEach((part) => judge(part));
   };
-  judge({ path: [], before: old, after: now, schema: context.schema });
+  judge({ path: [], before: old, after: now, schema: context.facts?.schema });
+  // These are in fields that inherit their value, or in a map that is new.
+  for (const hit of hits) {
+    const isReported = hazards.some(({ detail = [] }) => detail.every((step, index) => step === hit.path[index]));
+    if (!isReported) report(hit, verdictOfHit(hit, riskWordings));
+  }
   return hazards;
 }
 
-function verdictOn(difference: Difference, rules: readonly ValueRisk[], context: ValuesContext) {
-  const { path, before, after, schema } = difference;
-  const fits = (pattern: string) => {
-    const steps = pattern.split('.');
-    return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
-  };
-  const rule = rules.find(
-    (each) => each.paths.some(fits) && (each.when ? each.when(before, after) : differsInEffect(difference)),
+function predictionOf(before: JsonMap, after: JsonMap, { kind, facts, earlierFacts, catalog }: ValuesContext) {
+  const exact = facts && catalog && effectsOf(facts, catalog);
+  const effects = exact ?? (kind === undefined ? undefined : borrowedEffects(kind, catalog));
+  if (!effects) return { hits: [], isHarmless: () => false };
+  const { hits, isHarmless } = predict(before, after, effects);
+  // Of a field that the earlier release did not have, we do not know what its chart used instead.
+  const isComparable = ({ effect }: Hit) =>
+    !earlierFacts || schemaAt(earlierFacts.schema, effect.path.split('.*')[0].split('.')) !== undefined;
+  return { hits: hits.filter(isComparable), isHarmless: exact ? isHarmless : () => false };
+}
+
+function verdictOfHit(hit: Hit, wordings: readonly RiskWording[]): Verdict {
+  const wording = wordings.find(
+    ({ paths, derived }) => derived === hit.effect.kind && paths.some((pattern) => namesField(pattern, hit.path)),
   );
-  if (rule) return rule;
+  return { kind: wording?.kind ?? hit.effect.kind, outcome: wording?.outcome ?? outcomeOf(hit) };
+}
+
+function ruleFor(difference: Difference, rules: readonly ValueRisk[]): Verdict | undefined {
+  const { path, before, after } = difference;
+  return rules.find(
+    ({ paths, when }) =>
+      paths.some((pattern) => namesField(pattern, path)) && (when ? when(before, after) : differsInEffect(difference)),
+  );
+}
+
+function guessFor(
+  difference: Difference,
+  context: ValuesContext,
+  isHarmless: (path: readonly string[]) => boolean,
+): Verdict | undefined {
   const guess = guessOn(difference, () => isSize(difference, context));
-  if (schema?.immutable && (!guess || guess.kind === 'shrink') && differsInEffect(difference)) {
-    return { kind: 'immutable' as const, outcome: 'The field cannot change once the application exists.' };
+  if (difference.schema?.immutable && (!guess || guess.kind === 'shrink') && differsInEffect(difference)) {
+    return { kind: 'immutable', outcome: 'The field cannot change once the application exists.' };
   }
-  return guess;
+  return guess && (difference.schema?.immutable || !isHarmless(difference.path)) ? guess : undefined;
 }
 
 /** A kind's schema knows better than the look of a value. A size that a chart did not have belongs to a new volume. */
@@ -68,7 +116,7 @@ function isSize(difference: Difference, { kind }: ValuesContext): boolean {
 }
 
 /** The differences one level down. What is new as a whole has no volumes or machines yet, and so has none. */
-function partsOf({ path, before, after, schema }: Difference, entersNew = false): Difference[] {
+export function partsOf({ path, before, after, schema }: Difference, entersNew = false): Difference[] {
   const isNew = before === undefined || before === null;
   if (isNew && !entersNew) return [];
   const [old, now] = entriesOf(before, after);
@@ -89,7 +137,7 @@ function entriesOf(...values: unknown[]): Map<string, unknown>[] {
 }
 
 /** Templates treat what is empty as they treat what is missing. */
-function differsInEffect(difference: Difference): boolean {
+export function differsInEffect(difference: Difference): boolean {
   const { path, before, after, schema } = difference;
   if ([before, after].some((value) => typeof value === 'object' && value !== null)) {
     return partsOf(difference, true).some(differsInEffect);

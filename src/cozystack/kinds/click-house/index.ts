@@ -1,6 +1,6 @@
 import { refusals } from './refusals';
-import { risks } from './risks';
 import { BACKUP_CRON_JOB, backupCronJob } from '../shared/backups';
+import { fewerServers } from '../shared/risks';
 import { userKeys } from '../shared/names';
 import { releaseSecret, serviceHost, userKey } from '../shared/outputs';
 import { DEFAULT_BACKUP_CLASS } from '../../backups';
@@ -26,7 +26,7 @@ export const description: KindDescription = {
   },
   neededKeys: ['backup', 'clickhouseKeeper', 'resourcesPreset', 'users'],
   chartObjects: (values) => (hasCronJob(values) ? [backupCronJob(values)] : []),
-  risks,
+  riskWordings: [fewerServers('replicas'), { paths: ['shards'], derived: 'shrink', kind: 'drop' }],
 
   outputs: {
     port: { doc: 'The port of the native protocol.', port: 9000 },

@@ -1,7 +1,7 @@
 import { healthCheck } from '../shared/workers';
 import { references } from './references';
 import { refusals } from './refusals';
-import { risks } from './risks';
+import { newMachineTemplate } from '../shared/workers';
 import { KindDescription } from '../../kind-description';
 
 /** Mirrors packages/apps/kubernetes-nodes. */
@@ -12,7 +12,8 @@ export const description: KindDescription = {
   references,
   neededKeys: ['images', 'talos', 'version'],
   chartObjects: (values) => [healthCheck(values, [])],
-  risks,
+  risks: [newMachineTemplate()],
+  riskWordings: [{ paths: ['cluster'], derived: 'drop', kind: 'replace' }],
   requiredFields: ['cluster'],
   constructFields: { cluster: 'Kubernetes' },
 

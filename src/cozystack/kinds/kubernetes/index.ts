@@ -2,7 +2,7 @@ import { hostAt, isSet } from '../shared/values';
 import { guestReleases } from './guest-releases';
 import { unlistedDefaultGroup, withDefaultNodeGroup } from './node-groups';
 import { refusals } from './refusals';
-import { risks } from './risks';
+import { risks, riskWordings } from './risks';
 import { entries, named } from '../shared/names';
 import { systemOidc } from '../shared/oidc';
 import { releaseHost, releaseSecret } from '../shared/outputs';
@@ -54,6 +54,7 @@ export const description: KindDescription = {
   deprecations: unlistedDefaultGroup,
 
   risks,
+  riskWordings,
   withTemplateDefaults: withDefaultNodeGroup,
 
   outputs: {

@@ -1,33 +1,29 @@
-import { isRemoved, printsDifferently, turnsOff } from '../shared/changes';
-import { DOWNGRADE } from '../shared/risks';
-import { MACHINE_IMAGE, MACHINE_SETTINGS, NEW_VERSION, NEW_WORKERS } from '../shared/workers';
-import { ValueRisk } from '../../kind-description';
+import { newMachineTemplate } from '../shared/workers';
+import { RiskWording, ValueRisk } from '../../kind-description';
 
-/** The changes to a Kubernetes that destroy something or cannot be applied. */
+/** The changes that replace the workers, beside those in the catalog's effects. */
 export const risks: readonly ValueRisk[] = [
-  DOWNGRADE,
-  {
-    paths: ['nodeGroups.*'],
-    when: isRemoved,
-    kind: 'delete',
-    outcome: 'Its workers are deleted, with their local disks.',
-  },
-  {
-    paths: [...MACHINE_SETTINGS.map((key) => `nodeGroups.*.${key}`), ...MACHINE_IMAGE],
-    when: printsDifferently,
-    kind: 'replace',
-    outcome: NEW_WORKERS,
-  },
+  newMachineTemplate('nodeGroups.*.'),
   {
     paths: ['talos'],
     when: (before) => before === undefined,
     kind: 'replace',
     outcome: 'The workers are replaced by ones that run Talos, and lose their local disks.',
   },
-  NEW_VERSION,
+];
+
+/** The names of the effects on a guest cluster. */
+export const riskWordings: readonly RiskWording[] = [
+  {
+    paths: ['nodeGroups.*'],
+    derived: 'drop',
+    kind: 'delete',
+    outcome: 'Its workers are deleted, with their local disks.',
+  },
+  { paths: ['version'], derived: 'refused', kind: 'replace' },
   {
     paths: ['addons.*.enabled'],
-    when: turnsOff,
+    derived: 'drop',
     kind: 'uninstall',
     outcome: 'The addon is uninstalled from the guest cluster.',
   },

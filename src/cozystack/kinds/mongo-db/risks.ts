@@ -1,9 +1,8 @@
 import { shortens, toggles, turnsOn } from '../shared/changes';
-import { DOWNGRADE, removedServers } from '../shared/risks';
 import { isSet } from '../shared/values';
 import { ValueRisk } from '../../kind-description';
 
-/** The changes to a MongoDB that destroy something or cannot be applied. */
+/** What the operator does on a restore and on a change of sharding, and the chart's own reading of a retention. */
 export const risks: readonly ValueRisk[] = [
   {
     paths: ['bootstrap.enabled'],
@@ -18,14 +17,12 @@ export const risks: readonly ValueRisk[] = [
     kind: 'drop',
     outcome: 'The older backups are deleted.',
   },
-  removedServers('shardingConfig.shards.*'),
   {
     paths: ['sharding'],
     when: toggles,
     kind: 'replace',
     outcome: 'The replica sets are replaced, and the data is not moved.',
   },
-  DOWNGRADE,
 ];
 
 /** MongoDB's chart counts backups, and keeps all where it finds no number. Mirrors packages/apps/mongodb/templates/mongodb.yaml. */

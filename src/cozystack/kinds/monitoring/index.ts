@@ -1,6 +1,5 @@
 import { hostAt } from '../shared/values';
 import { refusals } from './refusals';
-import { risks } from './risks';
 import { entries, named, systemRelease } from '../shared/names';
 import { systemOidc } from '../shared/oidc';
 import { KindDescription } from '../../kind-description';
@@ -18,7 +17,6 @@ export const description: KindDescription = {
   neededServices: () => [['ingress', 'gateway']],
   platformConflicts: systemOidc,
   publishedHosts: (values) => hostAt(values, 'host', 'grafana.'),
-  risks,
 
   outputs: {
     publicHost: {

@@ -1,12 +1,11 @@
-import { isOlderVersion, shortens, turnsOff } from '../shared/changes';
-import { DROPPED_DATABASES_AND_USERS } from '../shared/databases';
-import { daysKept } from '../shared/periods';
-import { isSet } from '../shared/values';
+import { isRemoved, turnsOff, turnsOn } from '../shared/changes';
+import { DROPPED_USERS } from '../shared/databases';
 import { ValueRisk } from '../../kind-description';
 
-/** The changes to a Postgres that destroy something or cannot be applied. */
+/** What the chart's hook drops, and what the operator passes over. Mirrors packages/apps/postgres/templates/init-script.yaml. */
 export const risks: readonly ValueRisk[] = [
-  ...DROPPED_DATABASES_AND_USERS,
+  { paths: ['databases.*'], when: isRemoved, kind: 'drop', outcome: 'The database is dropped, with its data.' },
+  DROPPED_USERS,
   {
     paths: ['bootstrap.enabled'],
     when: turnsOff,
@@ -15,16 +14,10 @@ export const risks: readonly ValueRisk[] = [
       'The chart then drops each database and user that the backed-up application declared, unless these values declare it too.',
   },
   {
-    paths: ['backup.retentionPolicy'],
-    while: (values) => isSet(values, 'backup.enabled') && !isSet(values, 'backup.useSystemBucket'),
-    when: shortens(daysKept),
-    kind: 'drop',
-    outcome: 'The older backups are deleted.',
-  },
-  {
-    paths: ['version'],
-    when: isOlderVersion,
-    kind: 'downgrade',
-    outcome: 'An older PostgreSQL cannot read the data.',
+    paths: ['bootstrap.enabled'],
+    when: turnsOn,
+    kind: 'immutable',
+    outcome:
+      'A backup is restored only when a cluster is created, so this one keeps its data, and the chart stops managing its databases and users.',
   },
 ];

@@ -1,6 +1,6 @@
 import { hostAt } from '../shared/values';
 import { doubts, refusals } from './refusals';
-import { risks, withInheritedVolumes } from './risks';
+import { risks } from './risks';
 import { systemRelease } from '../shared/names';
 import { KindDescription } from '../../kind-description';
 
@@ -14,8 +14,7 @@ export const description: KindDescription = {
   doubts,
   publishedHosts: (values) =>
     values.topology === 'Client' ? [] : [...hostAt(values, 'host'), ...hostAt(values, 'filer.grpcHost')],
-  risks,
-  normalizeForRisks: withInheritedVolumes,
+  ...risks,
 
   outputs: {
     publicHost: {

@@ -15,24 +15,12 @@ export const turnsOn = (before: unknown, after: unknown) => turnsOff(after, befo
 /** A switch changes in either direction. */
 export const toggles = (before: unknown, after: unknown) => Boolean(before) !== Boolean(after);
 
-/** A number becomes smaller. */
-export const falls = (before: unknown, after: unknown) => Number(after) < Number(before);
-
 /** A period becomes shorter, or `read` returns NaN for one side, so that it may have. */
 export const shortens = (read: (value: unknown) => number) => (before: unknown, after: unknown) =>
   !(read(after) >= read(before));
 
 /** A template prints the value differently. Even `20480Mi` for `20Gi` counts, for objects named by a hash of their text. */
 export const printsDifferently = (before: unknown, after: unknown) => !sameJson(spelling(before), spelling(after));
-
-/**
- * The major or minor version falls. Patch releases of one version share a data format, so they are not compared. Nor is
- * a missing version, from a chart that offered no choice.
- */
-export function isOlderVersion(before: unknown, after: unknown): boolean {
-  const [old, now] = [before, after].map((version) => /^v?(\d+(?:\.\d+)?)/.exec(String(version))?.[1]);
-  return old !== undefined && now !== undefined && now.localeCompare(old, 'en', { numeric: true }) < 0;
-}
 
 /** A value as a template prints it: an empty value prints the same as a missing one. */
 function spelling(value: unknown): unknown {

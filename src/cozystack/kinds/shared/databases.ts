@@ -19,11 +19,13 @@ export function* databasesWithoutRoles(values: JsonMap): Iterable<Refusal> {
   }
 }
 
-/** The chart drops the databases and the users that leave its values. */
-export const DROPPED_DATABASES_AND_USERS: readonly ValueRisk[] = [
-  { paths: ['databases.*'], when: isRemoved, kind: 'drop', outcome: 'The database is dropped, with its data.' },
-  { paths: ['users.*'], when: isRemoved, kind: 'drop', outcome: 'The role is dropped.' },
-];
+/** The users that leave the values are dropped. They hold no data, but what they own and may do goes with them. */
+export const DROPPED_USERS: ValueRisk = {
+  paths: ['users.*'],
+  when: isRemoved,
+  kind: 'drop',
+  outcome: 'The role is dropped.',
+};
 
 /**
  * The users that the databases or virtual hosts under a key give a role, and that `users` does not declare. It is only

@@ -1,10 +1,6 @@
-import { isCiphertext } from '../../../core/ciphertext';
 import { JsonMap, Path, unlessEmpty, valueAt } from '../../../core/json';
 
-/** Whether Flux substitutes or decrypts a text, so that the chart sees a different one. */
-export function isFilledInLater(text: string): boolean {
-  return text.includes('${') || isCiphertext(text);
-}
+export { isFilledInLater } from '../../../core/ciphertext';
 
 /** Whether a template's `if` is true for a key such as `backup.enabled`. An empty map or list is false. */
 export function isSet(values: JsonMap, key: string): boolean {

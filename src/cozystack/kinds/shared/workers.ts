@@ -4,6 +4,7 @@ import { isFilledInLater } from './values';
 import { capacityRefusals, kubeletRefusals } from './kubelet';
 import { machineObject, MachineSize, sizeOfInstanceType } from './machine-types';
 import { faultsOfRefusals, shaped } from './refusals';
+import { printsDifferently } from './changes';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { ChartObject, Refusal, ValueRisk } from '../../kind-description';
 import { Fault } from '../../../core/diagnostic';
@@ -11,21 +12,22 @@ import { formatPath, JsonMap, listAt, mapAt, Path, valueAt } from '../../../core
 
 // The workers of a guest cluster. A node group of a Kubernetes and a KubernetesNodes have the same settings.
 
-/** The settings of one group of workers that are printed into its machine template. */
-export const MACHINE_SETTINGS = ['diskSize', 'gpus', 'instanceType', 'resources', 'roles', 'storageClass'];
-
-/** The settings that choose the workers' image, which is in the machine template too. */
-export const MACHINE_IMAGE = ['talos.imageFactoryURL', 'talos.schematicID', 'talos.version'];
-
 /** The outcome of any change to a machine template. */
 export const NEW_WORKERS = 'That makes a new machine template, so the workers are replaced and lose their local disks.';
 
-/** A change of the Kubernetes version. */
-export const NEW_VERSION: ValueRisk = {
-  paths: ['version'],
-  kind: 'replace',
-  outcome: 'Workers are not upgraded in place: they are replaced, and lose their local disks.',
-};
+/**
+ * A change to a group's machine template, for the settings that are reported as a whole. A smaller disk or another
+ * class is no fault of a volume here: it is a new machine like any other.
+ * @param prefix the path of the group
+ */
+export function newMachineTemplate(prefix = ''): ValueRisk {
+  return {
+    paths: ['diskSize', 'gpus', 'resources', 'roles', 'storageClass'].map((key) => prefix + key),
+    when: printsDifferently,
+    kind: 'replace',
+    outcome: NEW_WORKERS,
+  };
+}
 
 /** The settings of one group of workers on which the charts fail. */
 export function* workerRefusals(values: JsonMap, at: Path): Iterable<Refusal> {

@@ -2,11 +2,9 @@ import { chartObject } from '../shared/chart-objects';
 import { addresses, ADDRESS, commaSeparated, RANGE } from '../shared/addresses';
 import { references } from './references';
 import { vpcIdOf } from './subnets';
-import { isRemoved } from '../shared/changes';
 import { entries, named } from '../shared/names';
 import { describeApplication } from '../../applications';
 import { KindDescription } from '../../kind-description';
-import { sameRange } from '../../../core/address-range';
 import { isMap, listAt } from '../../../core/json';
 
 /** Mirrors packages/apps/vpc. */
@@ -34,18 +32,12 @@ export const description: KindDescription = {
     ),
   references,
   retiredKeys: [{ path: /^subnets$/, when: isMap, advice: 'It is a list now: give each subnet a name.' }],
-  risks: [
+  riskWordings: [
     {
       paths: ['subnets.*'],
-      when: isRemoved,
+      derived: 'drop',
       kind: 'delete',
       outcome: 'The subnet is deleted. A renamed subnet gets a new ID, and its machines still name the old one.',
-    },
-    {
-      paths: ['subnets.*.cidr'],
-      when: (before, after) => !sameRange(before, after),
-      kind: 'address-range',
-      outcome: 'The machines in the subnet keep addresses from the old range.',
     },
   ],
   constructFields: { 'peers.*': 'VirtualPrivateCloud' },

@@ -1,0 +1,48 @@
+import { isJudged } from './effects';
+import { Difference, differsInEffect, partsOf } from './values';
+import { namesField } from '../../catalog/directions';
+import { KindEffects } from '../../catalog/effects';
+import { effectsOf } from '../../catalog/effects-of-kind';
+import { unique } from '../../core/collections';
+import { sameJson } from '../../core/json';
+import { listed } from '../../core/wording';
+import { describeKind } from '../../cozystack/describe-kind';
+import { valuesOf } from '../effective';
+import { Transition } from '../transition';
+
+/** Names the changed values of applications of which nothing but the names of their fields was judged. */
+export function unjudgedValues({ outcomes, after: cluster }: Transition): string[] {
+  const [kinds, fields] = [new Set<string>(), new Set<string>()];
+  for (const { before, after } of outcomes.values()) {
+    const kind = after?.kind;
+    if (!kind || !before?.application || sameJson(before.application.values, after.application?.values)) continue;
+    const root = { path: [], before: valuesOf(before), after: valuesOf(after), schema: kind.schema };
+    if (!differsInEffect(root)) continue;
+    const effects = effectsOf(kind, cluster.catalog);
+    if (!effects) kinds.add(kind.kind);
+    const ruled = (describeKind(kind.kind).risks ?? []).flatMap(({ paths }) => paths);
+    for (const field of effects ? unjudgedIn(root, [], effects, ruled) : []) fields.add(`${kind.kind}'s ${field}`);
+  }
+  const onlyNames = 'Only sizes and storage classes are recognised there, by their names.';
+  return [
+    kinds.size > 0 &&
+      `The catalog does not say what the values of ${listed([...kinds].sort(), 5)} do to the rendered objects, so a destructive change may be missed. Add --render, or run cozy8s import with Helm and the charts at hand.`,
+    fields.size > 0 && `What a change of ${listed([...fields].sort(), 5)} does is not judged. ${onlyNames}`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** The fields, as the schema names them. A key that a user chose is `*`, so none is shown. */
+function unjudgedIn(difference: Difference, steps: string[], effects: KindEffects, ruled: readonly string[]): string[] {
+  const { path, schema } = difference;
+  if (!differsInEffect(difference) || ruled.some((pattern) => namesField(pattern, path))) return [];
+  const parts = partsOf(difference, true);
+  if (schema?.properties) {
+    const stepOf = ({ path: at }: Difference) =>
+      at.slice(-1).map((key) => (key in (schema.properties ?? {}) ? key : '*'));
+    return unique(parts.flatMap((part) => unjudgedIn(part, [...steps, ...stepOf(part)], effects, ruled)));
+  }
+  const hasEntries = Boolean(schema?.items ?? schema?.entries);
+  if (!isJudged(effects, path) && !(hasEntries && isJudged(effects, [...path, '*']))) return [steps.join('.')];
+  const staying = parts.filter(({ before, after }) => before !== undefined && after !== undefined);
+  return unique(staying.flatMap((part) => unjudgedIn(part, [...steps, '*'], effects, ruled)));
+}
