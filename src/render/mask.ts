@@ -20,8 +20,8 @@ export function maskGenerated(first: readonly ReleaseOutcome[], second: readonly
     const sample = samples.get(releaseKey(outcome));
     if (outcome.status !== 'rendered' || sample?.renderId === outcome.renderId) return outcome;
     if (sample?.status !== 'rendered') {
-      const cause = sample?.reason ?? 'nothing creates the release then';
-      const reason = `its generated values cannot be masked, as a second render at a later date gives nothing: ${cause}`;
+      const cause = sample?.reason ?? 'nothing creates the release in that render';
+      const reason = `its generated values, such as passwords, cannot be masked, because the second render that finds them gave no result: ${cause}`;
       return { ...outcome, status: 'blocked', reason, objects: [] };
     }
     const byId = new Map(sample.objects.map((object) => [idOf(object), object]));

@@ -82,7 +82,7 @@ export function unavailable(source: Identity, error: unknown): DiagnosticError {
     code: 'source-unavailable',
     object: source,
     message: withoutCredentials(`${describe(source)} cannot be fetched: ${cause.message}`),
-    next: `${cause.next} Where you have its files, give --source ${flagFor(source)}.`.trim(),
+    next: `${cause.next} If you have the source's files on disk, give --source ${flagFor(source)}.`.trim(),
   });
 }
 
@@ -92,7 +92,7 @@ function flagFor(source: Identity): string {
 
 function newest(versions: readonly string[], range: string): string {
   const version = newestInRange(versions, range);
-  if (version === undefined) throw new Error(`no tag fits ${range}`);
+  if (version === undefined) throw new Error(`no tag matches the range ${range}`);
   return version;
 }
 

@@ -60,7 +60,7 @@ function advice(key: string, defaults: JsonMap, { subcharts }: ValueUsage, path:
   const guess = nearest(key, [...Object.keys(defaults), ...inner.map(([name]) => name)]);
   return guess
     ? `Did you mean ${formatPath([...path, guess])}?`
-    : 'Helm would ignore it. Check its name and its nesting.';
+    : 'Helm would ignore this value. Check its name and its nesting.';
 }
 
 function valueUsageOf(files: FileMap, parent?: ValueUsage): ValueUsage {

@@ -130,7 +130,7 @@ describe('what is adopted', () => {
     ],
   ])('a Kustomization that applies %s today is named', async (_, dump) => {
     const { stderr, objects } = await adopted(dump());
-    expect(stderr).toMatch(/Kustomization flux-system\/apps already applies \w\+ tenant-acme\/.*orders/);
+    expect(stderr).toMatch(/Kustomization flux-system\/apps already applies \w+ tenant-acme\/.*orders/);
     expect(find(objects, 'Postgres', 'orders').metadata.labels).toEqual({ team: 'shop' });
   });
 

@@ -38,7 +38,7 @@ test('other values are found, with the likely spelling or place', () => {
     'metrics.enable: Did you mean metrics.enabled?',
     'auth: Its subchart has such a value: write cache.auth.',
     'cache.auht: Did you mean cache.auth?',
-    expect.stringMatching(/^plainText: Helm would ignore it/),
+    expect.stringMatching(/^plainText: Helm would ignore this value/),
     expect.stringMatching(/^inComment: /),
   ]);
 });

@@ -15,7 +15,7 @@ interface Flags extends InputFlags, RenderInputOptions {
 export function renderCommand(program: Command, invocation: Invocation): void {
   withRenderOptions(withInputOptions(program.command('render')))
     .description('run Helm on every release, for review; never apply the result')
-    .option('-o, --output <dir>', 'the folder to write, apart from the stages')
+    .option('-o, --output <dir>', 'the folder to write; keep it outside the output of synth')
     .addOption(new Option('--stdout', 'print every object').conflicts('output'))
     .addHelpText(
       'after',

@@ -52,7 +52,7 @@ function refuseRounding({ manifest, template }: ChartObject): void {
     if (!Number.isInteger(value) || Number.isSafeInteger(value)) return;
     throw new DiagnosticError({
       code: 'unsafe-number',
-      message: `${describe(manifest)} from ${template} has a number at ${formatPath(path)} that cannot be carried exactly`,
+      message: `${describe(manifest)} from ${template} has a number at ${formatPath(path)} that cozy8s cannot represent exactly`,
       next: 'Give the chart a value below 2^53, or install it as a HelmRelease.',
     });
   });

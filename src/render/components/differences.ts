@@ -16,6 +16,10 @@ export function addedObjects(first: ComponentPlan, second: ComponentPlan): Fault
   if (after <= before) return [];
   const message = `the number of the chart's objects changes from one run to the next, from ${before} to ${after}`;
   return [
-    { code: 'unstable-output', message, next: 'Set the value that decides it, or name the objects under exclude.' },
+    {
+      code: 'unstable-output',
+      message,
+      next: 'Set the chart value that decides the number, or name the objects under exclude.',
+    },
   ];
 }

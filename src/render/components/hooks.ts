@@ -110,16 +110,16 @@ function faultsOf(object: Manifest): Fault[] {
   const subject = `${describe(object)} is a Helm hook (${events.join(', ')})`;
   const phases = (['pre', 'post'] as const).filter((phase) => runsIn(phase, object));
   if (phases.length === 0) {
-    const message = `${subject} and is left out: Flux has no such moment`;
+    const message = `${subject} and is left out, because a Flux Kustomization has no such event`;
     return [
       {
         code: 'chart-hook-dropped',
         message,
-        next: 'Do its work by hand when the time comes, and name it under exclude.',
+        next: "Do the hook's work by hand when it is needed, and list the hook under exclude.",
       },
     ];
   }
-  const next = 'Name it under exclude, or install this chart as a HelmRelease.';
+  const next = 'List the hook under exclude, or install this chart as a HelmRelease.';
   if (isType(object, POD))
     return [{ code: 'chart-hook', message: `${subject}, and Flux cannot wait for a Pod to succeed`, next }];
   if (isJob(object) && phases.some((phase) => !events.includes(`${phase}-install`)))
@@ -127,6 +127,12 @@ function faultsOf(object: Manifest): Fault[] {
       { code: 'chart-hook', message: `${subject} for upgrades, and Flux would run it on the first install too`, next },
     ];
   if (!isJob(object) || !events.some((event) => event.endsWith('-delete'))) return [];
-  const message = `${subject} and will not run on a deletion: Flux has no such moment`;
-  return [{ code: 'chart-hook-dropped', message, next: 'Do that work by hand when the time comes, and waive this.' }];
+  const message = `${subject} and will not run on a deletion, because a Flux Kustomization has no such event`;
+  return [
+    {
+      code: 'chart-hook-dropped',
+      message,
+      next: "Do the hook's work by hand when you delete the component, and waive chart-hook-dropped.",
+    },
+  ];
 }

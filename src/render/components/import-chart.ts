@@ -67,7 +67,7 @@ function locate(chart: string, options: ImportChartOptions): { file: string; sou
   if (tag && version === undefined) return locate(untagged, { ...options, version: versionOfTag(tag) });
   if (tag) {
     const message = `${show(chart)} has a tag, and the version ${show(version)} is given too`;
-    throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Leave one of them out.' });
+    throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Leave out either the tag or the version.' });
   }
   const remote =
     repo === undefined ? (isOciUrl(chart) ? splitChartUrl(chart) : undefined) : { repository: repo, name: chart };
@@ -85,7 +85,7 @@ function locate(chart: string, options: ImportChartOptions): { file: string; sou
     code: 'invalid-chart',
     message: existsSync(chart)
       ? `${show(chart)} is on disk, so it has no versions to choose from`
-      : `${show(chart)} is no file, no folder and no oci:// URL`,
+      : `${show(chart)} is not a file, a folder or an oci:// URL`,
     next: existsSync(chart)
       ? 'Leave the version out.'
       : "For a chart in a Helm repository, give its name, and the repository's URL with --repo.",

@@ -69,7 +69,11 @@ export function nothingSelected(selector: Selector, objects: readonly ChartObjec
   return {
     code: 'no-such-chart-object',
     message: `the chart renders nothing that matches ${JSON.stringify(selector)}`,
-    next: didYouMean(wanted, unique(known), 'Check it against the output of helm template.'),
+    next: didYouMean(
+      wanted,
+      unique(known),
+      'Check the kind, the name and the template against the output of helm template.',
+    ),
   };
 }
 

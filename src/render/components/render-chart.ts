@@ -83,7 +83,7 @@ function lookupFaults(result: RunResult | undefined): Fault[] {
     {
       code: 'chart-lookup',
       message: `${caller} calls lookup, which finds nothing without a cluster, so the output is always that of a first install`,
-      next: 'Set the value that makes the lookup unnecessary, or review the output and waive this.',
+      next: 'Set the value that makes the lookup unnecessary, or review the output and waive this finding.',
     },
   ];
 }

@@ -28,7 +28,7 @@ export function settingFaults(
     refuse(
       'invalid-stage',
       `${name} is the name of a built-in stage`,
-      'Choose another name, and give this one as releaseName.',
+      'Choose another name, and set releaseName to the present name.',
     );
   if (releaseName !== name && !fits(releaseName, isDnsSubdomain))
     refuse('invalid-name', `the release has the name ${show(releaseName)}`, rule(MAX_RELEASE_NAME_LENGTH));
@@ -44,7 +44,7 @@ export function settingFaults(
     refuse(
       'invalid-value',
       'an entry of exclude is empty, and would match everything',
-      'Give it a kind, a name or a template.',
+      'Give the entry a kind, a name or a template.',
     );
   if (hooks === 'stage' && !isStaged)
     refuse('chart-hook', 'HookPolicy.STAGE needs stages, and a plain App has none', 'Use a StagedApp.');

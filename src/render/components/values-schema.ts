@@ -43,7 +43,7 @@ function parsed<T>(file: string, parse: () => T): T {
     return parse();
   } catch (error) {
     const message = `the chart's ${file} cannot be read: ${messageOf(error)}`;
-    throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Correct it: Helm refuses it too.' });
+    throw new DiagnosticError({ code: 'invalid-chart', message, next: 'Correct the file: Helm refuses it too.' });
   }
 }
 

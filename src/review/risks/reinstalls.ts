@@ -13,7 +13,7 @@ export function reinstallHazards(before: Item, after: Item, transition: Transiti
   if (before.origin && before.origin.package !== after.origin?.package) {
     const heir = after.origin ? `the Package ${after.origin.package}` : 'the manifests';
     return uninstall(
-      `It passes from the Package ${before.origin.package} to ${heir}. The old owner uninstalls it on letting go, unless the new one has taken it over by then.`,
+      `The release passes from the Package ${before.origin.package} to ${heir}. The old owner uninstalls the release when it gives it up, unless the new owner has taken it over by then.`,
     );
   }
   const [old, now] = [releaseTarget(before, transition.before), releaseTarget(after, transition.after)];
@@ -26,7 +26,7 @@ export function reinstallHazards(before: Item, after: Item, transition: Transiti
   const [from, to] = [before.object, after.object].map(chartOrigin);
   if (!from || !to || from === to) return [];
   return uninstall(
-    `Its chart changes from ${from} to ${to}, and the manifests do not tell whether those have the same name. If not, Flux uninstalls the release and installs a new one.`,
+    `Its chart changes from ${from} to ${to}, and the manifests do not show whether the two charts have the same name. If the names differ, Flux uninstalls the release and installs a new one.`,
   );
 }
 

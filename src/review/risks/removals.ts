@@ -29,7 +29,7 @@ export function removalHazards(outcome: Outcome, transition: Transition): Hazard
   if (!loss) return [];
   const why =
     cause === 'container-deleted'
-      ? `It goes with ${outcome.container}, whether or not it is retained.`
+      ? `It is deleted together with ${outcome.container}, whether or not it is retained.`
       : cause === 'left-chart' && !item.declared
         ? 'The platform chart no longer renders it, so Helm deletes it.'
         : PRUNED;

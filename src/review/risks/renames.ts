@@ -70,7 +70,7 @@ export function likelyRenames({ outcomes }: Transition): Map<Item, Item> {
 
 /** A rename that leaves the old object running. One that deletes it is destructive anyway. */
 export function renameHazard(successor: Item): Hazard {
-  const message = `It looks renamed or moved to ${describe(subjectOf(successor))}. That one starts empty, and the data stays with the old one, which keeps running.`;
+  const message = `It looks renamed or moved to ${describe(subjectOf(successor))}. The new object starts empty. The data stays with the old object, which keeps running.`;
   return { kind: 'rename', message };
 }
 

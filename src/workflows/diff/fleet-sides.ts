@@ -43,7 +43,7 @@ export function loadFleetSides(before: DiffSide, after: DiffSide, options: SideO
   const [[name, only] = [], second] = (older ?? newer ?? NO_CLUSTERS).chosen;
   if (!name || !only || second) {
     const message = 'one side is a fleet and the other is not, so only one cluster can be compared';
-    throw new DiagnosticError({ code: 'cluster-needed', message, next: 'Pick one with --cluster.' });
+    throw new DiagnosticError({ code: 'cluster-needed', message, next: 'Pick the cluster with --cluster.' });
   }
   if (newer) refuseErrors([only]);
   const inputs = [

@@ -130,7 +130,7 @@ function overruledFlags(
 ): Diagnostic[] {
   const overruled = (flag: string, named: string | undefined, { version }: CatalogData): Diagnostic[] => {
     if (named === undefined || loadCatalog(named).version === version) return [];
-    const message = `${flag} ${named} has no effect, because that side is for Cozystack ${version}`;
+    const message = `${flag} ${named} has no effect, because that side of the comparison was synthesized for Cozystack ${version}`;
     return [{ code: 'no-effect', message, next: 'To review an upgrade, synthesize the input for the new release.' }];
   };
   return [...overruled('--base-cozystack', baseCozystack, before), ...overruled('--cozystack', cozystack, after)];
@@ -202,8 +202,12 @@ function fromDump(input: Input, other: Parameters<typeof liveSide>[1], warnings:
   const dump = input.objects.filter(({ served }) => served !== 'deleting').map(({ manifest }) => manifest);
   const { objects, catalog, uncompared } = liveSide(dump, other);
   if (uncompared.length > 0) {
-    const message = `the dump cannot tell of ${counted(uncompared.length, 'object')}: ${listed(uncompared.map(describe), 3)}`;
-    warnings.push({ code: 'not-compared', message, next: 'Compare two sets of manifests to see changes to those.' });
+    const message = `${counted(uncompared.length, 'object')} could not be compared, because the dump does not seem to include that kind of object: ${listed(uncompared.map(describe), 3)}`;
+    warnings.push({
+      code: 'not-compared',
+      message,
+      next: 'To see changes to these objects, compare two sets of manifests.',
+    });
   }
   // Nothing prunes what was made by hand. What Flux applied goes unless it is retained.
   const prunable = new Set(

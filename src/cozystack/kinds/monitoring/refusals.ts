@@ -9,7 +9,7 @@ import { Schema, schemaAt } from '../../../core/schema';
 export function* refusals(values: JsonMap, { schema }: { schema: Schema }): Iterable<Refusal> {
   // Older charts accept an empty list. The release that added this guard also added oidc, which the schema shows.
   if (schemaAt(schema, ['oidc']) && !isSet(values, 'logsStorages'))
-    yield [['logsStorages'], 'has no logsStorages', 'List one, or leave the key out.'];
+    yield [['logsStorages'], 'has no logsStorages', 'List at least one log storage, or leave the key out.'];
   if (valueAt(values, ['alerta', 'storage']) === '') yield* required(values, ['alerta.storage']);
   yield* customOidc(values);
   yield* exclusive(values, 'oidc.users', 'oidc.customConfig.secretRef.name');

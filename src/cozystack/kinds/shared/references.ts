@@ -29,14 +29,14 @@ export function* neighbour(
   if (typeof name !== 'string' || name === '') return;
   const all = declared.named(kind, namespace);
   if (all.get(name) === from.application)
-    yield referenceFault('wrong-reference', from, path, 'names itself', 'Name another one.');
+    yield referenceFault('wrong-reference', from, path, 'names itself', `Name another ${kind}.`);
   if (all.has(name)) return;
   const guess = likelyApplication(name, kind, all, declared.cluster, from.application);
   const elsewhere = declared.namespacesOf(kind, name);
   if (!guess && elsewhere.length === 0) return;
   const next = guess
     ? `Did you mean ${guess}?`
-    : `The one in ${elsewhere[0]} cannot be used from another namespace. Declare one in this namespace.`;
+    : `The ${kind} of that name in ${elsewhere[0]} cannot be used from another namespace. Declare a ${kind} in this namespace.`;
   yield referenceFault(
     'doubtful-reference',
     from,

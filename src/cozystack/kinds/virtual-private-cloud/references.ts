@@ -21,7 +21,7 @@ function* peer(from: CheckedApplication, path: Path, declared: DeclaredApplicati
     'one-sided-peering',
     from,
     path,
-    `is ${tenantNamespace}/${vpcName}, which does not list it in turn`,
+    `is ${tenantNamespace}/${vpcName}, which does not list this VPC among its own peers`,
     next,
   );
 }

@@ -39,7 +39,7 @@ function* network(from: CheckedApplication, path: Path, declared: DeclaredApplic
       from,
       path,
       `is a subnet in ${home}`,
-      `Use a VPC in ${namespace}, and peer the two.`,
+      `Use a VPC in ${namespace}, and peer the two VPCs.`,
     );
   } else if (meant) {
     yield referenceFault(
@@ -47,14 +47,14 @@ function* network(from: CheckedApplication, path: Path, declared: DeclaredApplic
       from,
       path,
       `is ${name}, the name of a subnet`,
-      `Give its ID, ${meant.id}.`,
+      `Give the subnet's ID instead: ${meant.id}.`,
     );
   } else if (guess) {
     yield referenceFault(
       'doubtful-reference',
       from,
       path,
-      `is ${name}, which no declared VPC has`,
+      `is ${name}, which is not the ID of a subnet in any declared VPC`,
       `Did you mean ${guess}?`,
     );
   }
