@@ -237,6 +237,7 @@ const CASES: RuleCase[] = [
     'retired-setting',
     'happens anyway',
   ],
+  ["a tenant's retired isolation", [tenant('acme', { isolated: true })], 'retired-setting', 'Every tenant is isolated'],
   ['a retired key that is not obeyed', app('VMInstance', { running: false }), 'unknown-key', 'runStrategy'],
   [
     "etcd's retired backup, switched off",

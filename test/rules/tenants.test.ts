@@ -44,7 +44,18 @@ const CASES: RuleCase[] = [
     'database-without-roles',
     'shop',
   ],
-  ['a setting with nothing after its name', [application('Postgres', 'p', { size: null })], 'empty-entry', '10Gi'],
+  [
+    'a setting with nothing after its name',
+    [application('Postgres', 'p', { replicas: null })],
+    'empty-entry',
+    'default 2',
+  ],
+  [
+    'a needed setting with nothing after it',
+    [application('Postgres', 'p', { size: null })],
+    'refused-by-chart',
+    '10Gi',
+  ],
   [
     'a namespace that no tenant can have',
     [application('Redis', 'r', {}, 'tenant-root-shop')],

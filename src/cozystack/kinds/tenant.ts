@@ -43,6 +43,9 @@ export const description: KindDescription = {
       yield [['resourceQuotas', key], problem, 'Name the resource alone, such as nvidia.com/gpu.', 'no-effect'];
     }
   },
+  retiredKeys: [
+    { path: /^isolated$/, isHarmless: (isolated) => isolated === true, advice: 'Every tenant is isolated now.' },
+  ],
   chartObjects: (values) => [resourceQuota(values)],
   riskWordings: [
     {
