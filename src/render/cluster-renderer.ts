@@ -433,7 +433,8 @@ export class ClusterRenderer {
     const known = apiVersionsOf(this.settings.served.get(task.target) ?? []);
     for (const name of askedApiVersions(chart).filter((each) => !known.has(each) && each.includes('.'))) {
       const need = { cluster: task.target, kind: Kinds.CustomResourceDefinition.kind, group: name.split('/')[0] };
-      await this.demand([need], task, (other) => !(hasKnownComponent(name) && isOfPlatform(other, catalog)));
+      const isKnown = hasKnownComponent(name);
+      await this.demand([need], task, (other) => !(isKnown && isOfPlatform(other, catalog)));
     }
   }
 
