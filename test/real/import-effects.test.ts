@@ -96,7 +96,7 @@ describe('a third-party kind whose chart is at hand', () => {
     [{}, { servers: 1 }, ['shrink servers']],
     [{}, { servers: 3 }, []],
     [{ persistent: false }, { persistent: false, servers: 1 }, []],
-    [{}, { persistent: false }, ['immutable persistent']],
+    [{}, { persistent: false }, ['shrink persistent']],
     [{ spaces: { a: {} } }, { spaces: { b: {} } }, ['drop spaces.a']],
     [{ spaces: { a: {} } }, { spaces: { a: {} }, capacity: '4Gi' }, ['shrink spaces.a.capacity']],
     [{ spaces: { a: { capacity: '9Gi' } } }, { spaces: { a: {} } }, ['shrink spaces.a.capacity']],
