@@ -111,7 +111,7 @@ const CASES: RuleCase[] = [
     `six fields for ${kind}`,
     app(kind, backup('0 30 4 * * *', KEYS)),
     'object-refused',
-    'Give five fields',
+    'five fields',
   ]),
   ['a schedule without a store', app('Postgres', backup('0 30 4 * * *')), 'doubtful-value', 'no store'],
 

@@ -1,7 +1,8 @@
+import { isFilledInLater } from '../../core/ciphertext';
 import { valueAt } from '../../core/json';
 import { S3_KEYS } from './shared/backups';
 import { required, shaped } from './shared/refusals';
-import { isFilledInLater, isSet } from './shared/values';
+import { isSet } from './shared/values';
 import { KindDescription } from '../kind-description';
 
 /** Mirrors packages/extra/etcd. */

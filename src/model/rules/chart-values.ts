@@ -1,3 +1,4 @@
+import { faultsOfRefusals } from '../../cozystack/refusal-faults';
 import { unitFaults } from './quantities';
 import { refusalFaults } from './refused-objects';
 import { ApplicationKind } from '../../catalog/types';
@@ -6,7 +7,6 @@ import { formatPath, JsonMap, Path, valueAt } from '../../core/json';
 import { Application, describeApplication } from '../../cozystack/applications';
 import { describeKind } from '../../cozystack/describe-kind';
 import { ChartObject } from '../../cozystack/kind-description';
-import { faultsOfRefusals } from '../../cozystack/kinds/shared/refusals';
 
 /** What is wrong with values that fit their schema: the chart fails on them, or what it makes of them does not work. */
 export function chartValueFaults(application: Application, kind: ApplicationKind, values: JsonMap): Fault[] {

@@ -1,9 +1,9 @@
+import { isFilledInLater } from '../../core/ciphertext';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, JsonMap } from '../../core/json';
 import { Application, describeApplication } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { describeKind } from '../../cozystack/describe-kind';
-import { isFilledInLater } from '../../cozystack/kinds/shared/values';
 
 /** The release that brought the policy brought this cluster value too. */
 const MARKS_THE_POLICY = 'expose-ingress-admin';

@@ -1,3 +1,4 @@
+import { isFilledInLater } from '../../core/ciphertext';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, JsonMap, Path, valueAt, visit } from '../../core/json';
@@ -5,7 +6,6 @@ import { amountOf } from '../../core/quantity';
 import { schemaAt } from '../../core/schema';
 import { Application, describeApplication } from '../../cozystack/applications';
 import { describeKind } from '../../cozystack/describe-kind';
-import { isFilledInLater } from '../../cozystack/kinds/shared/values';
 
 // A schema takes any unit for any quantity, so `memory: 512m` fits it and means half a byte.
 

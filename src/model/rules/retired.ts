@@ -1,5 +1,5 @@
+import { RETIRED_PRESETS } from '../../cozystack/presets';
 import { RetiredKey } from '../../cozystack/kind-description';
-import { RETIRED_PRESETS } from '../../cozystack/kinds/shared/presets';
 import { ApplicationKind } from '../../catalog/types';
 import { Fault } from '../../core/diagnostic';
 import { formatPath, JsonMap, own, Path, valueAt, visit } from '../../core/json';

@@ -1,7 +1,7 @@
+import { memoryLimit } from '../../presets';
 import { formatPath, JsonMap, listAt, valueAt } from '../../../core/json';
 import { counted } from '../../../core/wording';
 import { Refusal } from '../../kind-description';
-import { memoryLimit } from '../shared/presets';
 
 /** Below this, the Java process of a broker or of ZooKeeper is likely to be killed as it starts. */
 const LEAST_MEBIBYTES = 512;

@@ -1,4 +1,4 @@
-import { faultsOfRefusals } from '../shared/refusals';
+import { faultsOfRefusals } from '../../refusal-faults';
 import { isSet } from '../shared/values';
 import { withDefaultNodeGroup } from '../kubernetes/node-groups';
 import { neighbour, referenceFault } from '../shared/references';

@@ -1,7 +1,7 @@
+import { memoryLimit } from '../../presets';
 import { JsonMap, mapAt } from '../../../core/json';
 import { ChartObject } from '../../kind-description';
 import { chartObject } from '../shared/chart-objects';
-import { memoryLimit } from '../shared/presets';
 import { isBlockedParameter, schedulesBackups } from './refusals';
 
 const API_VERSION = 'postgresql.cnpg.io/v1';

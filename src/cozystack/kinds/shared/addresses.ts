@@ -1,5 +1,5 @@
+import { isFilledInLater } from '../../../core/ciphertext';
 import { isIP } from 'node:net';
-import { isFilledInLater } from './values';
 import { formatPath, JsonMap, listAt, Path, valueAt } from '../../../core/json';
 import { show } from '../../../core/sensitive';
 import { Refusal } from '../../kind-description';

@@ -1,5 +1,5 @@
+import { isFilledInLater } from '../../../core/ciphertext';
 import { didYouMean } from '../../../core/suggest';
-import { isFilledInLater } from './values';
 import { roleHolders } from './names';
 import { isRemoved } from './changes';
 import { Refusal, ValueRisk } from '../../kind-description';

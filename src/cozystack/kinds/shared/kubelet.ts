@@ -1,6 +1,6 @@
+import { isFilledInLater } from '../../../core/ciphertext';
 import { MachineSize } from './machine-types';
 import { shaped } from './refusals';
-import { isFilledInLater } from './values';
 import { formatPath, JsonMap, mapAt, Path } from '../../../core/json';
 import { amountOf } from '../../../core/quantity';
 import { Refusal } from '../../kind-description';

@@ -1,4 +1,4 @@
-import { isFilledInLater } from './values';
+import { isFilledInLater } from '../../../core/ciphertext';
 import { DerivedName } from '../../kind-description';
 import { JsonMap, listAt, mapAt, Path, valueAt } from '../../../core/json';
 import { isDnsSubdomain } from '../../../core/names';

@@ -1,6 +1,5 @@
-import { Fault } from '../../../core/diagnostic';
-import { ApplicationIdentity, describeApplication } from '../../applications';
-import { isFilledInLater, isSet } from './values';
+import { isFilledInLater } from '../../../core/ciphertext';
+import { isSet } from './values';
 import { Refusal } from '../../kind-description';
 import { formatPath, JsonMap, Path, valueAt } from '../../../core/json';
 import { show } from '../../../core/sensitive';
@@ -22,15 +21,4 @@ export function* shaped(values: JsonMap, path: Path, pattern: RegExp, expected: 
   const value = valueAt(values, path);
   if (value === undefined || pattern.test(String(value)) || isFilledInLater(String(value))) return;
   yield [path, `has ${show(value, path)} for ${formatPath(path)}`, `It must be ${expected}.`];
-}
-
-/** Refusals as faults of the application's values. `usualCode` is for those that name no code. */
-export function faultsOfRefusals(
-  application: ApplicationIdentity,
-  refusals: Iterable<Refusal>,
-  usualCode: Fault['code'] = 'refused-by-chart',
-): Fault[] {
-  return Array.from(refusals, ([path, problem, next, code = usualCode]) => {
-    return { code, path, message: `${describeApplication(application)} ${problem}`, next };
-  });
 }

@@ -1,7 +1,5 @@
 import { JsonMap, Path, unlessEmpty, valueAt } from '../../../core/json';
 
-export { isFilledInLater } from '../../../core/ciphertext';
-
 /** Whether a template's `if` is true for a key such as `backup.enabled`. An empty map or list is false. */
 export function isSet(values: JsonMap, key: string): boolean {
   const value = valueAt(values, key.split('.'));

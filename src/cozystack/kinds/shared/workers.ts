@@ -1,9 +1,10 @@
+import { faultsOfRefusals } from '../../refusal-faults';
+import { isFilledInLater } from '../../../core/ciphertext';
 import { chartObject } from './chart-objects';
 import { Schema, schemaAt } from '../../../core/schema';
-import { isFilledInLater } from './values';
 import { capacityRefusals, kubeletRefusals } from './kubelet';
 import { machineObject, MachineSize, sizeOfInstanceType } from './machine-types';
-import { faultsOfRefusals, shaped } from './refusals';
+import { shaped } from './refusals';
 import { printsDifferently } from './changes';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { ChartObject, Refusal, ValueRisk } from '../../kind-description';

@@ -1,7 +1,8 @@
+import { isFilledInLater } from '../../../core/ciphertext';
 import { formatPath, JsonMap, listAt, valueAt } from '../../../core/json';
 import { ChartObject, Refusal } from '../../kind-description';
 import { chartObject, Field } from '../shared/chart-objects';
-import { isFilledInLater, isSet } from '../shared/values';
+import { isSet } from '../shared/values';
 
 const DOMAIN = ['spec', 'template', 'spec', 'domain'];
 const TOPOLOGY = ['cpu', 'sockets'];

@@ -1,5 +1,5 @@
-import { JsonMap, own, Path, valueAt } from '../../../core/json';
-import { amountOf } from '../../../core/quantity';
+import { JsonMap, own, Path, valueAt } from '../core/json';
+import { amountOf } from '../core/quantity';
 
 // Mirrors packages/library/cozy-lib/templates/_resourcepresets.tpl.
 
