@@ -1,5 +1,6 @@
 import { components } from './scenarios/components';
 import { bootstrapWithFlux, bootstrapWithoutRepository, commitPlatform } from './scenarios/installation';
+import { objectKinds } from './scenarios/object-kinds';
 import { predictions } from './scenarios/predictions';
 import { verdicts } from './scenarios/verdicts';
 import { TestFleet } from './support/fleet';
@@ -13,3 +14,4 @@ predictions(fleet);
 bootstrapWithoutRepository(fleet);
 verdicts(fleet);
 components(fleet);
+objectKinds(fleet);

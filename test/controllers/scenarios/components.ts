@@ -26,6 +26,11 @@ function chartWithHook(name: string, jobSpec: object): ChartSource {
   return ChartSource.fromPath(tempFolder({ 'Chart.yaml': chart, 'templates/objects.yaml': objects }));
 }
 
+/** The hook of a component. Its name ends in a hash. */
+async function hookOf(component: string): Promise<any> {
+  return (await list('jobs')).find((each) => each.metadata.name.startsWith(`${component}-`));
+}
+
 /** Delivers components from a folder of their own in the fleet's repository. */
 async function deliverComponents(fleet: TestFleet, folder: string, names: string[], jobSpec = {}): Promise<void> {
   const outdir = path.join(fleet.clone, folder);
@@ -47,7 +52,7 @@ export function components(fleet: TestFleet): void {
   describe('rendered components', () => {
     test('a failed install hook keeps its application from being installed, also after Flux retries', async () => {
       await deliverComponents(fleet, 'hooks', ['failing'], { activeDeadlineSeconds: 1 });
-      await eventually(async () => expect(conditionOf(await get('job', 'failing'), 'Failed')?.status).toBe('True'));
+      await eventually(async () => expect(conditionOf(await hookOf('failing'), 'Failed')?.status).toBe('True'));
       for (let retry = 0; retry < 3; retry++) {
         await reconcile('kustomization', 'hooks-failing-pre-1');
         await reconcile('kustomization', 'hooks-failing');
@@ -61,16 +66,16 @@ export function components(fleet: TestFleet): void {
       await kubectl(['create', 'serviceaccount', 'failing']);
       await eventually(async () => {
         // On a busy machine the new pod can miss the deadline of one second too.
-        if (conditionOf(await get('job', 'failing'), 'Failed')) await kubectl(['delete', 'job', 'failing']);
+        const hook = await hookOf('failing');
+        if (conditionOf(hook, 'Failed')) await kubectl(['delete', 'job', hook.metadata.name]);
         expect(await get('configmap', 'failing')).toBeDefined();
       });
     });
 
     test('five components that wait for their hooks do not stall the other stages', async () => {
       await deliverComponents(fleet, 'slow', WAITING);
-      const jobs = async () => (await list('jobs')).filter((each) => WAITING.includes(each.metadata.name));
-      await eventually(async () => expect(await jobs()).toHaveLength(WAITING.length));
-      const uids = (await jobs()).map((each) => each.metadata.uid);
+      const hookUids = () => Promise.all(WAITING.map(async (name) => (await hookOf(name)).metadata.uid));
+      const uids = await eventually(hookUids);
 
       fleet.declare({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'meanwhile', namespace: 'default' } });
       await fleet.sync();
@@ -80,7 +85,7 @@ export function components(fleet: TestFleet): void {
 
       for (const name of WAITING) await kubectl(['create', 'serviceaccount', name]);
       for (const name of WAITING) await eventually(async () => expect(await get('configmap', name)).toBeDefined());
-      expect((await jobs()).map((each) => each.metadata.uid)).toEqual(uids);
+      expect(await hookUids()).toEqual(uids);
     }, 1_800_000);
   });
 }

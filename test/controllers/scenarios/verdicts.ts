@@ -1,5 +1,5 @@
 import { application, pkg, tenant } from '../../support/objects';
-import { eventually, get, kubectl, list, unready } from '../support/cluster';
+import { eventually, get, kubectl } from '../support/cluster';
 import { TestFleet } from '../support/fleet';
 
 const DESTROY = { 'cozy8s/removal-policy': 'destroy' };
@@ -78,14 +78,6 @@ const changeOf = (review: any, { kind, metadata }: any) =>
   review.changes.find((each: any) => each.kind === kind && each.name === metadata.name);
 const uidOf = async (...names: Departure['live'][number]) => (await get(...names))?.metadata.uid;
 
-/** Commits the input, and waits until the cluster has taken it in. Returns what `diff` says of the commit. */
-async function deliver(fleet: TestFleet): Promise<any> {
-  await fleet.sync();
-  await fleet.applied();
-  await eventually(async () => expect(unready(await list('helmreleases'))).toEqual([]));
-  return fleet.review();
-}
-
 /** Each verdict of `diff`, against what the controllers then do. */
 export function verdicts(fleet: TestFleet): void {
   describe('the verdicts of diff', () => {
@@ -98,14 +90,14 @@ export function verdicts(fleet: TestFleet): void {
 
     beforeAll(async () => {
       fleet.declare(...DEPARTURES.map((each) => each.object), tenant('solo'), moved(), configMap('stays'));
-      await deliver(fleet);
+      await fleet.deliver();
       for (const names of [...DEPARTURES.flatMap((each) => each.live), ...redisObjects('moved', 'tenant-shop')]) {
         const uid = await eventually(async () => (await uidOf(...names)) ?? Promise.reject(new Error(`no ${names}`)));
         uids.set(names.join(), uid);
       }
       fleet.remove(...DEPARTURES.map((each) => each.object));
       fleet.declare(moved({ ...inStage('caches'), 'cozy8s/stage-after': 'tenant-shop' }), ingress({ replicas: 4 }));
-      review = await deliver(fleet);
+      review = await fleet.deliver();
     }, 1_800_000);
 
     test.each(DEPARTURES)('$verdict: $what', async ({ object, verdict, live }) => {
@@ -137,7 +129,7 @@ export function verdicts(fleet: TestFleet): void {
 
     test('empty values reset a module to its defaults', async () => {
       fleet.declare(ingress({}));
-      const { fields } = changeOf(await deliver(fleet), ingress({}));
+      const { fields } = changeOf(await fleet.deliver(), ingress({}));
       expect(fields).toEqual([{ path: 'spec.values.replicas', before: 4, after: 2 }]);
       expect(await ingressReplicas()).toBe(2);
     });
@@ -145,7 +137,7 @@ export function verdicts(fleet: TestFleet): void {
     test('a module whose values leave the input is orphaned, and keeps its last values', async () => {
       const ofRoot = application('Ingress', 'ingress', {}, 'tenant-root');
       fleet.remove(ofRoot);
-      expect(changeOf(await deliver(fleet), ofRoot).action).toBe('orphaned');
+      expect(changeOf(await fleet.deliver(), ofRoot).action).toBe('orphaned');
       expect((await get('deployment', 'root-ingress-controller', 'tenant-root')).spec.replicas).toBe(3);
     });
   });

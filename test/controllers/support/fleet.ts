@@ -80,6 +80,14 @@ export class TestFleet {
     await this.git('pull', 'origin', 'main');
   }
 
+  /** Commits the input, and waits until every stage and release has taken it in. Returns what `diff` says of it. */
+  public async deliver(): Promise<any> {
+    await this.sync();
+    await this.applied();
+    await eventually(async () => expect(unready(await list('helmreleases'))).toEqual([]));
+    return this.review();
+  }
+
   /** Runs `cozy8s bootstrap` on the fleet. */
   public async bootstrap(...flags: string[]): Promise<void> {
     await this.run(['bootstrap', '-f', this.file, '--yes', '--age-key-file', this.ageKey, '--timeout=50m', ...flags]);
