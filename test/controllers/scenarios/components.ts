@@ -51,7 +51,7 @@ async function deliverComponents(fleet: TestFleet, folder: string, names: string
 export function components(fleet: TestFleet): void {
   describe('rendered components', () => {
     test('a failed install hook keeps its application from being installed, also after Flux retries', async () => {
-      await deliverComponents(fleet, 'hooks', ['failing'], { activeDeadlineSeconds: 1 });
+      await deliverComponents(fleet, 'hooks', ['failing'], { activeDeadlineSeconds: 20 });
       await eventually(async () => expect(conditionOf(await hookOf('failing'), 'Failed')?.status).toBe('True'));
       for (let retry = 0; retry < 3; retry++) {
         await reconcile('kustomization', 'hooks-failing-pre-1');
@@ -65,7 +65,7 @@ export function components(fleet: TestFleet): void {
     test('the application is installed once the failed hook is deleted and succeeds', async () => {
       await kubectl(['create', 'serviceaccount', 'failing']);
       await eventually(async () => {
-        // On a busy machine the new pod can miss the deadline of one second too.
+        // On a busy machine the new pod can miss its deadline too.
         const hook = await hookOf('failing');
         if (conditionOf(hook, 'Failed')) await kubectl(['delete', 'job', hook.metadata.name]);
         expect(await get('configmap', 'failing')).toBeDefined();
