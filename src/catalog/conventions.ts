@@ -27,6 +27,9 @@ export const PACKAGES_SOURCE = 'cozystack-packages';
 /** The Secret from which releases read the cluster's values. */
 export const VALUES_SECRET = 'cozystack-values';
 
+/** The Secret that the platform makes of its registry mirrors. */
+export const MIRRORS_SECRET = 'patch-containerd';
+
 /** The ConfigMap that records which migrations have run. */
 export const VERSION_CONFIG_MAP = 'cozystack-version';
 

@@ -387,7 +387,7 @@ describe('adopt, synth and diff', () => {
       () => changed(shop, 'HelmRelease', 'tenant-acme', (release) => (release.spec.suspend = true)),
     ],
   ])('show no change for %s', async (_, dump) => {
-    expect(await compared(dump())).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^no change/i) });
+    expect(await compared(dump())).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^No changes\.$/m) });
   });
 
   test('show a later edit as drift', async () => {

@@ -4,7 +4,14 @@ import { PlatformSettings } from './settings';
 import { PackagesSource } from './source-ref';
 import { PlatformValues } from './values';
 import type { PackageSpec } from '../../../imports/cozystack.io';
-import { HELM_KEEP, Labels, PACKAGES_SOURCE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../../catalog/conventions';
+import {
+  HELM_KEEP,
+  Labels,
+  MIRRORS_SECRET,
+  PACKAGES_SOURCE,
+  SYSTEM_NAMESPACE,
+  VALUES_SECRET,
+} from '../../catalog/conventions';
 import { own, unlessEmpty } from '../../core/json';
 import { fluxSourceType, Kinds } from '../../core/kinds';
 import { manifest, Manifest } from '../../core/manifest';
@@ -32,7 +39,7 @@ export function chartObjects(settings: PlatformSettings, source: PackagesSource)
   ];
   if (unlessEmpty(registries.mirrors)) {
     objects.push(
-      manifest(Kinds.Secret, inSystem('patch-containerd'), { type: 'Opaque', stringData: hostsFiles(registries) }),
+      manifest(Kinds.Secret, inSystem(MIRRORS_SECRET), { type: 'Opaque', stringData: hostsFiles(registries) }),
     );
   }
   if (typeof constraints === 'object' ? unlessEmpty(constraints) : constraints) {

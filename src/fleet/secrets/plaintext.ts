@@ -1,4 +1,4 @@
-import { SYSTEM_NAMESPACE, VALUES_SECRET } from '../../catalog/conventions';
+import { MIRRORS_SECRET, SYSTEM_NAMESPACE, VALUES_SECRET } from '../../catalog/conventions';
 import { Finding } from '../../core/diagnostic';
 import { formatPath, mapAt, Path } from '../../core/json';
 import { Kinds } from '../../core/kinds';
@@ -9,7 +9,7 @@ import { holdsAnyOf } from '../../core/ciphertext';
 import { Cluster } from '../../cozystack/cluster';
 
 /** Secrets that the platform makes of its settings. They are judged by their content, like a ConfigMap. */
-const SETTINGS_SECRETS = [VALUES_SECRET, 'patch-containerd'];
+const SETTINGS_SECRETS = [VALUES_SECRET, MIRRORS_SECRET];
 
 /**
  * The credentials that a commit of these manifests would disclose. No finding shows one.

@@ -1,4 +1,5 @@
 import { objectRules } from './objects';
+import { MIRRORS_SECRET, SYSTEM_NAMESPACE } from '../../catalog/conventions';
 import { memoize } from '../../core/collections';
 import { Fault, Finding } from '../../core/diagnostic';
 import { valueAt } from '../../core/json';
@@ -20,7 +21,11 @@ const misnamed = memoize((cluster: Cluster) => {
 /** What the table of object kinds refuses in the user's own objects. */
 export function* refusedObjectRules(cluster: Cluster): Iterable<Finding> {
   for (const object of cluster.declared) {
+    // The platform's rules report a bad mirror at the value that the user wrote.
+    if (object.metadata.name === MIRRORS_SECRET && object.metadata.namespace === SYSTEM_NAMESPACE) continue;
     for (const fault of refusalFaults(object)) {
+      // Kustomize drops this key before the cluster sees it, which `merge-key` reports.
+      if (fault.path?.at(-1) === '<<') continue;
       if (fault.path?.join('.') === 'metadata.name' && misnamed(cluster).has(object)) continue;
       yield { ...fault, object, message: `${describe(object)}: ${fault.message}` };
     }
