@@ -11,7 +11,8 @@ beforeAll(() => commitPlatform(fleet));
 // Flux installs the new cluster. The managed mode's suite takes the two ways in the other order.
 bootstrapWithFlux(fleet);
 predictions(fleet);
-bootstrapWithoutRepository(fleet);
+// By now Flux owns the deletion guard's match rules, with the defaults that the API server added to them.
+bootstrapWithoutRepository(fleet, '--force');
 verdicts(fleet);
 components(fleet);
 objectKinds(fleet);

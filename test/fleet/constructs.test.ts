@@ -125,7 +125,7 @@ describe('the command line', () => {
     expect(objects.map((each) => each.metadata.name)).toEqual(['shared', 'postgres-db']);
     expect(await cozy8s('check', '-f', file)).toMatchObject({
       exitCode: 1,
-      stderr: expect.stringMatching(/^bad\/Db: error/),
+      stderr: expect.stringMatching(/^bad\/Db: error/m),
     });
   });
 

@@ -62,12 +62,12 @@ export function bootstrapWithFlux(fleet: TestFleet): void {
 }
 
 /** `bootstrap` applies every stage itself. */
-export function bootstrapWithoutRepository(fleet: TestFleet): void {
+export function bootstrapWithoutRepository(fleet: TestFleet, ...flags: string[]): void {
   describe('bootstrap without a repository', () => {
     test(
       'every release becomes ready',
       async () => {
-        await fleet.bootstrap('--no-repository');
+        await fleet.bootstrap('--no-repository', ...flags);
         await expectEveryReleaseReady();
       },
       2 * INSTALL_TIMEOUT,
