@@ -22,6 +22,7 @@ import { own, visit } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { identity, Identity } from '../core/manifest';
 import { Application, applicationOf } from '../cozystack/applications';
+import { describeKind } from '../cozystack/describe-kind';
 import { isTenantNamespace, lineage, parentNamespace, tenantName } from '../cozystack/tenants';
 
 /** An object that a release reads. Without a name, it is any of the kind. */
@@ -101,11 +102,14 @@ export function isTenantValues(need: Need): need is Need & { namespace: string }
   return need.cluster === HOST && need.name === VALUES_SECRET && isTenantNamespace(need.namespace);
 }
 
-/** The application of one of Cozystack's own kinds that a release is, or is a part of. */
+/**
+ * The application of one of Cozystack's own kinds that a release is, or is a part of. An imported catalog also has the
+ * kinds of third parties, whose charts may read and write in any namespace.
+ */
 export function applicationAround(task: ReleaseTask, { kinds }: CatalogData): Application | undefined {
   return withAncestors(task)
     .flatMap(({ release }) => applicationOfRelease(release))
-    .find(({ kind }) => own(kinds, kind));
+    .find(({ kind }) => own(kinds, kind) && describeKind(kind).kind);
 }
 
 const applicationOfRelease = memoize((release: ReleaseTask['release']) => [applicationOf(release) ?? []].flat());

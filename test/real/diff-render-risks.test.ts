@@ -8,7 +8,7 @@ import { formatReview } from '../../src/review/format';
 import { reviewChange } from '../../src/review/review';
 import { renderChange } from '../../src/workflows/render/helm';
 import { cozy8s, inputFile } from '../support/cli';
-import { tempFolder } from '../support/files';
+import { tempFile, tempFolder } from '../support/files';
 import { application, tenant } from '../support/objects';
 
 useEmptyHome();
@@ -102,6 +102,39 @@ describe('only what a change reaches is rendered', () => {
     expect(ofPart).toContain(shown);
     const hasHarbor = ({ rendered }: typeof part) => rendered.after.some(({ release }) => release.includes('harbor'));
     expect([part, all].map(hasHarbor)).toEqual([false, true]);
+  });
+
+  test("and a third party's kind in an imported catalog may look up an object in any namespace", async () => {
+    const template = `{{ $shared := lookup "v1" "ConfigMap" "shared" "sizes" | required "no sizes" }}
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: { name: world }
+spec: { resources: { requests: { storage: {{ $shared.data.world }} } } }`;
+    const folder = tempFolder(chartAt('game', { 'templates/t.yaml': template }));
+    const chartRef = { kind: 'HelmChart', name: 'game', namespace: 'shared' };
+    const Game = { kind: 'Game', plural: 'games', prefix: 'game-', chartRef, schema: {} };
+    const catalog = tempFile(JSON.stringify({ formatVersion: 1, extends: 'v1.6.2', kinds: { Game } }), 'catalog.json');
+    const shared = (apiVersion: string, kind: string, name: string, body: object) => ({
+      apiVersion,
+      kind,
+      metadata: { name, namespace: 'shared' },
+      ...body,
+    });
+    const side = (world: string) => [
+      shared('source.toolkit.fluxcd.io/v1', 'GitRepository', 'games', {
+        spec: { interval: '5m', url: 'https://git.example.org/games' },
+      }),
+      shared('source.toolkit.fluxcd.io/v1', 'HelmChart', 'game', {
+        spec: { interval: '5m', chart: 'game', sourceRef: { kind: 'GitRepository', name: 'games' } },
+      }),
+      shared('v1', 'ConfigMap', 'sizes', { data: { world } }),
+      inShop('Game', 'main', {}),
+    ];
+    const flags = ['--render', '--cozystack', catalog, ...SOURCE, '--source', `games=${folder}`];
+    const { ids } = await diff(side('10Gi'), side('5Gi'), ...flags);
+    expect(ids).toEqual([
+      'shrink:PersistentVolumeClaim/tenant-shop/world:tenant-shop/game-main.resources.requests.storage',
+    ]);
   });
 
   test('and further applications cost no run of Helm', async () => {
