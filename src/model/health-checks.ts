@@ -1,4 +1,4 @@
-import { Annotations } from '../cozystack/annotations';
+import { isCreateOnly, isIgnoredByFlux } from './flux-settings';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { compact } from '../core/json';
 import { Manifest } from '../core/manifest';
@@ -9,19 +9,6 @@ import { Manifest } from '../core/manifest';
 const TIMEOUT_SECONDS = 30;
 /** Flux reads the objects one by one, and must get through all of them within one timeout. */
 const OBJECTS_PER_TIMEOUT = 500;
-
-/** Whether Flux creates an object where it is missing, and never changes it. */
-export function isCreateOnly(object: Manifest): boolean {
-  return hasFluxSetting(object, Annotations.fluxApply, 'ifnotpresent');
-}
-
-/** Whether Flux neither creates nor changes an object. */
-export function isIgnoredByFlux(object: Manifest): boolean {
-  return (
-    hasFluxSetting(object, Annotations.fluxApply, 'ignore') ||
-    hasFluxSetting(object, 'kustomize.toolkit.fluxcd.io/reconcile', 'disabled')
-  );
-}
 
 /** The settings with which a Flux Kustomization is ready only once these objects are healthy. */
 export function healthCheckSettings(
@@ -36,9 +23,4 @@ export function healthCheckSettings(
     compact({ apiVersion, kind, name, namespace }),
   );
   return { wait: false, healthChecks, timeout };
-}
-
-/** Flux takes a setting from a label or from an annotation, in upper or lower case. */
-function hasFluxSetting({ metadata }: Manifest, key: string, value: string): boolean {
-  return [metadata.annotations, metadata.labels].some((map) => String(map?.[key]).toLowerCase() === value);
 }

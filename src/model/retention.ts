@@ -1,3 +1,4 @@
+import { hasFluxSetting, isIgnoredByFlux } from './flux-settings';
 import { Annotations } from '../cozystack/annotations';
 import { Labels, VALUES_SECRET } from '../catalog/conventions';
 import { APPLICATION_GROUP, isFluxSource, Kinds } from '../core/kinds';
@@ -33,7 +34,11 @@ export function withRetention<T extends Manifest>(object: T): T {
   return retain ? annotate(object, { [Annotations.fluxPrune]: 'disabled' }) : object;
 }
 
-/** Whether Flux leaves the object running when it goes from the manifests. It reads a label too, in any case. */
-export function isRetained({ metadata }: Manifest): boolean {
-  return [metadata.annotations, metadata.labels].some((map) => /^disabled$/i.test(map?.[Annotations.fluxPrune] ?? ''));
+/**
+ * Whether Flux leaves the object running when it goes from the manifests. An object that Flux ignores is not in its
+ * inventory, so it is never pruned. A create-only object does not count: kustomize-controller v1.8.0 loses track of one
+ * too, but only after a second reconciliation, and by a bug (fluxcd/kustomize-controller#1647).
+ */
+export function isRetained(object: Manifest): boolean {
+  return hasFluxSetting(object, Annotations.fluxPrune, 'disabled') || isIgnoredByFlux(object);
 }

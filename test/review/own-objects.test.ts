@@ -109,3 +109,13 @@ describe("check reports the table's refusals", () => {
     expect(await check(backup('${SCHEDULE}'))).toEqual([0]);
   });
 });
+
+test.each([
+  ['ssa', 'Ignore', 'orphaned'],
+  ['reconcile', 'disabled', 'orphaned'],
+  ['ssa', 'IfNotPresent', 'removed'],
+])("a volume with Flux's %s: %s that leaves the manifests is %s", async (key, value, action) => {
+  const annotations = { [`kustomize.toolkit.fluxcd.io/${key}`]: value };
+  const { listing, exitCode } = await diff([volume(claim('fast'), { annotations })], []);
+  expect([listing, exitCode]).toEqual([[`${action} PersistentVolumeClaim data`], action === 'removed' ? 3 : 0]);
+});

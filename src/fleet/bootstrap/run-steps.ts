@@ -6,7 +6,7 @@ import { mapAt, unlessEmpty } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { listed } from '../../core/wording';
-import { isCreateOnly } from '../../model/health-checks';
+import { isCreateOnly } from '../../model/flux-settings';
 import { hasFailed, podFailure, whyNotReady } from '../../model/readiness';
 import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
 

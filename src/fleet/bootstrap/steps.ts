@@ -4,7 +4,7 @@ import { identity, Identity, idOf, Manifest } from '../../core/manifest';
 import { applicationOf, isModule, isValuesOnly } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
-import { isIgnoredByFlux } from '../../model/health-checks';
+import { isIgnoredByFlux } from '../../model/flux-settings';
 import { Stage } from '../../model/stages';
 
 /** Objects to apply, and what must then be ready before the steps that follow can begin. */
