@@ -51,6 +51,12 @@ describe("the effects of a kind's chart", () => {
     expect(risk.message).toMatch(/KamajiControlPlane.*Upgrade to v1\.33 first/);
   });
 
+  test('cannot judge a value that Flux substitutes, and the report says so where the field matters', async () => {
+    const notesOn = async (before: object, after: object) => (await change('Postgres', before, after)).notes.join();
+    expect(await notesOn({ version: 'v17' }, { version: '${PG}' })).toContain("Postgres's version may be destructive");
+    expect(await notesOn({ users: { a: { password: '${A}' } } }, { users: { a: { password: '${B}' } } })).toBe('');
+  });
+
   test('do not cover free-form values, and the report says so', async () => {
     const { notes } = await change('NATS', {}, { config: { merge: { max_payload: 1 } }, external: true });
     expect(notes).toContainEqual(expect.stringContaining("a change of NATS's config.merge does is not judged"));
