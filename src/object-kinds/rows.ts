@@ -1,4 +1,5 @@
 import { ChangeRule, Refusal, Trigger } from './types';
+import { isFilledInLater } from '../core/ciphertext';
 import { isMap, listAt, mapAt, Path, valueAt } from '../core/json';
 import { Manifest } from '../core/manifest';
 import { isDnsLabel } from '../core/names';
@@ -45,10 +46,17 @@ export function lastServer(fields: readonly string[]): ChangeRule {
   return { fields, when: 'count-reaches-zero', kind: 'shrink', outcome: 'No server is left to serve the data.' };
 }
 
-/** The number at a dotted path. */
+/** Whether Flux substitutes or decrypts the value at a path, so that no other field can be compared with it. */
+export function isUnknownAt(object: unknown, path: Path): boolean {
+  const value = valueAt(object, path);
+  return typeof value === 'string' && isFilledInLater(value);
+}
+
+/** The number at a dotted path. One that Flux fills in is NaN, which is neither above nor below any other. */
 export function numberAt(object: unknown, field: string): number | undefined {
   const value = valueAt(object, field.split('.'));
-  return typeof value === 'number' ? value : undefined;
+  if (typeof value === 'number') return value;
+  return isUnknownAt(object, field.split('.')) ? NaN : undefined;
 }
 
 /** The maps of a list, each with its path. */

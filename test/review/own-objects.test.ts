@@ -108,6 +108,20 @@ describe("check reports the table's refusals", () => {
   test('but not in a value that Flux fills in', async () => {
     expect(await check(backup('${SCHEDULE}'))).toEqual([0]);
   });
+
+  const mariadb = (replicas: unknown, enabled: unknown) =>
+    object('k8s.mariadb.com/v1alpha1', 'MariaDB', 'db', { spec: { replicas, replication: { enabled } } });
+  const web = { selector: { matchLabels: { app: 'web' } }, template: { metadata: { labels: { app: '${APP}' } } } };
+
+  test.each([
+    postgres({ instances: '${INSTANCES}', maxSyncReplicas: 1 }),
+    postgres({ minSyncReplicas: 1, maxSyncReplicas: '${MOST}' }),
+    mariadb('${REPLICAS}', true),
+    mariadb(3, '${REPLICATED}'),
+    object('apps/v1', 'Deployment', 'web', { spec: web }),
+  ])('nor in a field that is compared with such a value: $kind $spec', async (input) => {
+    expect(await check(input)).toEqual([0]);
+  });
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { immutable, lastServer, numberAt, olderServer, refuseIf, shrinkRejected, spec } from '../rows';
+import { immutable, lastServer, isUnknownAt, numberAt, olderServer, refuseIf, shrinkRejected, spec } from '../rows';
 import { Project, Refusal } from '../types';
 import { valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
@@ -6,6 +6,8 @@ import { Manifest } from '../../core/manifest';
 const WEBHOOK = 'internal/webhook/v1alpha1/mariadb_webhook.go';
 const WAITS = { 'spec.mariaDbRef.waitForIt': true };
 const types = (kind: string) => `api/v1alpha1/${kind}_types.go`;
+
+const METHODS = ['replication', 'galera'];
 
 export const project: Project = {
   name: 'MariaDB Operator',
@@ -54,7 +56,8 @@ export const project: Project = {
 
 function badReplicas(mariadb: Manifest): Refusal[] {
   const replicas = numberAt(mariadb, 'spec.replicas') ?? 1;
-  const methods = ['replication', 'galera'].filter((method) => valueAt(mariadb, ['spec', method, 'enabled']) === true);
+  if (METHODS.some((method) => isUnknownAt(mariadb, ['spec', method, 'enabled']))) return [];
+  const methods = METHODS.filter((method) => valueAt(mariadb, ['spec', method, 'enabled']) === true);
   return [
     ...refuseIf(
       methods.length > 1,

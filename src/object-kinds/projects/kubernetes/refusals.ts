@@ -1,5 +1,5 @@
 import { amountOf } from '../../../core/quantity';
-import { byName, duplicates, itemsAt, refuseIf, requestsAboveLimits } from '../../rows';
+import { byName, duplicates, isUnknownAt, itemsAt, refuseIf, requestsAboveLimits } from '../../rows';
 import { Refusal, RefusalRule } from '../../types';
 import { parseAddress } from '../../../core/address-range';
 import { cronFault } from '../../../core/cron';
@@ -26,13 +26,15 @@ export const BAD_KEYS: RefusalRule = {
     ),
 };
 
+const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
+
 export const SELECTOR_MISMATCH: RefusalRule = {
   what: 'A selector that does not match the labels of the pod template',
   source: APPS,
   find: (object) =>
     Object.entries(mapAt(object, ['spec', 'selector', 'matchLabels'])).flatMap(([key, value]) =>
       refuseIf(
-        valueAt(object, ['spec', 'template', 'metadata', 'labels', key]) !== value,
+        valueAt(object, [...POD_LABELS, key]) !== value && !isUnknownAt(object, [...POD_LABELS, key]),
         ['spec', 'selector', 'matchLabels', key],
         `The selector asks for the label ${key}=${value}, which the pod template does not have.`,
         'Add the label to spec.template.metadata.labels.',
