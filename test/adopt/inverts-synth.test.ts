@@ -21,6 +21,8 @@ const { json } = fc.letrec((tie) => ({
     fc.dictionary(key, tie('json'), { maxKeys: 2, noNullPrototype: true }),
   ),
 }));
+// Postgres's chart prints a password into a script, where a line break breaks the YAML.
+const password = text.filter((each) => !each.includes('\n'));
 const freeValues = fc.dictionary(key, json, { minKeys: 1, maxKeys: 3, noNullPrototype: true });
 const metadata = some({
   labels: fc.constant({ team: 'shop', 'example.com/tier': 'gold' }),
@@ -37,7 +39,7 @@ const applications = fc.uniqueArray(
         fc.constant('Postgres'),
         some({
           size: fc.constantFrom('10Gi', '1Ti'),
-          users: fc.dictionary(name, some({ password: text }), { maxKeys: 2 }),
+          users: fc.dictionary(name, some({ password }), { maxKeys: 2 }),
         }),
       ),
     ),
