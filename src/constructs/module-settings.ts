@@ -125,7 +125,7 @@ export interface IngressSettings {
   readonly cloudflareProxy?: boolean;
 
   /**
-   * Whether connections begin with a PROXY header. For the publishing ingress, set it on the platform.
+   * Whether connections begin with a PROXY header. For the ingress that publishes the platform, set the platform's `publishing.proxyProtocol` instead.
    * @default false
    */
   readonly proxyProtocol?: boolean;
@@ -146,19 +146,19 @@ export interface IngressSettings {
 /** The Helm values of a tenant's `Monitoring` module. */
 export interface MonitoringSettings {
   /**
-   * The domain under which Grafana and Alerta are published. Empty means the tenant's.
+   * The domain under which Grafana and Alerta are published. If empty, the tenant's domain is used.
    * @default ""
    */
   readonly host?: string;
 
   /**
-   * The stores of metrics.
+   * The storages that hold metrics.
    * @default - the chart's own, which is too long to show here
    */
   readonly metricsStorages?: MonitoringMetricsStorage[];
 
   /**
-   * The stores of logs. There must be at least one.
+   * The storages that hold logs. There must be at least one.
    * @default [{"name":"generic","retentionPeriod":"1","storage":"10Gi","storageClassName":"replicated"}]
    */
   readonly logsStorages?: MonitoringLogsStorage[];
@@ -497,7 +497,7 @@ export interface SeaweedFSSettings {
   readonly host?: string;
 
   /**
-   * Whether it runs in one zone, in several, or as a client of another one. It cannot change later.
+   * Whether SeaweedFS runs in one zone, in several zones, or as a client of another SeaweedFS. The topology cannot change later.
    * @default "Simple"
    */
   readonly topology?: 'Simple' | 'MultiZone' | 'Client';

@@ -222,7 +222,7 @@ class Judge {
           ? {
               ...each,
               isDoubt: true,
-              next: "The input lacks the platform or the tenant, so compare it with the tenant's real host.",
+              next: "The input lacks the platform or the tenant, so a default host was assumed. Compare your value with the tenant's real host.",
             }
           : each,
       );

@@ -155,7 +155,7 @@ function releaseFindings(releases: readonly ReleaseOutcome[], renderer: ClusterR
     if (status === 'rendered' || bySource.has(reason)) return [];
     const name = describeRelease(outcome);
     if (status === 'blocked') {
-      const next = 'Its objects are left out. Where you can, add what it needs to the input.';
+      const next = "The release's objects are left out. If you can, add what the release needs to the input.";
       return [{ code: 'render-blocked', object, message: `the release ${name} is blocked: ${reason}`, next }];
     }
     return [failureOf(outcome)];
@@ -166,7 +166,7 @@ function releaseFindings(releases: readonly ReleaseOutcome[], renderer: ClusterR
 /** The finding for a release that failed. */
 export function failureOf(outcome: ReleaseOutcome): Finding {
   const message = `the release ${describeRelease(outcome)} of the chart ${outcome.chart} cannot be rendered: ${outcome.reason}`;
-  return { code: 'render-failed', object: outcome.origin, message, next: 'Correct its values or its chart.' };
+  return { code: 'render-failed', object: outcome.origin, message, next: "Correct the release's values or its chart." };
 }
 
 /** Judges the values of the declared Packages. Those that a chart gives a Package are not the user's to mend. */

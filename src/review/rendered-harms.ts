@@ -125,5 +125,7 @@ function harmsInWords(hazards: readonly Hazard[]): string {
     .slice(0, MOST_HARMS_TOLD)
     .map(({ subject, message }) => `${subject && describe(subject)}: ${message}`);
   const untold = hazards.length - told.length;
-  return [...told, ...(untold > 0 ? [`The rendered objects show ${untold} more.`] : [])].join(' ');
+  return [...told, ...(untold > 0 ? [`Further destructive changes in the rendered objects: ${untold}.`] : [])].join(
+    ' ',
+  );
 }

@@ -59,7 +59,7 @@ describe("the effects of a kind's chart", () => {
 
   test('do not cover free-form values, and the report says so', async () => {
     const { notes } = await change('NATS', {}, { config: { merge: { max_payload: 1 } }, external: true });
-    expect(notes).toContainEqual(expect.stringContaining("a change of NATS's config.merge does is not judged"));
+    expect(notes).toContainEqual(expect.stringContaining("effect of a change of NATS's config.merge is not judged"));
   });
 });
 

@@ -19,7 +19,7 @@ const STOPPED = 'The charts were not rendered, because of the errors. Correct th
 export function checkCommand(program: Command, invocation: Invocation): void {
   const renderFlag = ['--render', 'run Helm on every release, and check what it renders'] as const;
   withRenderOptions(withInputOptions(program.command('check')).option(...renderFlag))
-    .description('run the rules on input files, on the clusters of a fleet, or on the output of synth')
+    .description('check input files, the clusters of a fleet, or the output of synth for mistakes')
     .addOption(
       new Option('--format <format>', 'how findings are printed').choices(['text', 'json', 'github']).default('text'),
     )

@@ -19,14 +19,20 @@ Examples:
 export function diffCommand(program: Command, invocation: Invocation): void {
   const command = program
     .command('diff')
-    .description('show what a change does to the cluster; exit 3 where it destroys something')
+    .description('show what a change does to the cluster; exit 3 if the change is destructive')
     .argument('<before>', 'a file or folder of manifests, a fleet, or - for standard input')
-    .argument('[after]', 'the same; with --base, it is <before> as it is on disk unless you give it')
+    .argument('[after]', 'the later side, like <before>; with --base, it defaults to <before> as it is on disk')
     .option('--base <ref>', 'read <before> from this Git commit')
-    .option('--synth', 'the sides are input: compare what synth writes for them')
-    .option('--render', 'run Helm on what the change reaches, and judge the changes to what it renders')
-    .option('--allow-empty', 'take a side without objects, or a path that --base lacks, as an empty cluster')
-    .option('--base-cozystack <version>', 'the Cozystack release of <before>, where it differs and does not say');
+    .option('--synth', 'synthesize both sides first, and compare the output')
+    .option('--render', 'run Helm on the affected releases, and also judge the rendered objects')
+    .option(
+      '--allow-empty',
+      'treat a side without objects, or a path that the --base commit lacks, as an empty cluster',
+    )
+    .option(
+      '--base-cozystack <version>',
+      'the Cozystack release of <before>, if it differs from --cozystack and <before> does not record it',
+    );
   withRenderChangeOptions(withBuildOptions(withClusterOption(withReviewOptions(command))))
     .addHelpText('after', EXAMPLES)
     .action(async (first: string, second: string | undefined, flags: DiffOptions & ReviewFlags) => {

@@ -36,19 +36,20 @@ export function importCommand(program: Command, invocation: Invocation): void {
     .command('import')
     .description('write typed classes from a Cozystack checkout, from ApplicationDefinitions, or from a Helm chart')
     .argument('<source>', 'a checkout; a folder or a file of definitions, or - for standard input; or a chart')
-    .option(
-      '-o, --output <dir>',
-      'the folder to write, where it replaces an earlier import (default: imports/<source>)',
-    )
+    .option('-o, --output <dir>', 'the output folder; an earlier import in it is replaced (default: imports/<source>)')
     .option(
       '--cozystack <version>',
       'the release, or an imported catalog, that definitions are added to (default: v1.6.2)',
     )
-    .option('--chart <kind=dir>', "a kind's chart, where it is not below the source; repeats", namedFolder)
+    .option(
+      '--chart <kind=dir>',
+      "the folder of a kind's chart, if it is outside the source; can be repeated",
+      namedFolder,
+    )
     .option('--no-effects', 'do not run Helm to find what the values of each kind do')
     .option('--repo <url>', 'the Helm repository that has the chart')
     .option('--chart-version <version>', 'the version of the chart, or a range (default: the latest)')
-    .option('--name <name>', "the name of a chart's class (default: the chart's)")
+    .option('--name <name>', "the name of the class generated for a chart (default: from the chart's name)")
     .addHelpText('after', EXAMPLES)
     .action(async (source: string, flags: ImportFlags, command: Command) => {
       const { cozystack, repo, chartVersion: version, name, chart: charts, effects } = flags;

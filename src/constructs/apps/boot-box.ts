@@ -7,7 +7,7 @@ import { Application } from '../application';
 /** Properties of `BootBox`. */
 export interface BootBoxProps extends ApplicationOptions {
   /**
-   * Whether HTTP is open only to `whitelist`.
+   * Whether only the address ranges in `whitelist` may connect over HTTP.
    * @default true
    */
   readonly whitelistHTTP?: boolean;

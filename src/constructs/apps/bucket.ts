@@ -15,7 +15,7 @@ export interface BucketProps extends ApplicationOptions {
   readonly locking?: boolean;
 
   /**
-   * One of the SeaweedFS's pools. Empty means its main volumes.
+   * The SeaweedFS storage pool that holds the bucket. If empty, the main volume servers hold it.
    * @default ""
    */
   readonly storagePool?: string;
@@ -62,7 +62,7 @@ export class Bucket extends ApplicationBase {
     return this._envValue('endpointOf', user);
   }
 
-  /** The bucket's name in S3, from a user's Secret. The cluster chooses it, and it is not `name`. */
+  /** The bucket's name in S3, from a user's Secret. Cozystack generates this name, so it differs from the prop `name`. */
   public bucketNameOf(user: string): EnvValue {
     return this._envValue('bucketNameOf', user);
   }

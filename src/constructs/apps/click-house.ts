@@ -173,7 +173,7 @@ export interface ClickHouseBackup {
   readonly schedule?: string;
 
   /**
-   * Whether backups go to the platform's bucket, as `cozy-default` expects. It needs no keys.
+   * Whether backups go to the platform's bucket, as the BackupClass `cozy-default` expects. That bucket needs no S3 keys from you.
    * @default false
    */
   readonly useSystemBucket?: boolean;

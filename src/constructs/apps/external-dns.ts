@@ -8,7 +8,7 @@ import { Application } from '../application';
 
 /** Properties of `ExternalDNS`. */
 export interface ExternalDNSProps extends ApplicationOptions {
-  /** Who hosts the zones. Its settings go under the key of the same name. */
+  /** The DNS provider that hosts the zones. Put its settings under the key with the provider's name. */
   readonly provider:
     'cloudflare' | 'aws' | 'azure' | 'google' | 'digitalocean' | 'linode' | 'ovh' | 'exoscale' | 'godaddy' | 'inmemory';
 

@@ -95,7 +95,7 @@ export interface HTTPCacheNginx {
   readonly resourcesPreset?: ResourcesPreset;
 }
 
-/** Caches in front of HTTP servers. */
+/** A caching proxy in front of HTTP servers. */
 export class HTTPCache extends ApplicationBase {
   constructor(scope: Construct, id: string, props: HTTPCacheProps) {
     super(scope, id, { ...props, kind: 'HTTPCache' });

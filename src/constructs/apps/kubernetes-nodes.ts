@@ -18,7 +18,7 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   readonly storageClass?: string;
 
   /**
-   * The fewest nodes that the autoscaler keeps.
+   * The minimum number of nodes that the autoscaler keeps.
    *
    * A whole number.
    * @default 0
@@ -26,7 +26,7 @@ export interface KubernetesNodesProps extends ApplicationOptions {
   readonly minReplicas?: number;
 
   /**
-   * The most nodes that the autoscaler starts.
+   * The maximum number of nodes that the autoscaler runs.
    *
    * A whole number.
    * @default 10
@@ -117,7 +117,7 @@ export interface KubernetesNodesKubelet {
   readonly evictionHardMemory?: string;
 
   /**
-   * Below this much free memory, pods are evicted after a grace period. It must be above the hard limit.
+   * Below this much free memory, pods are evicted after a grace period. It must be above `evictionHardMemory`.
    * @default "10%"
    */
   readonly evictionSoftMemory?: string;
@@ -183,7 +183,7 @@ export interface KubernetesNodesImages {
   readonly kubectl?: string;
 }
 
-/** A pool of nodes for a `Kubernetes`. Its name is that of the cluster, a dash, and that of the pool. */
+/** A pool of nodes for a `Kubernetes`. Name it `CLUSTER-POOL`, such as `main-gpu` for the cluster `main`. */
 export class KubernetesNodes extends KubernetesNodesBase {
   constructor(scope: Construct, id: string, props: KubernetesNodesProps) {
     super(scope, id, { ...props, kind: 'KubernetesNodes' });

@@ -36,13 +36,13 @@ export interface KubernetesProps extends ApplicationOptions {
   readonly host?: string;
 
   /**
-   * What is installed in the new cluster.
+   * The addons to install in the guest cluster.
    * @default - the defaults of its fields
    */
   readonly addons?: KubernetesAddons;
 
   /**
-   * The pods of the control plane.
+   * The settings of the control plane's pods.
    * @default - the defaults of its fields
    */
   readonly controlPlane?: KubernetesControlPlane;
@@ -97,7 +97,7 @@ export interface KubernetesNodeGroup {
   readonly kubelet?: KubernetesNodeGroupKubelet;
 
   /**
-   * The most nodes that the autoscaler starts.
+   * The maximum number of nodes that the autoscaler runs.
    *
    * A whole number.
    */
@@ -110,7 +110,7 @@ export interface KubernetesNodeGroup {
   readonly maxUnhealthy?: string;
 
   /**
-   * The fewest nodes that the autoscaler keeps.
+   * The minimum number of nodes that the autoscaler keeps.
    *
    * A whole number.
    */
@@ -156,7 +156,7 @@ export interface KubernetesNodeGroupKubelet {
   readonly evictionHardMemory?: string;
 
   /**
-   * Below this much free memory, pods are evicted after a grace period. It must be above the hard limit.
+   * Below this much free memory, pods are evicted after a grace period. It must be above `evictionHardMemory`.
    * @default "10%"
    */
   readonly evictionSoftMemory?: string;

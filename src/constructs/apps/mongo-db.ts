@@ -59,7 +59,7 @@ export interface MongoDBProps extends ApplicationOptions {
   readonly version?: 'v8' | 'v7' | 'v6';
 
   /**
-   * Whether it is a sharded cluster, and not one replica set.
+   * Whether MongoDB runs as a sharded cluster instead of one replica set.
    * @default false
    */
   readonly sharding?: boolean;
@@ -264,7 +264,7 @@ export class MongoDB extends ApplicationBase {
   /**
    * The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.
    *
-   * The chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer a user.
+   * The chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer the credentials of a user that you declare.
    */
   public get credentials(): ISecret {
     return this._secret('credentials');

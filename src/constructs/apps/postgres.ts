@@ -77,7 +77,7 @@ export interface PostgresProps extends ApplicationOptions {
   readonly quorum?: PostgresQuorum;
 
   /**
-   * The users, by name, which cannot be `postgres`. One that is removed here is dropped.
+   * The users, by name. The name `postgres` is not allowed. Removing a user from this map drops the role.
    * @default {}
    */
   readonly users?: Record<string, PostgresUser>;
@@ -240,7 +240,7 @@ export interface PostgresBackup {
   readonly schedule?: string;
 
   /**
-   * Whether backups go to the platform's bucket, as `cozy-default` expects. It needs no keys.
+   * Whether backups go to the platform's bucket, as the BackupClass `cozy-default` expects. That bucket needs no S3 keys from you.
    * @default false
    */
   readonly useSystemBucket?: boolean;

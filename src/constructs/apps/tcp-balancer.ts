@@ -41,7 +41,7 @@ export interface TCPBalancerProps extends ApplicationOptions {
   readonly httpAndHttps?: TCPBalancerHttpAndHttps;
 
   /**
-   * Whether HTTP is open only to `whitelist`.
+   * Whether only the address ranges in `whitelist` may connect over HTTP.
    * @default false
    */
   readonly whitelistHTTP?: boolean;

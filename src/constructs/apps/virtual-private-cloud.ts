@@ -13,7 +13,7 @@ export interface VirtualPrivateCloudProps extends ApplicationOptions {
   readonly subnets?: VirtualPrivateCloudSubnet[];
 
   /**
-   * The VPCs that it is peered with. One that is given as a construct lists this one in turn.
+   * The VPCs to peer with. If you pass a construct, this VPC is also added to that VPC's peers.
    * @default []
    */
   readonly peers?: Array<VirtualPrivateCloud | VirtualPrivateCloudPeer>;
@@ -64,7 +64,7 @@ export class VirtualPrivateCloud extends VirtualPrivateCloudBase {
     super(scope, id, { ...props, kind: 'VirtualPrivateCloud' });
   }
 
-  /** Its ID, such as `vpc-1a2b3c`: the name of its object in Kube-OVN. */
+  /** The VPC's ID, such as `vpc-1a2b3c`, which is the name of its object in Kube-OVN. */
   public get vpcId(): string {
     return this._text('vpcId');
   }

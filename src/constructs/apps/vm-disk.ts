@@ -7,13 +7,13 @@ import { VMDiskBase } from '../app-bases/vm-disk';
 /** Properties of `VMDisk`. */
 export interface VMDiskProps extends ApplicationOptions {
   /**
-   * What the disk begins with: at most one of these. It is read only when the disk is created.
+   * The initial contents of the disk. Set at most one source. The source is read only when the disk is created.
    * @default - the defaults of its fields
    */
   readonly source?: VMDiskSource;
 
   /**
-   * Whether a machine sees it as a CD-ROM.
+   * Whether a virtual machine sees the disk as a CD-ROM.
    * @default false
    */
   readonly optical?: boolean;
@@ -89,7 +89,7 @@ export class VMDisk extends VMDiskBase {
     super(scope, id, { ...props, kind: 'VMDisk' });
   }
 
-  /** The name of its DataVolume, which `virtctl image-upload dv` takes, and of its claim. */
+  /** The name of the disk's DataVolume and PersistentVolumeClaim. Pass it to `virtctl image-upload dv`. */
   public get dataVolumeName(): string {
     return this._text('dataVolumeName');
   }

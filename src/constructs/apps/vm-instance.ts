@@ -15,13 +15,13 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly external?: boolean;
 
   /**
-   * Whether the outside address forwards `externalPorts` or every port.
+   * Whether the external address forwards `externalPorts` or every port.
    * @default "PortList"
    */
   readonly externalMethod?: 'PortList' | 'WholeIP';
 
   /**
-   * The ports that the outside address forwards.
+   * The ports that the external address forwards.
    * @default [22]
    */
   readonly externalPorts?: number[];
@@ -33,7 +33,7 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly externalAllowICMP?: boolean;
 
   /**
-   * When the machine runs.
+   * KubeVirt's run strategy, such as `Always` or `Halted`, which decides when the virtual machine runs.
    * @default "Always"
    */
   readonly runStrategy?: 'Always' | 'Halted' | 'Manual' | 'RerunOnFailure' | 'Once';
@@ -45,25 +45,25 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly instanceType?: string;
 
   /**
-   * The VirtualMachineClusterPreference that suits the guest, such as `ubuntu`.
+   * The VirtualMachineClusterPreference for the guest operating system, such as `ubuntu`.
    * @default "ubuntu"
    */
   readonly instanceProfile?: string;
 
   /**
-   * Its disks, in the order of booting. To choose a bus, give `{ name: disk.name, bus }`.
+   * The virtual machine's disks, in boot order. To choose a bus, give `{ name: disk.name, bus }`.
    * @default []
    */
   readonly disks?: Array<VMDisk | VMInstanceDisk>;
 
   /**
-   * The subnets that it joins beside the pod network, such as `vpc.subnet(name)`.
+   * The subnets that the virtual machine joins in addition to the pod network, such as `vpc.subnet(name)`.
    * @default []
    */
   readonly networks?: Array<Subnet | VMInstanceNetwork>;
 
   /**
-   * The earlier name of `networks`. Use that.
+   * The earlier name of `networks`. Use `networks` instead.
    * @default []
    */
   readonly subnets?: VMInstanceSubnet[];
@@ -87,7 +87,7 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly resources?: VMInstanceResources;
 
   /**
-   * The public keys that may log in.
+   * The SSH public keys that may log in.
    * @default []
    */
   readonly sshKeys?: string[];

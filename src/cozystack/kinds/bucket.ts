@@ -54,7 +54,7 @@ export const description: KindDescription = {
       key: 'endpoint',
     },
     bucketNameOf: {
-      doc: "The bucket's name in S3, from a user's Secret. The cluster chooses it, and it is not `name`.",
+      doc: "The bucket's name in S3, from a user's Secret. Cozystack generates this name, so it differs from the prop `name`.",
       perUser: true,
       secret: secretOf,
       key: 'bucketName',
@@ -63,7 +63,7 @@ export const description: KindDescription = {
 
   fieldDocs: {
     locking: 'Whether objects can be locked against change.',
-    storagePool: "One of the SeaweedFS's pools. Empty means its main volumes.",
+    storagePool: 'The SeaweedFS storage pool that holds the bucket. If empty, the main volume servers hold it.',
   },
 };
 

@@ -12,7 +12,7 @@ export const description: KindDescription = {
   fixedName: 'etcd',
   *refusals(values) {
     if (typeof values.size === 'number')
-      yield [['size'], 'has a number for size, on which its chart fails', 'Give it with a unit, such as 4Gi.'];
+      yield [['size'], 'has a number for size, on which its chart fails', 'Give the size with a unit, such as 4Gi.'];
     if (!isSet(values, 'backup.enabled')) return;
     yield* required(values, [...S3_KEYS, 'backup.endpointURL', 'backup.destinationPath']);
     if (!isSet(values, 'backup.destinationPath')) return;

@@ -12,6 +12,6 @@ export const description: KindDescription = {
   requiredFields: ['provider'],
 
   fieldDocs: {
-    provider: 'Who hosts the zones. Its settings go under the key of the same name.',
+    provider: "The DNS provider that hosts the zones. Put its settings under the key with the provider's name.",
   },
 };

@@ -5,7 +5,7 @@ import { valueAt } from '../../core/json';
 /** Mirrors packages/apps/http-cache. */
 export const description: KindDescription = {
   kind: 'HTTPCache',
-  summary: 'Caches in front of HTTP servers.',
+  summary: 'A caching proxy in front of HTTP servers.',
   longestName: (values) =>
     Number(valueAt(values, ['nginx', 'replicas'])) > 0 ? ['Service', '-nginx-cache-0'] : undefined,
   neededKeys: ['external', 'haproxy', 'nginx'],

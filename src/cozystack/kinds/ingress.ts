@@ -26,7 +26,8 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    proxyProtocol: 'Whether connections begin with a PROXY header. For the publishing ingress, set it on the platform.',
+    proxyProtocol:
+      "Whether connections begin with a PROXY header. For the ingress that publishes the platform, set the platform's `publishing.proxyProtocol` instead.",
   },
 };
 

@@ -17,7 +17,7 @@ export const description: KindDescription = {
     const path = ['config', 'merge', 'accounts'];
     if (!isSet(values, 'users') || valueAt(values, path) === undefined) return;
     const problem = 'has both users and config.merge.accounts, so its chart prints the key accounts twice';
-    yield [path, problem, 'Declare all the users in one of the two.', 'cannot-run'];
+    yield [path, problem, 'Declare all the users either under users or under config.merge.accounts.', 'cannot-run'];
   },
   neededKeys: ['config', 'jetstream', 'resourcesPreset'],
   risks: [{ paths: ['jetstream.enabled'], when: turnsOff, ...STORAGE_SWITCHED_OFF }],

@@ -34,6 +34,11 @@ export const description: KindDescription = {
 
 function authSecret(app: OutputSource): string {
   const problem = 'has no password, because authEnabled is off';
-  app.require('authEnabled', (values) => values.authEnabled === true, problem, 'Switch it on, or connect without one.');
+  app.require(
+    'authEnabled',
+    (values) => values.authEnabled === true,
+    problem,
+    'Set authEnabled to true, or connect without a password.',
+  );
   return `${app.releaseName}-auth`;
 }

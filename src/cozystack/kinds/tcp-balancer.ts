@@ -22,7 +22,7 @@ export const description: KindDescription = {
     if (!values.whitelistHTTP || !hasFrontend) return;
     yield* addresses(values, 'whitelist.*', SOURCES);
     if (isSet(values, 'whitelist')) return;
-    const problem = 'has whitelistHTTP and an empty whitelist, with which HAProxy does not start';
+    const problem = 'has whitelistHTTP and an empty whitelist, so HAProxy does not start';
     yield [['whitelistHTTP'], problem, 'List the ranges under whitelist, or switch whitelistHTTP off.', 'cannot-run'];
   },
   neededKeys: ['external', 'resourcesPreset'],

@@ -31,7 +31,7 @@ export const description: KindDescription = {
   summary: 'A tenant: a namespace for applications and further tenants. Its class is written by hand.',
   *refusals(values) {
     for (const key of quotasIn(values).filter((each) => PREFIXED.test(each))) {
-      const problem = `has the quota ${key}, and its chart puts limits. and requests. before each name itself`;
+      const problem = `has the quota ${key}, but its chart adds the prefixes limits. and requests. itself`;
       const code = key.includes('.') ? 'cannot-run' : 'refused-by-chart';
       yield [['resourceQuotas', key], problem, 'Name the resource alone, such as cpu or memory.', code];
     }
@@ -39,7 +39,7 @@ export const description: KindDescription = {
   *doubts(values) {
     for (const key of quotasIn(values)) {
       if (!key.includes('/') || !/^(?:count\/|limits\.|requests\.)|\.storageclass\./.test(key)) continue;
-      const problem = `has the quota ${key}, which limits nothing once its chart puts requests. before it`;
+      const problem = `has the quota ${key}, which limits nothing, because its chart adds the prefix requests. to it`;
       yield [['resourceQuotas', key], problem, 'Name the resource alone, such as nvidia.com/gpu.', 'no-effect'];
     }
   },

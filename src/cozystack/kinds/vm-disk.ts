@@ -51,14 +51,15 @@ export const description: KindDescription = {
 
   outputs: {
     dataVolumeName: {
-      doc: 'The name of its DataVolume, which `virtctl image-upload dv` takes, and of its claim.',
+      doc: "The name of the disk's DataVolume and PersistentVolumeClaim. Pass it to `virtctl image-upload dv`.",
       text: (app) => app.releaseName,
     },
   },
 
   fieldDocs: {
-    optical: 'Whether a machine sees it as a CD-ROM.',
-    source: 'What the disk begins with: at most one of these. It is read only when the disk is created.',
+    optical: 'Whether a virtual machine sees the disk as a CD-ROM.',
+    source:
+      'The initial contents of the disk. Set at most one source. The source is read only when the disk is created.',
     'source.disk': 'Another disk of the tenant, to copy.',
     'source.http': 'An image to download.',
     'source.image': 'An image of the package `cozystack.vm-default-images`.',

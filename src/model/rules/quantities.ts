@@ -44,19 +44,20 @@ export function unitFaults(application: Application, kind: ApplicationKind, valu
 
 function byteSlip(text: string, key: string): Slip | undefined {
   const bytes = amountOf(text);
-  if (bytes === undefined) return { problem: 'which is no quantity', next: 'Write it as in 10Gi.', isFatal: true };
+  if (bytes === undefined)
+    return { problem: 'which is not a quantity', next: 'Write a quantity such as 10Gi.', isFatal: true };
   if (bytes === 0 || bytes >= MEBIBYTE) return undefined;
   if (text.endsWith('m'))
     return { problem: 'and m means thousandths of a byte', next: `Write ${text.slice(0, -1)}Mi.`, isFatal: true };
   // A storage driver may round a tiny volume up.
-  return { problem: 'which is less than 1Mi', next: 'Give it in Mi or Gi.', isFatal: key === 'memory' };
+  return { problem: 'which is less than 1Mi', next: 'Give the amount in Mi or Gi.', isFatal: key === 'memory' };
 }
 
 function cpuSlip(text: string, path: Path): Slip | undefined {
   const next = 'Give cores, such as 2, or millicores, such as 500m.';
   if (/[MGTPEi]$/.test(text)) return { problem: 'which has a unit of memory', next, isFatal: true };
   const isImplausible = path.includes('resources') && Number(text) >= IMPLAUSIBLE_CORES;
-  return isImplausible ? { problem: 'which counts whole cores', next, isFatal: false } : undefined;
+  return isImplausible ? { problem: 'which is read as whole cores, not millicores', next, isFatal: false } : undefined;
 }
 
 /** A quota or an autoscaler's bound does not, and nor does a value in a part that is switched off. */

@@ -27,7 +27,7 @@ const PLACEMENTS: Readonly<Record<Placement, PlacementRule>> = {
   },
   'bare-text': {
     how: 'without quotes',
-    next: `${BARE_START}. Avoid what YAML reads as a number, a switch or null.`,
+    next: `${BARE_START}. Avoid what YAML reads as a number, a boolean or null.`,
     survives: (text) => survivesBare(text, ['string']),
   },
   'bare-start': { how: 'without quotes', next: `${BARE_START}.`, survives: (text) => readsAs(`${text}x`, `${text}x`) },
@@ -43,7 +43,7 @@ const PLACEMENTS: Readonly<Record<Placement, PlacementRule>> = {
     survives: (text) => readsAs(`'${text}'`, text),
   },
   'one-line': {
-    how: 'without indenting its further lines',
+    how: 'without indenting the lines after the first',
     next: 'Write it on one line.',
     survives: (text) => !/\n\S/.test(text),
   },

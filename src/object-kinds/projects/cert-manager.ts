@@ -39,7 +39,7 @@ function longCommonName(certificate: Manifest): Refusal[] {
     isLong,
     'spec.commonName',
     `The common name "${commonName}" is longer than 64 bytes.`,
-    'Shorten it, or give it only in dnsNames.',
+    'Shorten commonName, or list the name only in dnsNames.',
   );
 }
 
@@ -51,8 +51,8 @@ function badDurations(certificate: Manifest): Refusal[] {
     ...refuseIf(
       early < 5 * MINUTE || early >= life,
       'spec.renewBefore',
-      `renewBefore is ${renewBefore}, in a duration of ${duration}.`,
-      'Give at least 5m, and less than the duration.',
+      `renewBefore is ${renewBefore}, and the duration is ${duration}.`,
+      'Set renewBefore to at least 5m, and to less than the duration.',
     ),
   ];
 }

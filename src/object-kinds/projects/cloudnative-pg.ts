@@ -91,7 +91,7 @@ export const project: Project = {
           ],
           refusals: [
             {
-              what: 'A name of more than 50 characters, or one that is no RFC 1035 label',
+              what: 'A name of more than 50 characters, or one that is not an RFC 1035 label',
               source: WEBHOOK,
               find: (cluster) => [...longName(cluster, 50), ...nameUnfitForService(cluster)].slice(0, 1),
             },
@@ -125,7 +125,7 @@ export const project: Project = {
                 ),
             },
             {
-              what: '`imageName` beside `imageCatalogRef`',
+              what: 'Both `imageName` and `imageCatalogRef`',
               source: CRD,
               find: (cluster) =>
                 refuseIf(
@@ -167,7 +167,7 @@ export const project: Project = {
         ScheduledBackup: {
           refusals: [
             {
-              what: 'A schedule that is no cron line with seconds first. Five fields are a warning',
+              what: 'A schedule that is not a cron expression with seconds first. Five fields are a warning',
               source: 'internal/webhook/v1/scheduledbackup_webhook.go',
               find: badSchedule,
             },
@@ -200,13 +200,13 @@ function badSyncReplicas(cluster: Manifest): Refusal[] {
       most >= instances,
       'spec.maxSyncReplicas',
       `maxSyncReplicas is ${most}, and must be below the number of instances, ${instances}.`,
-      'Lower it, or add instances.',
+      'Lower maxSyncReplicas, or add instances.',
     ),
     ...refuseIf(
       least > most,
       'spec.minSyncReplicas',
       `minSyncReplicas is ${least}, which is above maxSyncReplicas, ${most}.`,
-      'Lower it, or raise maxSyncReplicas.',
+      'Lower minSyncReplicas, or raise maxSyncReplicas.',
     ),
   ];
 }
@@ -235,7 +235,7 @@ function buffersAboveMemory(cluster: Manifest): Refusal[] {
     needed && memory && needed > memory && !hasHugePages,
     path,
     `shared_buffers is ${buffers}, which is above the memory request ${requests.memory}.`,
-    'Lower it, or request more memory.',
+    'Lower shared_buffers, or request more memory.',
   );
 }
 
@@ -254,10 +254,10 @@ function badSchedule(backup: Manifest): Refusal[] {
     return refuseIf(
       true,
       'spec.schedule',
-      `"${schedule}" is no schedule for CloudNativePG, whose first field is seconds.`,
+      `"${schedule}" is not a valid schedule for CloudNativePG, whose first field is seconds.`,
       fault,
     );
   if (rest.length !== 4) return [];
-  const problem = `CloudNativePG reads the first field of "${schedule}" as seconds, so backups run at other times than cron's.`;
+  const problem = `CloudNativePG reads the first field of "${schedule}" as seconds, so backups do not run at the times that standard cron would use.`;
   return [{ path: ['spec', 'schedule'], problem, next: `Write "0 ${schedule}".`, isDoubt: true }];
 }

@@ -69,7 +69,7 @@ function badHealthCheck(check: Manifest): Refusal[] {
     ...refuseIf(
       typeof maxUnhealthy === 'string' && !/^[+-]?\d+%$/.test(maxUnhealthy),
       'spec.maxUnhealthy',
-      `The text "${maxUnhealthy}" is no percentage.`,
+      `The text "${maxUnhealthy}" is not a percentage.`,
       'Give a percentage such as 50%, or a number without quotes.',
     ),
   ];

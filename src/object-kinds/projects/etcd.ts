@@ -22,7 +22,11 @@ export const project: Project = {
             olderServer(spec('version'), 'etcd'),
           ],
           refusals: [
-            { what: '0 replicas in memory, or authentication without client TLS', source: CRD, find: badSettings },
+            {
+              what: '0 replicas with in-memory storage, or authentication without client TLS',
+              source: CRD,
+              find: badSettings,
+            },
           ],
         },
         EtcdMember: {

@@ -49,7 +49,7 @@ export const project: Project = {
           ],
           refusals: [
             {
-              what: 'A `cidrBlock` that is no CIDR, or a gateway outside it',
+              what: 'A `cidrBlock` that is not a CIDR, or a gateway outside it',
               source: 'pkg/util/validator.go',
               find: badRange,
             },
@@ -73,7 +73,7 @@ function badRange(subnet: Manifest): Refusal[] {
     return refuseIf(
       true,
       'spec.cidrBlock',
-      `"${cidrBlock}" is no address range.`,
+      `"${cidrBlock}" is not an address range.`,
       'Write it as a CIDR, such as 10.10.0.0/24.',
     );
   return refuseIf(

@@ -37,12 +37,12 @@ export const project: Project = {
           ],
           refusals: [
             {
-              what: 'CPU or memory beside an instance type',
+              what: 'CPU or memory together with an instance type',
               source: 'pkg/instancetype/apply',
               find: conflictsWithInstanceType,
             },
             {
-              what: '`running` beside `runStrategy`',
+              what: 'Both `running` and `runStrategy`',
               source: `${ADMITTERS}/vms-admitter.go`,
               find: (machine) =>
                 refuseIf(
@@ -53,7 +53,7 @@ export const project: Project = {
                 ),
             },
             {
-              what: 'Two disks of one name, or a name that is no RFC 1123 label',
+              what: 'Two disks of one name, or a name that is not an RFC 1123 label',
               source: 'pkg/storage/admitters/disks.go',
               find: badDisks,
             },

@@ -69,13 +69,13 @@ function badReplicas(mariadb: Manifest): Refusal[] {
       methods.length === 0 && replicas > 1,
       'spec.replicas',
       `${replicas} replicas need replication or Galera.`,
-      'Switch one of them on, or run 1 replica.',
+      'Switch on replication or Galera, or run 1 replica.',
     ),
     ...refuseIf(
       methods.length === 1 && replicas <= 1,
       'spec.replicas',
       `${methods[0]} needs at least 2 replicas.`,
-      'Add replicas, or switch it off.',
+      'Add replicas, or switch off replication and Galera.',
     ),
   ];
 }

@@ -46,7 +46,7 @@ export const project: Project = {
           ],
           refusals: [
             {
-              what: 'A backup schedule that is no cron line of five fields',
+              what: 'A backup schedule that is not a cron expression of five fields',
               source: `${CONTROLLER}/backup.go`,
               find: badSchedules,
             },
@@ -62,6 +62,11 @@ function badSchedules(cluster: Manifest): Refusal[] {
   if (!valueAt(cluster, ['spec', 'backup', 'enabled'])) return [];
   return itemsAt(cluster, ['spec', 'backup', 'tasks']).flatMap(({ item: { enabled, schedule = '' }, path }) => {
     const fault = enabled ? cronFault(String(schedule)) : undefined;
-    return refuseIf(fault, [...path, 'schedule'], `"${schedule}" is no schedule for Percona's operator.`, fault ?? '');
+    return refuseIf(
+      fault,
+      [...path, 'schedule'],
+      `"${schedule}" is not a valid schedule for Percona's operator.`,
+      fault ?? '',
+    );
   });
 }

@@ -76,7 +76,7 @@ function badPools(satellite: Manifest): Refusal[] {
       refuseIf(
         !String(device).startsWith('/dev/'),
         [...path, 'source', 'hostDevices', index],
-        `"${device}" is no device.`,
+        `"${device}" is not a device path.`,
         'Give a path that begins with /dev/.',
       ),
     ),

@@ -145,8 +145,8 @@ function factorsAboveBrokers(kafka: Manifest): Refusal[] {
     return refuseIf(
       factor > brokers,
       path,
-      `${key} is ${factor}, and the cluster has ${counted(brokers, 'broker')}.`,
-      'Lower it, or add brokers.',
+      `${key} is ${factor}, but the cluster has only ${counted(brokers, 'broker')}.`,
+      'Lower the replication factor, or add brokers.',
     );
   });
 }

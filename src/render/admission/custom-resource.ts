@@ -77,7 +77,12 @@ function ruleObjection({ rule, message }: JsonMap, path: Path, { isMutated }: Su
   const problem = `${formatPath(path) || 'it'} breaks a rule of its CRD: ${String(message ?? rule)
     .replace(/\s+/g, ' ')
     .trim()}`;
-  return { path, problem: problem.replace(/\.$/, ''), next: 'Make it obey the rule.', isDoubt: isMutated };
+  return {
+    path,
+    problem: problem.replace(/\.$/, ''),
+    next: 'Change the object so that it meets the rule.',
+    isDoubt: isMutated,
+  };
 }
 
 function schemaUnder(schema: JsonMap, key: string): JsonMap | undefined {
@@ -131,12 +136,12 @@ function structureObjections(value: unknown, schema: JsonMap, path: Path): Objec
   }
   const bound = (name: 'minimum' | 'maximum', flag: string) => schema[flag] === true && value === schema[name];
   if (bound('minimum', 'exclusiveMinimum') || bound('maximum', 'exclusiveMaximum'))
-    return objection(`is ${value}, which is a bound that its CRD excludes`, 'Use a value inside the bounds.');
+    return objection(`is ${value}, which is an exclusive bound in its CRD`, 'Use a value inside the bounds.');
   const count = isMap(value) ? Object.keys(value).length : NaN;
   if (count < Number(schema.minProperties))
-    return objection('has too few keys', `Give it at least ${schema.minProperties}.`);
+    return objection('has too few keys', `Set at least ${schema.minProperties} of its keys.`);
   return count > Number(schema.maxProperties)
-    ? objection('has too many keys', `Give it at most ${schema.maxProperties}.`)
+    ? objection('has too many keys', `Set at most ${schema.maxProperties} of its keys.`)
     : [];
 }
 

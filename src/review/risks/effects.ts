@@ -75,7 +75,7 @@ export function outcomeOf({ effect, before, after }: Hit): string {
   const { object, field, when, outcome } = effect;
   const target = field
     ? `That changes ${field} of the chart's ${object}.`
-    : `The chart then renders one ${object} less.`;
+    : `The chart then renders one ${object} fewer.`;
   return [target, outcome, adviceOn(when as Trigger, before, after)].filter(Boolean).join(' ');
 }
 

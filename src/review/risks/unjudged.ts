@@ -26,11 +26,11 @@ export function unjudgedValues({ outcomes, after: cluster }: Transition): string
     const risky = [...ruled, ...(effects?.changes ?? []).map(({ path }) => path)];
     for (const field of filledInLater(root, risky)) unread.add(`${kind.kind}'s ${field}`);
   }
-  const onlyNames = 'Only sizes and storage classes are recognised there, by their names.';
+  const onlyNames = 'In such fields, only sizes and storage classes are recognised, by their key names.';
   return [
     kinds.size > 0 &&
       `The catalog does not say what the values of ${listed([...kinds].sort(), 5)} do to the rendered objects, so a destructive change may be missed. Add --render, or run cozy8s import with Helm and the charts at hand.`,
-    fields.size > 0 && `What a change of ${listed([...fields].sort(), 5)} does is not judged. ${onlyNames}`,
+    fields.size > 0 && `The effect of a change of ${listed([...fields].sort(), 5)} is not judged. ${onlyNames}`,
     unread.size > 0 &&
       `A change of ${listed([...unread].sort(), 5)} may be destructive, and cannot be judged: the value is encrypted, or holds a variable that Flux substitutes.`,
   ].filter((note) => typeof note === 'string');

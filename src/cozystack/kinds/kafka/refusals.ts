@@ -13,8 +13,8 @@ export function* refusals(values: JsonMap): Iterable<Refusal> {
     const path = ['topics', index, 'replicas'];
     const copies = Number(valueAt(values, path));
     if (!(copies > brokers)) continue;
-    const problem = `has ${copies} for ${formatPath(path)}, and ${counted(brokers, 'broker')}`;
-    yield [path, problem, 'Lower it, or raise kafka.replicas.', 'cannot-run'];
+    const problem = `has ${copies} for ${formatPath(path)}, but only ${counted(brokers, 'broker')}`;
+    yield [path, problem, 'Give the topic fewer replicas, or raise kafka.replicas.', 'cannot-run'];
   }
 }
 
@@ -23,7 +23,7 @@ export function* doubts(values: JsonMap): Iterable<Refusal> {
   for (const component of ['kafka', 'zookeeper']) {
     const memory = memoryLimit(values, [component]);
     if (!memory || memory.mebibytes >= LEAST_MEBIBYTES) continue;
-    const problem = `has ${valueAt(values, memory.path)} for ${formatPath(memory.path)}, and a Java server hardly starts in less than ${LEAST_MEBIBYTES}Mi`;
-    yield [memory.path, problem, 'Give it 1Gi or more, as the preset c1.small does.'];
+    const problem = `has ${valueAt(values, memory.path)} for ${formatPath(memory.path)}, but a Java server is unlikely to start with less than ${LEAST_MEBIBYTES}Mi`;
+    yield [memory.path, problem, 'Give the server 1Gi of memory or more, as the preset c1.small does.'];
   }
 }

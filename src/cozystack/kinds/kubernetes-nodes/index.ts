@@ -7,7 +7,7 @@ import { KindDescription } from '../../kind-description';
 /** Mirrors packages/apps/kubernetes-nodes. */
 export const description: KindDescription = {
   kind: 'KubernetesNodes',
-  summary: 'A pool of nodes for a `Kubernetes`. Its name is that of the cluster, a dash, and that of the pool.',
+  summary: 'A pool of nodes for a `Kubernetes`. Name it `CLUSTER-POOL`, such as `main-gpu` for the cluster `main`.',
   refusals,
   references,
   neededKeys: ['images', 'talos', 'version'],

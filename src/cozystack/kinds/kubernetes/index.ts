@@ -66,11 +66,11 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    addons: 'What is installed in the new cluster.',
+    addons: 'The addons to install in the guest cluster.',
     'addons.hami': 'Shares GPUs between pods. It needs `gpuOperator`.',
     'addons.monitoringAgents': "Sends metrics and logs to the nearest tenant's monitoring.",
     'addons.ouroboros': "Lets pods reach the cluster's own Ingresses. It needs `ingressNginx`.",
-    controlPlane: 'The pods of the control plane.',
+    controlPlane: "The settings of the control plane's pods.",
     nodeGroups: 'The groups of nodes, by name. Without any, there is one group `md0` of up to ten nodes.',
     'nodeGroups.*.resources': 'The CPU and memory of each node, in place of the instance type. Set both or neither.',
     'nodeGroups.*.roles': 'The roles that the nodes are labelled with, such as `ingress-nginx`.',

@@ -17,7 +17,7 @@ export function* unlistedDefaultGroup(userValues: unknown, schema: Schema): Iter
   if (!addsGroup || !groups || own(groups, 'md0') !== undefined) return;
   yield [
     ['nodeGroups'],
-    'lacks md0, a node group that this Cozystack release adds by default and v1.6 does not',
+    'lacks md0, a node group that this Cozystack release adds by default but v1.6 no longer adds',
     'List md0 with its settings, so that an upgrade keeps its nodes.',
   ];
 }

@@ -37,7 +37,7 @@ export const description: KindDescription = {
       },
     },
     credentials: {
-      doc: "The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.\n\nThe chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer a user.",
+      doc: "The administrator's Secret: `username`, `password`, `host`, `port` and `uri`.\n\nThe chart copies the password from the operator, so it is empty until the release is next upgraded. Prefer the credentials of a user that you declare.",
       secret: releaseSecret('-credentials'),
     },
     credentialsOf: { doc: "A user's Secret: `password`.", perUser: true, secret: userSecret },
@@ -50,7 +50,7 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    sharding: 'Whether it is a sharded cluster, and not one replica set.',
+    sharding: 'Whether MongoDB runs as a sharded cluster instead of one replica set.',
     users: 'The users, by name. Each needs a role in some database.',
   },
 };

@@ -30,8 +30,8 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    host: "The domain under which Grafana and Alerta are published. Empty means the tenant's.",
-    logsStorages: 'The stores of logs. There must be at least one.',
-    metricsStorages: 'The stores of metrics.',
+    host: "The domain under which Grafana and Alerta are published. If empty, the tenant's domain is used.",
+    logsStorages: 'The storages that hold logs. There must be at least one.',
+    metricsStorages: 'The storages that hold metrics.',
   },
 };

@@ -37,6 +37,6 @@ export const description: KindDescription = {
     databases: 'The databases, by name. Removing a database from this map drops it, with its data.',
     'postgresql.parameters': 'Settings of `postgresql.conf`.',
     quorum: 'How many standbys must confirm a commit.',
-    users: 'The users, by name, which cannot be `postgres`. One that is removed here is dropped.',
+    users: 'The users, by name. The name `postgres` is not allowed. Removing a user from this map drops the role.',
   },
 };

@@ -62,7 +62,7 @@ export function* doubts(values: JsonMap): Iterable<Refusal> {
   if (!schedulesBackups(values) || (hasS3Keys(values) && isSet(values, 'backup.destinationPath'))) return;
   yield [
     ['backup', 'schedule'],
-    'has a backup.schedule, and its chart sets up no store for the backups',
+    'has a backup.schedule, but its chart sets up no store for the backups',
     'Set backup.destinationPath and backup.s3CredentialsSecret.name, or use backup.useSystemBucket and a Plan.',
   ];
 }

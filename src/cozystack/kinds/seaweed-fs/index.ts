@@ -7,7 +7,8 @@ import { KindDescription } from '../../kind-description';
 /** Mirrors packages/extra/seaweedfs. */
 export const description: KindDescription = {
   kind: 'SeaweedFS',
-  summary: "The store behind buckets. Named `seaweedfs`, it tunes the tenant's own, as `Tenant.tuneSeaweedfs` does.",
+  summary:
+    "The S3 storage that holds buckets. If named `seaweedfs`, it tunes the tenant's own SeaweedFS, as `Tenant.tuneSeaweedfs` does.",
   nestedReleases: systemRelease,
   refusals,
   neededKeys: ['filer', 'volume'],
@@ -24,6 +25,7 @@ export const description: KindDescription = {
   },
 
   fieldDocs: {
-    topology: 'Whether it runs in one zone, in several, or as a client of another one. It cannot change later.',
+    topology:
+      'Whether SeaweedFS runs in one zone, in several zones, or as a client of another SeaweedFS. The topology cannot change later.',
   },
 };

@@ -36,14 +36,14 @@ export function* doubts({ topology, replicationFactor }: JsonMap): Iterable<Refu
   yield [
     ['replicationFactor'],
     `has the replicationFactor ${replicationFactor}, which reaches only the filer: the master's default stays at two copies`,
-    'Leave it at 2, or plan the volume servers for both numbers.',
+    'Leave replicationFactor at 2, or run enough volume servers for both numbers of copies.',
   ];
 }
 
 /** A zone or a pool gives its name to a group of volume servers. */
 function* longGroupName(path: Path, name: string): Iterable<Refusal> {
   if (name.length > LONGEST_GROUP_NAME)
-    yield [path, `has volume servers named ${name}`, `Keep that name to ${LONGEST_GROUP_NAME} characters.`];
+    yield [path, `has volume servers named ${name}`, `Shorten that name to at most ${LONGEST_GROUP_NAME} characters.`];
 }
 
 function* storagePools(values: JsonMap, zones: readonly string[]): Iterable<Refusal> {

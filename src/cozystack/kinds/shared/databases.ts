@@ -36,7 +36,7 @@ export function* undeclaredUsers(values: JsonMap, key: string, ...builtIn: strin
   for (const place of Object.keys(mapAt(values, [key]))) {
     for (const { path, key: user } of roleHolders(values, [key, place])) {
       if (users.includes(user) || [user, ...users].some(isFilledInLater)) continue;
-      const problem = `names ${user} in ${formatPath(path.slice(0, -1))}, and declares no such user`;
+      const problem = `names ${user} in ${formatPath(path.slice(0, -1))}, but declares no such user`;
       yield [path, problem, didYouMean(user, users, 'Add the user under users.'), 'doubtful-reference'];
     }
   }

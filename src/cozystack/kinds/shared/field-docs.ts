@@ -20,7 +20,7 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   'tls.enabled': 'Whether TLS is enabled. If not set, TLS is enabled when `external` is true.',
   version: 'The version to run.',
   whitelist: 'The address ranges that may connect.',
-  whitelistHTTP: 'Whether HTTP is open only to `whitelist`.',
+  whitelistHTTP: 'Whether only the address ranges in `whitelist` may connect over HTTP.',
 
   users: 'The users, by name.',
   'users.*.password':
@@ -43,7 +43,8 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   'backup.s3Region': 'The S3 region.',
   'backup.s3SecretKey': 'The S3 secret key, in clear text.',
   'backup.schedule': 'When backups are taken, in cron notation.',
-  'backup.useSystemBucket': "Whether backups go to the platform's bucket, as `cozy-default` expects. It needs no keys.",
+  'backup.useSystemBucket':
+    "Whether backups go to the platform's bucket, as the BackupClass `cozy-default` expects. That bucket needs no S3 keys from you.",
   's3CredentialsSecret.name': "The Secret's name.",
   's3CredentialsSecret.accessKeyIDKey': "The Secret's key that holds the access key.",
   's3CredentialsSecret.secretAccessKeyKey': "The Secret's key that holds the secret key.",
@@ -64,13 +65,13 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   kubelet: 'The resources that the kubelet of each node reserves, and its eviction thresholds.',
   evictionHardMemory: 'Below this much free memory, pods are evicted at once. A percentage or a quantity.',
   evictionSoftMemory:
-    'Below this much free memory, pods are evicted after a grace period. It must be above the hard limit.',
+    'Below this much free memory, pods are evicted after a grace period. It must be above `evictionHardMemory`.',
   kubeReservedCpu: 'The CPU that is reserved for the kubelet and the container runtime.',
   kubeReservedMemory: 'The memory that is reserved for the kubelet and the container runtime.',
   systemReservedCpu: 'The CPU that is reserved for the operating system.',
   systemReservedMemory: 'The memory that is reserved for the operating system.',
-  maxReplicas: 'The most nodes that the autoscaler starts.',
-  minReplicas: 'The fewest nodes that the autoscaler keeps.',
+  maxReplicas: 'The maximum number of nodes that the autoscaler runs.',
+  minReplicas: 'The minimum number of nodes that the autoscaler keeps.',
   maxUnhealthy: 'If more nodes than this are unhealthy, no node is replaced. A number or a percentage.',
   nodeStartupTimeout: 'How long a new node may take to join before it is replaced.',
   talos: 'The Talos image of the nodes. Changing the image replaces the nodes.',

@@ -31,7 +31,8 @@ export function* kubeletRefusals(values: JsonMap, workers: Path): Iterable<Refus
       : [BYTES, bytesOf, 'an amount of memory such as 512Mi'];
     const path = [...at, key];
     yield* shaped(values, path, pattern, expected);
-    if (read(kubelet[key]) === 0) yield [path, `reserves nothing in ${formatPath(path)}`, 'Raise it, or leave it out.'];
+    if (read(kubelet[key]) === 0)
+      yield [path, `reserves nothing in ${formatPath(path)}`, 'Reserve more than zero, or leave the key out.'];
   }
   yield* evictionRefusals(kubelet, at);
 }
@@ -52,7 +53,7 @@ function* evictionRefusals(kubelet: JsonMap, at: Path): Iterable<Refusal> {
   const problem = `has the evictionHardMemory ${hard.text} and the evictionSoftMemory ${soft.text} in ${formatPath(at)}`;
   if (isPercentage(hard.text) !== isPercentage(soft.text))
     yield [path, problem, 'Give both as percentages, or both as amounts of memory.'];
-  else if (hard.amount >= soft.amount) yield [path, problem, 'Keep the hard threshold below the soft one.'];
+  else if (hard.amount >= soft.amount) yield [path, problem, 'Set evictionHardMemory below evictionSoftMemory.'];
 }
 
 /**
@@ -76,7 +77,7 @@ export function* capacityRefusals(kubelet: JsonMap, size: MachineSize, workers: 
       yield [path, problem, 'Choose larger nodes, or reserve less under kubelet.'];
     } else if (given && !size[resource]) {
       const next = 'Set instanceType, or cpu and memory under resources.';
-      yield [path, `sets ${formatPath(path)}, and does not say how much ${resource} ${nodes} have`, next];
+      yield [path, `sets ${formatPath(path)}, but does not say how much ${resource} ${nodes} have`, next];
     }
   }
 }

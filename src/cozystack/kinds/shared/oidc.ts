@@ -13,7 +13,7 @@ export function* customOidc(values: JsonMap): Iterable<Refusal> {
   const [inline, secret] = ['oidc.customConfig.config', 'oidc.customConfig.secretRef.name'];
   yield* exclusive(values, inline, secret);
   if (!isSet(values, inline) && !isSet(values, secret))
-    yield [['oidc', 'mode'], 'has oidc.mode CustomConfig, and no provider', `Set ${inline} or ${secret}.`];
+    yield [['oidc', 'mode'], 'has oidc.mode CustomConfig, but no provider', `Set ${inline} or ${secret}.`];
 }
 
 /** The mode `System` signs in through the platform's Keycloak, which exists only with OIDC on the platform. */
@@ -23,7 +23,7 @@ export function* systemOidc({ application, values }: CheckedApplication, { clust
   yield {
     code: 'missing-platform-feature',
     path: [...application.valuesPath, 'oidc', 'mode'],
-    message: `${describeApplication(application)} has oidc.mode System, and the platform has no OIDC`,
+    message: `${describeApplication(application)} has oidc.mode System, but the platform has no OIDC`,
     next: "Set the platform's authentication.oidc.enabled, or use the mode CustomConfig.",
   };
 }

@@ -38,7 +38,7 @@ export function* workerRefusals(values: JsonMap, at: Path): Iterable<Refusal> {
     yield [path, `sets only ${cpu ? 'cpu' : 'memory'} in ${formatPath(path)}`, 'Set cpu and memory, or neither.'];
   const cores = String(valueAt(values, [...path, 'cpu']));
   if (cpu && !Number.isInteger(Number(cores)) && !isFilledInLater(cores)) {
-    const problem = `has ${cores} for ${formatPath([...path, 'cpu'])}, which becomes the cores of a virtual machine`;
+    const problem = `has ${cores} for ${formatPath([...path, 'cpu'])}, but a virtual machine needs a whole number of cores`;
     yield [[...path, 'cpu'], problem, 'Give a whole number.', 'cannot-run'];
   }
   yield* unhealthyLimit(values, at);
@@ -79,7 +79,7 @@ export function* gpusWithoutDriver(values: JsonMap, at: Path, schema: Schema): I
   if (listAt(values, path).length === 0 || !stock || valueAt(values, image) !== stock) return;
   yield [
     path,
-    `has GPUs in ${formatPath(path)}, on the stock Talos image, which has no driver for the addon gpuOperator`,
+    `has GPUs in ${formatPath(path)}, but the stock Talos image has no driver for the addon gpuOperator`,
     "Set talos.schematicID to an image with NVIDIA's extensions, and switch off the addon's own driver in its valuesOverride.",
   ];
 }

@@ -43,11 +43,11 @@ export const description: KindDescription = {
   constructFields: { 'peers.*': 'VirtualPrivateCloud' },
 
   outputs: {
-    vpcId: { doc: 'Its ID, such as `vpc-1a2b3c`: the name of its object in Kube-OVN.', text: vpcIdOf },
+    vpcId: { doc: "The VPC's ID, such as `vpc-1a2b3c`, which is the name of its object in Kube-OVN.", text: vpcIdOf },
   },
 
   fieldDocs: {
-    peers: 'The VPCs that it is peered with. One that is given as a construct lists this one in turn.',
+    peers: "The VPCs to peer with. If you pass a construct, this VPC is also added to that VPC's peers.",
     routes: 'Static routes.',
     subnets: 'The subnets. Renaming one deletes it and creates another.',
   },

@@ -41,7 +41,12 @@ export function* doubts(values: JsonMap): Iterable<Refusal> {
     const path = ['resources', key];
     const count = String(valueAt(values, path));
     if (!hasTopology(values))
-      yield [path, `sets ${formatPath(path)}, which its chart ignores alone`, 'Set both cpu and sockets.', 'no-effect'];
+      yield [
+        path,
+        `sets ${formatPath(path)}, which its chart ignores unless both cpu and sockets are set`,
+        'Set both cpu and sockets.',
+        'no-effect',
+      ];
     else if (!/^\d+(?:\.0+)?$/.test(count) && !isFilledInLater(count))
       yield [path, `has ${count} for ${formatPath(path)}, which its chart reads as 0`, 'Give a whole number.'];
   }

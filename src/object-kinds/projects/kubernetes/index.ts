@@ -79,7 +79,7 @@ export const project: Project = {
             }),
           ],
           refusals: [
-            { what: 'A name that is no RFC 1035 label', source: CORE, find: nameUnfitForService },
+            { what: 'A name that is not an RFC 1035 label', source: CORE, find: nameUnfitForService },
             {
               what: 'A port outside 1 to 65535, or a port or a port name that is given twice',
               source: CORE,
@@ -179,7 +179,7 @@ export const project: Project = {
         CronJob: {
           refusals: [
             { what: 'A name of more than 52 characters', source: BATCH, find: (job) => longName(job, 52) },
-            { what: 'A schedule that is no cron line of five fields', source: BATCH, find: badSchedule },
+            { what: 'A schedule that is not a cron expression of five fields', source: BATCH, find: badSchedule },
             containers(['spec', 'jobTemplate', ...POD_TEMPLATE]),
           ],
         },
@@ -204,7 +204,7 @@ export const project: Project = {
       settings: 'all',
       kinds: {
         Ingress: {
-          refusals: [{ what: 'A host that is no DNS name', source: validation('networking'), find: badHosts }],
+          refusals: [{ what: 'A host that is not a DNS name', source: validation('networking'), find: badHosts }],
         },
         IngressClass: { changes: [immutable(spec('controller'), validation('networking'))] },
       },

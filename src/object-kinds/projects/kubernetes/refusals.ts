@@ -19,7 +19,7 @@ export const BAD_KEYS: RefusalRule = {
         refuseIf(
           !/^[\w.-]{1,253}$/.test(key),
           [field, key],
-          `${formatPath([field, key])} is no valid key.`,
+          `${formatPath([field, key])} is not a valid key.`,
           'Use only letters, digits, -, _ and dots.',
         ),
       ),
@@ -62,7 +62,7 @@ export function badPorts(service: Manifest): Refusal[] {
       refuseIf(
         typeof port === 'number' && (port < 1 || port > 65535),
         [...path, 'port'],
-        `${port} is no port.`,
+        `${port} is not a valid port.`,
         'Give a number from 1 to 65535.',
       ),
     ),
@@ -78,7 +78,7 @@ export function badHosts(ingress: Manifest): Refusal[] {
         host !== '' &&
         (parseAddress(host) !== undefined || !isDnsSubdomain(host.replace(/^\*\./, ''))),
       [...path, 'host'],
-      `The host "${host}" is no DNS name.`,
+      `The host "${host}" is not a DNS name.`,
       'Give a lower-case name such as shop.example.com or *.example.com, without a port.',
     ),
   );
@@ -87,7 +87,7 @@ export function badHosts(ingress: Manifest): Refusal[] {
 export function badSchedule(job: Manifest): Refusal[] {
   const schedule = valueAt(job, ['spec', 'schedule']);
   const fault = typeof schedule === 'string' ? cronFault(schedule) : undefined;
-  return refuseIf(fault, 'spec.schedule', `"${schedule}" is no schedule for a CronJob.`, fault ?? '');
+  return refuseIf(fault, 'spec.schedule', `"${schedule}" is not a valid schedule for a CronJob.`, fault ?? '');
 }
 
 const COUNTED_OBJECTS =
@@ -107,7 +107,7 @@ export function badQuotas(quota: Manifest): Refusal[] {
     ...refuseIf(
       COUNTED_OBJECTS.test(name) && !Number.isInteger(amountOf(limit) ?? 0),
       ['spec', 'hard', name],
-      `The quota ${name} counts objects, and is ${limit}.`,
+      `The quota ${name} counts objects, so it cannot be ${limit}.`,
       'Give a whole number.',
     ),
   ]);
