@@ -26,7 +26,7 @@ const objects = [
   tenant('root', { ingress: true }),
   tenant('acme', { etcd: true }),
   application('Etcd', 'etcd', { size: '8Gi' }),
-  application('Postgres', 'orders', { users: { app: {} }, databases: { orders: {} } }),
+  application('Postgres', 'orders', { users: { app: {} }, databases: { orders: { roles: {} } } }),
 ];
 const installer = tempFile('cozystackOperator: {disableTelemetry: true, helmReleaseInterval: 2m}');
 const input = ['-f', inputFile(...objects), '--mode', 'managed', '--installer-values', installer];
@@ -244,7 +244,7 @@ describe('adopt', () => {
     const compare = async () => cozy8s('diff', await dump(), output);
     expect(await compare()).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/no change/i) });
 
-    const patch = '{"spec":{"values":{"databases":{"reports":{}}}}}';
+    const patch = '{"spec":{"values":{"databases":{"reports":{"roles":{}}}}}}';
     await server.kubectl(['patch', 'helmrelease', 'postgres-orders', '-n', 'tenant-acme', '--type=merge', '-p', patch]);
     expect(await compare()).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('reports') });
   });

@@ -275,6 +275,19 @@ const SAMPLES: Sample[] = [
     accepted: [['preemptionPolicy', 'PreemptLowerPriority']],
   },
   { type: 'node.k8s.io/v1 RuntimeClass', body: { handler: 'a' }, rejected: [['handler', 'b']] },
+  // Last, because a quota that no controller has counted blocks new objects in its namespace.
+  {
+    type: 'v1 ResourceQuota',
+    body: { spec: { hard: { pods: '10' } } },
+    refused: [
+      ['spec.hard.pods', '1500m'],
+      ['spec.hard.disks', '1'],
+    ],
+    accepted: [
+      ['spec.hard.pods', '20'],
+      ['spec.hard.cpu', '1500m'],
+    ],
+  },
 ];
 
 let server: ApiServer;

@@ -19,7 +19,7 @@ beforeAll(async () => {
     platformPackage(),
     tenant('acme'),
     application('Postgres', 'orders', {
-      databases: { shop: {}, audit: {} },
+      databases: { shop: { roles: {} }, audit: { roles: {} } },
       users: { app: { password: 'first-word' } },
     }),
   ]);
@@ -31,7 +31,7 @@ beforeAll(async () => {
     tenant('acme'),
     application('Postgres', 'orders', {
       replicas: 3,
-      databases: { shop: {} },
+      databases: { shop: { roles: {} } },
       users: { app: { password: 'second-word' } },
     }),
   ]);
