@@ -30,7 +30,9 @@ export function expectedResources(cluster: Cluster): ApiResource[] {
 
 /** Whether `expectedResources` knows the component of the platform that serves an API version. */
 export function hasKnownComponent(name: string): boolean {
-  return Object.values(SERVED_BY_COMPONENT).flat().some((served) => served === name || served.startsWith(`${name}/`));
+  return Object.values(SERVED_BY_COMPONENT)
+    .flat()
+    .some((served) => served === name || served.startsWith(`${name}/`));
 }
 
 /** The resource in `GROUP/VERSION/Kind`. A name without a kind gives none. */
