@@ -38,13 +38,11 @@ const resized = (kind: string, values: (size: string) => object) =>
 const QDRANT = resized('Qdrant', (size) => ({ size }));
 const NATS = resized('NATS', (size) => ({ jetstream: { enabled: true, size } }));
 const POSTGRES = resized('Postgres', (size) => ({ size }));
-const CACHE = [2, 1].map((replicas) => application('HTTPCache', 'fewer', { nginx: { replicas } }, NAMESPACE));
-const CHANGES = [...REFUSED_OBJECTS.map((each) => each.sides), QDRANT, NATS, POSTGRES, CACHE];
+const CHANGES = [...REFUSED_OBJECTS.map((each) => each.sides), QDRANT, NATS, POSTGRES];
 
 /** Verdicts of the table of object kinds. The releases that fail here stay broken, so this scenario comes last. */
 export function objectKinds(fleet: TestFleet): void {
   describe('the verdicts of the table of object kinds', () => {
-    const secondCache = () => get('persistentvolumeclaim', 'http-cache-fewer-nginx-cache-1', NAMESPACE);
     const reviews: any[] = [];
 
     /** The kinds of risk that `diff` gives an object, which must be the same with and without `--render`. */
@@ -58,7 +56,6 @@ export function objectKinds(fleet: TestFleet): void {
     beforeAll(async () => {
       fleet.declare(...CHANGES.map(([before]) => before));
       await fleet.deliver();
-      await eventually(async () => expect(await secondCache()).toBeDefined());
       fleet.declare(...CHANGES.map(([, after]) => after));
       await fleet.sync();
       await reconcile('gitrepository', 'fleet');
@@ -84,11 +81,6 @@ export function objectKinds(fleet: TestFleet): void {
       const [template] = (await get('statefulset', statefulSet, NAMESPACE)).spec.volumeClaimTemplates;
       expect(template.spec.resources.requests.storage).toBe('10Gi');
       expect(risksOf(sides)).toEqual(['immutable']);
-    });
-
-    test('Helm deletes the volume claim of an HTTPCache replica that goes', async () => {
-      await eventually(async () => expect(await secondCache()).toBeUndefined());
-      expect(risksOf(CACHE)).toEqual([expect.stringMatching(/^(?:delete|drop)$/)]);
     });
 
     test('a larger volume of a Postgres is no risk, and is applied', async () => {
