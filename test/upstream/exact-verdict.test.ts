@@ -46,7 +46,11 @@ test("upstream's policy refuses a host in another tenant's domain", async () => 
     PLATFORM,
     ...TENANTS,
     inShop('VPN'),
-    application('Monitoring', 'monitoring', { host: 'grafana.example.org' }, 'tenant-blog'),
+    application('Monitoring', 'monitoring', { host: 'grafana.example.org' }, 'tenant-blog', {
+      annotations: {
+        'waive.cozy8s/host-denied': 'The offline rule would stop the run before the policy is evaluated.',
+      },
+    }),
     tenant('blog', { monitoring: true }),
   );
   expect(findings).toContainEqual({

@@ -6,7 +6,6 @@ import { installedObjects, list, nameOf } from '../support/cluster';
 import { PACKAGES, TestFleet } from '../support/fleet';
 
 const labelOf = ({ kind, metadata }: any) => `${kind} ${metadata.name}`;
-const isCrd = ({ kind }: any) => kind === 'CustomResourceDefinition';
 
 /** `expand` and `render` against what the operator and Helm really made. */
 export function predictions(fleet: TestFleet): void {
@@ -27,14 +26,16 @@ export function predictions(fleet: TestFleet): void {
       const releases = await list('helmreleases');
       expect(rendered.map((each) => each.release).sort()).toEqual(releases.map(nameOf).sort());
 
-      const crds = new Set((await list('crds')).map(labelOf));
+      // Helm does not record the files of a chart's crds folder. The platform chart renders the version only while it
+      // is missing, so later revisions lack it.
+      const version = await list('configmaps', '--field-selector', 'metadata.name=cozystack-version');
+      const unrecorded = new Set([...(await list('crds')), ...version].map(labelOf));
       const differences: string[] = [];
       for (const release of releases) {
         const { file } = rendered.find((each) => each.release === nameOf(release));
         const predicted = file ? objectsIn(read(file)) : [];
         const installed = new Set((await installedObjects(release)).map(labelOf));
-        // Helm installs the files of a chart's crds folder without recording them.
-        const isThere = (object: any) => (isCrd(object) ? crds : installed).has(labelOf(object));
+        const isThere = (object: any) => installed.has(labelOf(object)) || unrecorded.has(labelOf(object));
         const unforeseen = [...installed].filter((label) => !predicted.map(labelOf).includes(label));
         differences.push(
           ...predicted.filter((each) => !isThere(each)).map((each) => `${nameOf(release)} lacks ${labelOf(each)}`),
