@@ -50,6 +50,7 @@ jobs:
       - name: Check
         run: |
           set -o pipefail
+          # shellcheck disable=SC2086 # RENDER can hold several flags.
           npm run check -- $RENDER --format github 2>&1 | ${ANNOTATE_ERRORS}
       - name: Synthesize
         run: |
@@ -70,6 +71,7 @@ jobs:
           # A line "Accept: ID" in the description accepts the destructive change with that identifier.
           mapfile -t accepted < <(sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
           report="$RUNNER_TEMP/report.md" status=0
+          # shellcheck disable=SC2086 # RENDER can hold several flags.
           npm run --silent diff -- $RENDER --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" 2>&1 >"$report" |
             ${ANNOTATE_ERRORS} || status=$?
           [ -s "$report" ] || echo "The diff failed. The log of the run says why." >"$report"
