@@ -5,6 +5,7 @@ import { writeProgramOutput } from './private/cdk8s-cli';
 import { ISource } from './sources';
 import { synthesize } from './private/synthesis';
 import { DiagnosticError } from '../core/diagnostic';
+import { startLockKeeperEarly } from '../core/lock-keeper';
 import { deliveryFaults } from '../model/rules/delivery';
 import { stageStream } from '../model/stage-files';
 import { Stage } from '../model/stages';
@@ -96,6 +97,7 @@ export class StagedApp extends App {
    * error.
    */
   public override synth(): void {
+    startLockKeeperEarly();
     writeProgramOutput(this.outdir, [{ stages: this.checkedStages(), delivery: this.repository }], [this]);
   }
 

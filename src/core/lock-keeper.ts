@@ -89,3 +89,8 @@ function keepLocks(library: typeof Lockfile, { port, answered }: Channel, stale:
     }),
   );
 }
+
+/** Starts the keeper thread ahead of a write, so that it boots while this thread still works out what to write. */
+export function startLockKeeperEarly(): void {
+  channel ??= startKeeper();
+}

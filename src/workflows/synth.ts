@@ -12,6 +12,7 @@ import {
 import { Listener } from './listener';
 import { UsageError } from './usage-error';
 import { DiagnosticError, hasErrors } from '../core/diagnostic';
+import { startLockKeeperEarly } from '../core/lock-keeper';
 import { writeOutputFolder } from '../core/output-folder';
 import { unlistedManifestWarnings } from '../core/unlisted-manifests';
 import { readInput } from '../manifests/read';
@@ -48,6 +49,7 @@ export function synthToFolder(
   options: SynthOptions,
   listener: Listener = {},
 ): WrittenOutput[] {
+  startLockKeeperEarly();
   const delivery = deliveryOf(options);
   const fleet = fleetIn(paths, options);
   if (fleet === undefined) {
