@@ -1,14 +1,16 @@
 /**
- * `npm run test:controllers -- [expanded|managed] [JEST FLAGS]` runs test/controllers on a throw-away cluster for each
- * mode, where Cozystack's and Flux's real controllers work.
+ * `npm run test:controllers -- [SUITE] [JEST FLAGS]` runs each suite of test/controllers, such as `managed`, on a
+ * throw-away cluster of its own, where Cozystack's and Flux's real controllers work.
  */
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 
 const ROOT = path.join(__dirname, '..');
 const WITH_CONTROLLERS = path.join(ROOT, '../shared/tools/with-controllers');
-const MODES = ['expanded', 'managed'];
+const SUITES = readdirSync(path.join(ROOT, 'test/controllers')).flatMap(
+  (file) => /^(.+)\.test\.ts$/.exec(file)?.[1] ?? [],
+);
 const CONTROLLERS = [
   ...['cozystack-operator', 'cozystack-api', 'cozystack-controller'],
   ...['source-controller', 'kustomize-controller', 'helm-controller', 'source-watcher'],
@@ -31,9 +33,9 @@ function missingPrerequisites({ COZYSTACK_BIN, COZYSTACK_CHECKOUT, PATH = '' }: 
   ].filter(Boolean);
 }
 
-function passesOnNewCluster(mode: string, jestFlags: readonly string[]): boolean {
+function passesOnNewCluster(name: string, jestFlags: readonly string[]): boolean {
   const jest = ['jest', '--ci', '--runInBand', '--verbose', '--config', 'test/real/jest.config.json'];
-  const suite = ['--roots', path.join(ROOT, 'test/controllers'), '--testPathPatterns', `${mode}.test.ts`];
+  const suite = ['--roots', path.join(ROOT, 'test/controllers'), '--testPathPatterns', `/${name}.test.ts`];
   return spawnSync(WITH_CONTROLLERS, [...jest, ...suite, ...jestFlags], { cwd: ROOT, stdio: 'inherit' }).status === 0;
 }
 
@@ -43,7 +45,7 @@ if (missing.length > 0) {
   process.exitCode = 1;
 } else {
   const args = process.argv.slice(2);
-  const [modes, jestFlags] = MODES.includes(args[0]) ? [[args[0]], args.slice(1)] : [MODES, args];
-  const failed = modes.filter((mode) => !passesOnNewCluster(mode, jestFlags));
+  const [suites, jestFlags] = SUITES.includes(args[0]) ? [[args[0]], args.slice(1)] : [SUITES, args];
+  const failed = suites.filter((name) => !passesOnNewCluster(name, jestFlags));
   if (failed.length > 0) process.exitCode = 1;
 }
