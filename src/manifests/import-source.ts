@@ -23,14 +23,22 @@ export interface Import {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** How to import a source. */
+export interface SourceOptions extends EffectOptions {
+  /** The version of a release. By default, the tag of the operator image that it pins. */
+  readonly releaseVersion?: string;
+}
+
 const RENDER_FIRST = 'Render the chart first: helm template CHART | cozy8s import - -o FOLDER.';
 
 /**
  * Reads a Cozystack checkout, or else the ApplicationDefinitions in a folder, a file or standard input.
  * @param base the catalog that definitions are added to
  */
-export async function importSource(source: string, base: CatalogData, options: EffectOptions = {}): Promise<Import> {
-  const { catalog, added, sources, warnings } = (isCheckout(source) ? ofCheckout : ofDefinitions)(source, base);
+export async function importSource(source: string, base: CatalogData, options: SourceOptions = {}): Promise<Import> {
+  const { catalog, added, sources, warnings } = isCheckout(source)
+    ? ofCheckout(source, base, options.releaseVersion)
+    : ofDefinitions(source, base);
   const probed = await withEffects(added, sources, source, options);
   const kinds = Object.values(added).filter(({ kind }) => kind !== TENANT_KIND);
   return {
@@ -40,10 +48,10 @@ export async function importSource(source: string, base: CatalogData, options: E
   };
 }
 
-function ofCheckout(folder: string, base: CatalogData) {
+function ofCheckout(folder: string, base: CatalogData, version?: string) {
   // The base lends the schemas of missing CRDs. What its platform chart does says nothing about this one's.
   const lender = { ...base, platform: { ...base.platform, templatesDigest: '', bundles: undefined }, stock: undefined };
-  const catalog = importCatalog(folder, { keepDescriptions: true, base: lender });
+  const catalog = importCatalog(folder, { version, keepDescriptions: true, base: lender });
   const { bundles, templatesDigest } = catalog.platform;
   const warning: Diagnostic = {
     code: 'unknown-platform-chart',

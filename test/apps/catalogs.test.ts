@@ -260,7 +260,7 @@ describe('cozy8s import', () => {
     });
   });
 
-  test.each(['-', 'meter --chart-version 1.0.0', 'meter.tgz --cozystack v1.6.2'])(
+  test.each(['-', 'meter --chart-version 1.0.0', 'meter.tgz --cozystack v1.6.2', 'meter.tgz --release-version v1.7.0'])(
     'refuses the arguments %s',
     async (args) => {
       expect((await cozy8s('import', ...args.split(' '))).exitCode).toBe(2);
@@ -271,6 +271,17 @@ describe('cozy8s import', () => {
     const folder = tempFolder({ 'index.ts': 'mine' });
     expect((await cozy8s('import', inputFile(definition()), '-o', folder)).stderr).toContain('output-conflict');
     expect(readTree(folder)).toEqual({ 'index.ts': 'mine' });
+  });
+
+  test("--release-version names a release whose images still have an earlier one's tag", async () => {
+    const checkout = tempFolder({
+      'packages/core/installer/values.yaml': JSON.stringify(builtInCatalog().installer.defaults),
+      'packages/core/platform/values.yaml': JSON.stringify(builtInCatalog().platform.defaults),
+      'packages/core/platform/sources/wiki.yaml': toYamlStream([packageSource('acme.wiki')]),
+    });
+    expect((await imported(checkout)).module.catalog.version).toBe('v1.6.2');
+    expect((await imported(checkout, '--release-version', '1.7.0-rc.1')).module.catalog.version).toBe('v1.7.0-rc.1');
+    expect((await cozy8s('import', checkout, '--release-version', 'the next')).exitCode).toBe(2);
   });
 
   test('a fork with its own platform templates is usable in managed mode only', async () => {

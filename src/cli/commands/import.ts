@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { loadCatalog } from '../../catalog/catalog-file';
+import { isCheckout } from '../../catalog/importer/import-catalog';
 import { writeOutputFolder } from '../../core/output-folder';
 import { STDIN } from '../../core/text-file';
 import { counted } from '../../core/wording';
@@ -16,6 +17,7 @@ type CatalogImporter = typeof import('../../manifests/import-source');
 interface ImportFlags {
   readonly output?: string;
   readonly cozystack?: string;
+  readonly releaseVersion?: string;
   readonly repo?: string;
   readonly chartVersion?: string;
   readonly name?: string;
@@ -42,6 +44,11 @@ export function importCommand(program: Command, invocation: Invocation): void {
       'the release, or an imported catalog, that definitions are added to (default: v1.6.2)',
     )
     .option(
+      '--release-version <version>',
+      "the version of the imported Cozystack release, such as v1.7.0 (default: the tag of its operator's image)",
+      releaseName,
+    )
+    .option(
       '--chart <kind=dir>',
       "the folder of a kind's chart, if it is outside the source; can be repeated",
       namedFolder,
@@ -52,9 +59,11 @@ export function importCommand(program: Command, invocation: Invocation): void {
     .option('--name <name>', "the name of the class generated for a chart (default: from the chart's name)")
     .addHelpText('after', EXAMPLES)
     .action(async (source: string, flags: ImportFlags, command: Command) => {
-      const { cozystack, repo, chartVersion: version, name, chart: charts, effects } = flags;
+      const { cozystack, releaseVersion, repo, chartVersion: version, name, chart: charts, effects } = flags;
       if (source === STDIN && !flags.output) command.error('error: give -o <dir> with standard input');
       const output = flags.output ?? path.join('imports', name ?? folderNameOf(source));
+      if (releaseVersion !== undefined && !isCheckout(source))
+        command.error(`error: --release-version is for a Cozystack release, and ${source} is none`);
       if (repo !== undefined || isChart(source)) {
         if (cozystack !== undefined)
           command.error(`error: --cozystack is for definitions, and ${source} is a Helm chart`);
@@ -69,6 +78,7 @@ export function importCommand(program: Command, invocation: Invocation): void {
         command.error('error: --chart-version and --name are for a Helm chart; one in a repository needs --repo <url>');
       const { importSource } = require('../../manifests/import-source') as CatalogImporter;
       const { files, kinds, warnings } = await importSource(source, loadCatalog(cozystack), {
+        releaseVersion,
         charts,
         effects,
         onProgress: (kind) => invocation.stderr.write(`Probed the chart of ${kind}\n`),
@@ -77,6 +87,12 @@ export function importCommand(program: Command, invocation: Invocation): void {
       printDiagnostics(warnings, invocation.stderr);
       invocation.stderr.write(`Wrote a catalog and the classes of ${counted(kinds.length, 'kind')} to ${output}\n`);
     });
+}
+
+/** A version as Cozystack tags it, with a leading `v`. It becomes a Git tag where the platform comes from Git. */
+function releaseName(text: string): string {
+  if (!/^\w[\w.+-]{0,127}$/.test(text)) throw new InvalidArgumentError('Give a version such as v1.7.0 or v1.7.0-rc.1.');
+  return /^\d+\.\d+\.\d+/.test(text) ? `v${text}` : text;
 }
 
 function isChart(source: string): boolean {
