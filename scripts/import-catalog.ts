@@ -4,6 +4,7 @@
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
+import { writeCrdFiles } from './crd-files';
 import { importCatalog } from '../src/catalog/importer/import-catalog';
 import { chartsBelow } from '../src/probe/charts';
 import { deriveEffects, NO_CHART } from '../src/probe/derive-effects';
@@ -21,6 +22,7 @@ async function main(folder?: string): Promise<void> {
     throw new Error(`the platform templates (digest ${catalog.platform.templatesDigest}) are not in KNOWN_TEMPLATES`);
   }
   writeFileSync(file, `${JSON.stringify(catalog, undefined, 1)}\n`);
+  await writeCrdFiles(folder, catalog);
 
   const kinds = Object.values(catalog.kinds);
   const { effects, obstacles } = await deriveEffects(kinds, chartsBelow(folder, catalog.sources, kinds), {

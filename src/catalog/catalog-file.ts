@@ -37,6 +37,7 @@ export function parseCatalog(text: string, file?: string): CatalogData {
   const kinds = data.kinds as CatalogData['kinds'];
   const damaged = Object.keys(kinds).find((kind) => !isKind(kinds[kind], kind));
   if (damaged !== undefined) throw refuse(`the catalog's kind ${damaged} is damaged`);
+  if (data.packageCrds !== undefined && !isCrdFacts(data.packageCrds)) throw refuse("the catalog's CRDs are damaged");
   if (release === undefined) return data as unknown as CatalogData;
   const base = findBuiltInCatalog(String(release));
   if (!base)
@@ -51,6 +52,13 @@ function isKind(value: unknown, kind: string): value is ApplicationKind {
   const hasLists = ['changes', 'harmless', 'unescaped'].every((key) => Array.isArray(valueAt(effects, [key])));
   if (effects !== undefined && !(hasLists && isMap(valueAt(effects, ['inherits'])))) return false;
   return valueAt(value, ['kind']) === kind && isText('prefix') && hasChart && isMap(valueAt(value, ['schema']));
+}
+
+function isCrdFacts(value: unknown): boolean {
+  const [kinds, schemas] = [valueAt(value, ['kinds']), valueAt(value, ['schemas'])];
+  const hasLists = (kind: unknown) => ['versions', 'components'].every((key) => Array.isArray(valueAt(kind, [key])));
+  const hasSchemas = ['roots', 'parts'].every((key) => isMap(valueAt(schemas, [key])));
+  return hasSchemas && isMap(kinds) && Object.values(kinds).every(hasLists);
 }
 
 /** What is stored of a catalog: only its own kinds, where all else is a built-in release's. */

@@ -1,3 +1,4 @@
+import type { CrdFacts } from './crds/types';
 import type { KindEffects } from './effects';
 import type { PackageSourceSpec } from '../../imports/cozystack.io';
 import { JsonMap } from '../core/json';
@@ -22,6 +23,8 @@ export interface CatalogData {
   readonly crds: readonly Manifest[];
   /** The shape of `spec` for Cozystack's and Flux's own kinds, by `<apiVersion>/<kind>`. */
   readonly schemas: Readonly<Record<string, Schema>>;
+  /** Only an imported catalog has them here. Ask `crdKind` and `crdSchema`, which also know the built-in releases. */
+  readonly packageCrds?: CrdFacts;
   /** Absent where the checkout lacks the charts that ship them. */
   readonly stock?: StockFacts;
 }

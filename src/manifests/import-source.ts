@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
+import { importedCrds } from './import-crds';
 import { EffectOptions, withEffects } from './import-effects';
 import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
 import { importedFiles } from '../codegen/imported-module';
@@ -40,11 +41,12 @@ export async function importSource(source: string, base: CatalogData, options: S
     ? ofCheckout(source, base, options.releaseVersion)
     : ofDefinitions(source, base);
   const probed = await withEffects(added, sources, source, options);
+  const crds = await importedCrds(source, catalog, options);
   const kinds = Object.values(added).filter(({ kind }) => kind !== TENANT_KIND);
   return {
-    files: importedFiles({ ...catalog, kinds: { ...catalog.kinds, ...probed.kinds } }, kinds),
+    files: importedFiles({ ...catalog, ...crds.members, kinds: { ...catalog.kinds, ...probed.kinds } }, kinds),
     kinds: kinds.map(({ kind }) => kind),
-    warnings: [...warnings, ...probed.warnings],
+    warnings: [...warnings, ...probed.warnings, ...crds.warnings],
   };
 }
 

@@ -31,7 +31,7 @@ export type ChartFinder = (name: string) => ChartFiles | undefined;
 const HOST = 'example.org';
 
 /** An ordinary cluster with every service. The effects that hold only under other settings are not found. */
-const PLATFORM_VALUES = {
+export const PLATFORM_VALUES = {
   _cluster: {
     'root-host': HOST,
     'bundle-name': 'isp-full',

@@ -1,6 +1,7 @@
 import { listAt, valueAt } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { groupOf, isType, Manifest, ObjectType } from '../core/manifest';
+import { pluralOf } from '../core/plural';
 
 /** A kind as an API server lists it. */
 export interface ApiResource extends ObjectType {
@@ -90,9 +91,4 @@ export function namespacer(defined: readonly ApiResource[]): (object: Manifest, 
     if (namespace === given) return object;
     return { ...object, metadata: namespace === undefined ? metadata : { ...metadata, namespace } };
   };
-}
-
-function pluralOf(kind: string): string {
-  const word = kind.toLowerCase();
-  return word === 'endpoints' ? word : `${word.replace(/(?<=[^aeiou])y$/, 'ie').replace(/s$/, 'se')}s`;
 }

@@ -37,6 +37,9 @@ export const CATALOGS_CODES = {
   'templated-definition': fatal(
     '`cozy8s import` found an ApplicationDefinition that is a Helm template. Render it first.',
   ),
+  'crds-not-derived': warning(
+    "`import` could not read the CRDs of a checkout's packages, so objects are checked against a built-in release's.",
+  ),
   'effects-not-derived': warning(
     "`import` could not probe a kind's chart, so `diff` knows less about what that kind's values do.",
   ),

@@ -1,0 +1,87 @@
+/** What a catalog knows of the kinds that packages add to Kubernetes. The data is read on first use. */
+import { CrdFacts, CrdKind, CrdKinds, CrdSchemas } from './types';
+import { memoize } from '../../core/collections';
+import { isMap, JsonMap, mapValues, own, sameJson } from '../../core/json';
+import { groupOf, ObjectType } from '../../core/manifest';
+import { DEFAULT_VERSION, findBuiltInCatalog } from '../built-in';
+import { CatalogData } from '../types';
+
+/* eslint-disable @typescript-eslint/no-require-imports -- most runs need neither file. Naming one in a type makes the compiler copy it. */
+const BUILT_IN: Readonly<Record<string, Record<keyof CrdFacts, () => unknown>>> = {
+  'v1.5.4': {
+    kinds: () => require('../data/crds/v1.5.4.json') as typeof import('../data/crds/v1.5.4.json'),
+    schemas: () => require('../data/crds/v1.5.4.schemas.json') as typeof import('../data/crds/v1.5.4.schemas.json'),
+  },
+  'v1.6.2': {
+    kinds: () => require('../data/crds/v1.6.2.json') as typeof import('../data/crds/v1.6.2.json'),
+    schemas: () => require('../data/crds/v1.6.2.schemas.json') as typeof import('../data/crds/v1.6.2.schemas.json'),
+  },
+};
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+/** The facts of a built-in release. */
+export function builtInCrds(version: string): CrdFacts | undefined {
+  const files = own(BUILT_IN, version);
+  return (
+    files && {
+      get kinds() {
+        return files.kinds() as CrdKinds;
+      },
+      get schemas() {
+        return files.schemas() as CrdSchemas;
+      },
+    }
+  );
+}
+
+/**
+ * The built-in release whose facts stand in for a catalog that has none, such as one that was imported without Helm.
+ * They may be out of date for it, so they are reason for a warning at most.
+ */
+export const lenderOfCrds = memoize((catalog: CatalogData): string | undefined => {
+  if (catalog.packageCrds) return undefined;
+  const release = findBuiltInCatalog(catalog.version);
+  if (!release) return DEFAULT_VERSION;
+  return release.sources === catalog.sources || sameJson(release.sources, catalog.sources)
+    ? undefined
+    : release.version;
+});
+
+const factsOf = memoize(
+  (catalog: CatalogData): CrdFacts =>
+    catalog.packageCrds ?? (builtInCrds(findBuiltInCatalog(catalog.version)?.version ?? DEFAULT_VERSION) as CrdFacts),
+);
+
+/** Every kind that a catalog's packages or its operator install, by `GROUP/Kind`. */
+export function crdKinds(catalog: CatalogData): CrdKinds {
+  return factsOf(catalog).kinds;
+}
+
+/** One of those kinds, whichever version is asked for. */
+export function crdKind(catalog: CatalogData, type: ObjectType): CrdKind | undefined {
+  return own(crdKinds(catalog), `${groupOf(type)}/${type.kind}`);
+}
+
+/** The types whose schemas a catalog holds, in each version that is served. */
+export function typesWithSchema(catalog: CatalogData): ObjectType[] {
+  return Object.keys(factsOf(catalog).schemas.roots).map((key) => {
+    const [group, version, kind] = key.split('/');
+    return { apiVersion: `${group}/${version}`, kind };
+  });
+}
+
+/** The OpenAPI schema of a whole object, less its `apiVersion`, `kind`, `metadata` and `status`. */
+export function crdSchema(catalog: CatalogData, { apiVersion, kind }: ObjectType): JsonMap | undefined {
+  const { schemas } = factsOf(catalog);
+  const root = own(schemas.roots, `${apiVersion}/${kind}`);
+  return root && expanderOf(schemas)(root);
+}
+
+const expanderOf = memoize(({ parts }: CrdSchemas) => {
+  const expand = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(expand) : isMap(value) ? expandMap(value) : value;
+  const expandMap = memoize((map: JsonMap): JsonMap =>
+    typeof map.$ref === 'string' ? expandMap(own(parts, map.$ref) ?? {}) : mapValues(map, expand),
+  );
+  return expandMap;
+});
