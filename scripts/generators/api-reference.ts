@@ -59,7 +59,8 @@ class PageWriter {
 
   public section(symbol: ts.Symbol): string {
     const [node] = symbol.declarations ?? [];
-    const heading = `## ${symbol.name}\n\n${prose(node)}`;
+    const page = tagText(node, 'see');
+    const heading = `## ${symbol.name}\n\n${prose(node)}${page ? ` See <${page}>.` : ''}`;
     if (ts.isTypeAliasDeclaration(node)) return `${heading}\n\n${this.typed('', node.type)}`;
     if (ts.isFunctionDeclaration(node)) return `${heading}\n\n${this.signature(symbol.name, node)}`;
     if (ts.isEnumDeclaration(node)) return `${heading}\n\n${node.members.map((each) => this.item(each)).join('\n')}`;
@@ -100,10 +101,10 @@ class PageWriter {
         : 'type' in member && member.type
           ? this.typed(`${name}: `, member.type as ts.Node)
           : `\`${name}\``;
-    const usual = ts.getJSDocTags(member).find((tag) => tag.tagName.text === 'default');
-    const value = oneLine(ts.getTextOfJSDocComment(usual?.comment) ?? '');
+    const value = tagText(member, 'default') ?? '';
+    const advice = tagText(member, 'deprecated');
     const shown = value.startsWith('- ') ? value.slice(2) : value.includes(' - ') ? value : `\`${value}\``;
-    return `- ${[label, prose(member), usual && `Default: ${shown}.`].filter(Boolean).join(' ')}`;
+    return `- ${[label, prose(member), value && `Default: ${shown}.`, advice && `**Deprecated.** ${advice}`].filter(Boolean).join(' ')}`;
   }
 
   private signature(name: string, node: ts.SignatureDeclaration): string {
@@ -142,6 +143,13 @@ function overrides(member: Member): boolean {
 function prose(node: ts.Node): string {
   const comment = ts.getJSDocCommentsAndTags(node).filter(ts.isJSDoc).at(-1)?.comment;
   return oneLine((ts.getTextOfJSDocComment(comment) ?? '').replace(/```[^]*?```/g, ''));
+}
+
+function tagText(node: ts.Node, name: string): string | undefined {
+  const tag = ts.getJSDocTags(node).find(({ tagName }) => tagName.text === name);
+  // TypeScript reads the scheme of an address after `@see` as the name of a symbol.
+  const scheme = tag && ts.isJSDocSeeTag(tag) ? (tag.name?.getText() ?? '') : '';
+  return tag && oneLine(scheme + (ts.getTextOfJSDocComment(tag.comment) ?? ''));
 }
 
 function oneLine(text: string): string {

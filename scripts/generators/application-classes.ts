@@ -13,8 +13,9 @@ import { kebabCase } from '../../src/core/kebab-case';
 import { kindDescriptions } from './kind-list';
 import { KindDescription, Output } from '../../src/cozystack/kind-description';
 import { fieldDoc } from '../../src/cozystack/kinds/shared/field-docs';
+import { manualUrl } from '../../src/cozystack/manual';
 
-const { kinds } = builtInCatalog();
+const { kinds, version } = builtInCatalog();
 const DESCRIPTIONS = new Map(kindDescriptions().map((each) => [each.kind, each]));
 const PRESETS = schemaAt(kinds.Postgres.schema, ['resourcesPreset'])?.enum ?? [];
 
@@ -77,7 +78,12 @@ function sharedTypeOf(schema: Schema): string | undefined {
 }
 
 function fieldsOf({ kind }: ApplicationKind): InterfaceOptions['field'] {
-  return (path, schema) => ({ type: sharedTypeOf(schema), description: fieldDoc(descriptionOf(kind), path) });
+  const { deprecatedFields } = descriptionOf(kind);
+  return (path, schema) => ({
+    type: sharedTypeOf(schema),
+    description: fieldDoc(descriptionOf(kind), path),
+    deprecated: deprecatedFields?.paths.includes(path.join('.')) ? deprecatedFields.advice : undefined,
+  });
 }
 
 function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
@@ -121,10 +127,11 @@ function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
       ? `${imported('restoreKeys', '../../codegen/renamed-keys')}(props, ${literal(renamed)})`
       : 'props';
   const statements = [`super(scope, id, { ...${given}, kind: ${literal(kind.kind)} });`];
+  const see = description.manualPage && manualUrl(description.manualPage, version);
   return [
     [...imports].join('\n'),
     text,
-    emitClass({ name, description: description.summary, base, props, statements, members }),
+    emitClass({ name, description: description.summary, see, base, props, statements, members }),
   ].join('\n\n');
 }
 

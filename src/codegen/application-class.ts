@@ -33,6 +33,8 @@ export function emitProps({ schema }: ApplicationKind, options: PropsOptions): I
 export interface ClassParts {
   readonly name: string;
   readonly description: string;
+  /** The address of its page in Cozystack's manual. */
+  readonly see?: string;
   readonly base: string;
   readonly props: string;
   /** The body of its constructor. */
@@ -42,8 +44,8 @@ export interface ClassParts {
 }
 
 /** An application class. The module must import `Construct`. */
-export function emitClass({ name, description, base, props, statements, members = [] }: ClassParts): string {
-  return `${docComment(description)}export class ${name} extends ${base} {
+export function emitClass({ name, description, see, base, props, statements, members = [] }: ClassParts): string {
+  return `${docComment(description, { see })}export class ${name} extends ${base} {
   constructor(scope: Construct, id: string, props: ${props}) {
 ${statements.map((statement) => `    ${statement}\n`).join('')}  }
 ${members.map((member) => `\n${member}\n`).join('')}}

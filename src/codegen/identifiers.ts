@@ -41,13 +41,16 @@ export function literal(value: unknown): string {
   return JSON.stringify(value).replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
 }
 
+/** The tags of a doc comment, each with the text that follows it. */
+export type DocTags = Partial<Record<'default' | 'deprecated' | 'see', string>>;
+
 /** A doc comment in which the text stays text: it can neither end the comment nor start a tag. */
-export function docComment(text: string, defaultText?: string, indent = ''): string {
+export function docComment(text: string, tags: DocTags = {}, indent = ''): string {
   const inert = (part: string) => part.replaceAll('*/', '*\\/').replace(/(^|[\s*{])@/g, '$1\\@');
   const lines = inert(text.trim())
     .split(/\r\n|[\n\r\u2028\u2029]/)
     .filter((line, index) => line !== '' || index > 0);
-  if (defaultText !== undefined) lines.push(`@default ${inert(defaultText)}`);
+  for (const [tag, rest] of Object.entries(tags)) if (rest !== undefined) lines.push(`@${tag} ${inert(rest)}`);
   if (lines.length <= 1) return lines.map((line) => `${indent}/** ${line} */\n`).join('');
   return `${indent}/**\n${lines.map((line) => `${indent} * ${line}`.trimEnd()).join('\n')}\n${indent} */\n`;
 }

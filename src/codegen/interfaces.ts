@@ -13,6 +13,8 @@ export interface FieldOverride {
   readonly required?: boolean;
   /** What follows `@default`. */
   readonly defaultText?: string;
+  /** What follows `@deprecated`. */
+  readonly deprecated?: string;
   /** Leaves the field out. */
   readonly omit?: boolean;
 }
@@ -127,7 +129,11 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
       const usual = required
         ? undefined
         : (override.defaultText ?? defaultText(inner, at.defaults, override.type !== undefined));
-      const doc = docComment(text.filter(Boolean).join('\n\n'), usual, '  ');
+      const doc = docComment(
+        text.filter(Boolean).join('\n\n'),
+        { default: usual, deprecated: override.deprecated },
+        '  ',
+      );
       const label = /^[A-Za-z_$][\w$]*$/.test(property) ? property : literal(property);
       return [`${doc}  readonly ${label}${required ? '' : '?'}: ${type};\n`];
     });

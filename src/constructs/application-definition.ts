@@ -184,6 +184,7 @@ export interface ApplicationDefinitionProps extends ResourceProps {
  * Adds an application kind of your own, such as `Wiki`, to Cozystack's API.
  *
  * An `Application` of that kind in the same app is checked against the definition's schema.
+ * @see https://cozystack.io/docs/v1.6/cozystack-api/application-definitions/
  */
 export class ApplicationDefinition extends Resource {
   /**

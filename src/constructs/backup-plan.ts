@@ -57,7 +57,10 @@ export interface BackupPlanProps extends ResourceProps {
   readonly values?: Record<string, any>;
 }
 
-/** Backs up one application on a schedule. It is written as a `Plan` of `backups.cozystack.io`. */
+/**
+ * Backs up one application on a schedule. It is written as a `Plan` of `backups.cozystack.io`.
+ * @see https://cozystack.io/docs/v1.6/applications/backup-and-recovery/
+ */
 export class BackupPlan extends Resource {
   /** The namespace that the plan lives in, such as `tenant-shop`. */
   public readonly namespace: string;

@@ -119,7 +119,7 @@ export interface IngressSettings {
   readonly whitelist?: string[];
 
   /**
-   * The chart's `cloudflareProxy`.
+   * Whether requests arrive through Cloudflare's proxy, so that the client's address is read from the header `CF-Connecting-IP`. The chart refuses it beside the PROXY protocol.
    * @default false
    */
   readonly cloudflareProxy?: boolean;
@@ -164,19 +164,19 @@ export interface MonitoringSettings {
   readonly logsStorages?: MonitoringLogsStorage[];
 
   /**
-   * The chart's `alerta`.
+   * Alerta, which collects the alerts, shows them and sends notifications.
    * @default - the defaults of its fields
    */
   readonly alerta?: MonitoringAlerta;
 
   /**
-   * The chart's `grafana`.
+   * Grafana, which shows the metrics and logs on dashboards.
    * @default - the defaults of its fields
    */
   readonly grafana?: MonitoringGrafana;
 
   /**
-   * The chart's `vmagent`.
+   * The agent that scrapes the tenant's metrics and sends them to the storages.
    * @default - the defaults of its fields
    */
   readonly vmagent?: MonitoringVmagent;
@@ -190,16 +190,16 @@ export interface MonitoringSettings {
 
 /** The settings under `metricsStorages.*`. */
 export interface MonitoringMetricsStorage {
-  /** The chart's `metricsStorages.*.deduplicationInterval`. */
+  /** VictoriaMetrics keeps one sample of each series in an interval of this length, such as `15s`. */
   readonly deduplicationInterval: string;
 
-  /** The chart's `metricsStorages.*.name`. */
+  /** The name of this VictoriaMetrics cluster. It is part of the names of its Services, such as `vminsert-NAME`. */
   readonly name: string;
 
-  /** The chart's `metricsStorages.*.retentionPeriod`. */
+  /** How long samples are kept, such as `14d`. A number without a unit counts months. */
   readonly retentionPeriod: string;
 
-  /** The chart's `metricsStorages.*.storage`. */
+  /** The size of each vmstorage pod's volume. */
   readonly storage: string;
 
   /**
@@ -209,19 +209,19 @@ export interface MonitoringMetricsStorage {
   readonly storageClassName?: string;
 
   /**
-   * The chart's `metricsStorages.*.vminsert`.
+   * The limits within which the autoscaler sizes the vminsert pods, which receive samples.
    * @default - not set
    */
   readonly vminsert?: MonitoringMetricsStorageVminsert;
 
   /**
-   * The chart's `metricsStorages.*.vmselect`.
+   * The limits within which the autoscaler sizes the vmselect pods, which answer queries.
    * @default - not set
    */
   readonly vmselect?: MonitoringMetricsStorageVmselect;
 
   /**
-   * The chart's `metricsStorages.*.vmstorage`.
+   * The limits within which the autoscaler sizes the vmstorage pods, which store the samples.
    * @default - not set
    */
   readonly vmstorage?: MonitoringMetricsStorageVmstorage;
@@ -230,13 +230,13 @@ export interface MonitoringMetricsStorage {
 /** The settings under `metricsStorages.*.vminsert`. */
 export interface MonitoringMetricsStorageVminsert {
   /**
-   * The chart's `metricsStorages.*.vminsert.maxAllowed`.
+   * The most that the autoscaler requests for a vminsert pod. If not set, 2 CPUs and 4Gi.
    * @default - not set
    */
   readonly maxAllowed?: ComputeResources;
 
   /**
-   * The chart's `metricsStorages.*.vminsert.minAllowed`.
+   * The least that the autoscaler requests for a vminsert pod.
    * @default - not set
    */
   readonly minAllowed?: ComputeResources;
@@ -245,13 +245,13 @@ export interface MonitoringMetricsStorageVminsert {
 /** The settings under `metricsStorages.*.vmselect`. */
 export interface MonitoringMetricsStorageVmselect {
   /**
-   * The chart's `metricsStorages.*.vmselect.maxAllowed`.
+   * The most that the autoscaler requests for a vmselect pod. If not set, 4 CPUs and 8Gi.
    * @default - not set
    */
   readonly maxAllowed?: ComputeResources;
 
   /**
-   * The chart's `metricsStorages.*.vmselect.minAllowed`.
+   * The least that the autoscaler requests for a vmselect pod.
    * @default - not set
    */
   readonly minAllowed?: ComputeResources;
@@ -260,13 +260,13 @@ export interface MonitoringMetricsStorageVmselect {
 /** The settings under `metricsStorages.*.vmstorage`. */
 export interface MonitoringMetricsStorageVmstorage {
   /**
-   * The chart's `metricsStorages.*.vmstorage.maxAllowed`.
+   * The most that the autoscaler requests for a vmstorage pod. If not set, 4 CPUs and 8Gi.
    * @default - not set
    */
   readonly maxAllowed?: ComputeResources;
 
   /**
-   * The chart's `metricsStorages.*.vmstorage.minAllowed`.
+   * The least that the autoscaler requests for a vmstorage pod.
    * @default - not set
    */
   readonly minAllowed?: ComputeResources;
@@ -274,13 +274,13 @@ export interface MonitoringMetricsStorageVmstorage {
 
 /** The settings under `logsStorages.*`. */
 export interface MonitoringLogsStorage {
-  /** The chart's `logsStorages.*.name`. */
+  /** The name of this VictoriaLogs cluster. Grafana's data source for it is `vlogs-NAME`. */
   readonly name: string;
 
-  /** The chart's `logsStorages.*.retentionPeriod`. */
+  /** How long log lines are kept, such as `14d`. A number without a unit counts months. */
   readonly retentionPeriod: string;
 
-  /** The chart's `logsStorages.*.storage`. */
+  /** The size of each vlstorage pod's volume. */
   readonly storage: string;
 
   /** The StorageClass of the volumes. If empty, the cluster's default StorageClass is used. */
@@ -290,19 +290,19 @@ export interface MonitoringLogsStorage {
 /** The settings under `alerta`. */
 export interface MonitoringAlerta {
   /**
-   * The chart's `alerta.alerts`.
+   * The chats that Alerta notifies.
    * @default - the defaults of its fields
    */
   readonly alerts?: MonitoringAlertaAlerts;
 
   /**
-   * The CPU and memory of each replica. These values override a resources preset.
+   * The CPU and memory of Alerta's pod.
    * @default - the defaults of its fields
    */
   readonly resources?: MonitoringAlertaResources;
 
   /**
-   * The chart's `alerta.storage`.
+   * The size of each volume of Alerta's PostgreSQL database.
    * @default "10Gi"
    */
   readonly storage?: string;
@@ -317,13 +317,13 @@ export interface MonitoringAlerta {
 /** The settings under `alerta.alerts`. */
 export interface MonitoringAlertaAlerts {
   /**
-   * The chart's `alerta.alerts.slack`.
+   * Notifications in Slack. They are sent once `url` is set.
    * @default - the defaults of its fields
    */
   readonly slack?: MonitoringAlertaAlertsSlack;
 
   /**
-   * The chart's `alerta.alerts.telegram`.
+   * Notifications in Telegram. They are sent once both `token` and `chatID` are set.
    * @default - the defaults of its fields
    */
   readonly telegram?: MonitoringAlertaAlertsTelegram;
@@ -332,13 +332,13 @@ export interface MonitoringAlertaAlerts {
 /** The settings under `alerta.alerts.slack`. */
 export interface MonitoringAlertaAlertsSlack {
   /**
-   * The chart's `alerta.alerts.slack.disabledSeverity`.
+   * The severities that are not sent to Slack, such as `warning`.
    * @default []
    */
   readonly disabledSeverity?: string[];
 
   /**
-   * The chart's `alerta.alerts.slack.url`.
+   * The address of Slack's incoming webhook, in clear text.
    * @default ""
    */
   readonly url?: string;
@@ -347,19 +347,19 @@ export interface MonitoringAlertaAlertsSlack {
 /** The settings under `alerta.alerts.telegram`. */
 export interface MonitoringAlertaAlertsTelegram {
   /**
-   * The chart's `alerta.alerts.telegram.chatID`.
+   * The Telegram chat that receives the alerts, by its ID. Put commas between several.
    * @default ""
    */
   readonly chatID?: string;
 
   /**
-   * The chart's `alerta.alerts.telegram.disabledSeverity`.
+   * The severities that are not sent to Telegram, such as `warning`.
    * @default []
    */
   readonly disabledSeverity?: string[];
 
   /**
-   * The chart's `alerta.alerts.telegram.token`.
+   * The token of the bot that sends the alerts, in clear text.
    * @default ""
    */
   readonly token?: string;
@@ -368,13 +368,13 @@ export interface MonitoringAlertaAlertsTelegram {
 /** The settings under `alerta.resources`. */
 export interface MonitoringAlertaResources {
   /**
-   * The chart's `alerta.resources.limits`.
+   * The most CPU and memory that Alerta's pod may use.
    * @default {"cpu":1,"memory":"1Gi"}
    */
   readonly limits?: ComputeResources;
 
   /**
-   * The chart's `alerta.resources.requests`.
+   * The CPU and memory that are reserved for Alerta's pod.
    * @default {"cpu":"100m","memory":"256Mi"}
    */
   readonly requests?: ComputeResources;
@@ -383,13 +383,13 @@ export interface MonitoringAlertaResources {
 /** The settings under `grafana`. */
 export interface MonitoringGrafana {
   /**
-   * The chart's `grafana.db`.
+   * The PostgreSQL database that holds Grafana's users and dashboards.
    * @default - the defaults of its fields
    */
   readonly db?: MonitoringGrafanaDb;
 
   /**
-   * The CPU and memory of each replica. These values override a resources preset.
+   * The CPU and memory of each Grafana pod.
    * @default - the defaults of its fields
    */
   readonly resources?: MonitoringGrafanaResources;
@@ -407,13 +407,13 @@ export interface MonitoringGrafanaDb {
 /** The settings under `grafana.resources`. */
 export interface MonitoringGrafanaResources {
   /**
-   * The chart's `grafana.resources.limits`.
+   * The most CPU and memory that a Grafana pod may use.
    * @default {"cpu":1,"memory":"1Gi"}
    */
   readonly limits?: ComputeResources;
 
   /**
-   * The chart's `grafana.resources.requests`.
+   * The CPU and memory that are reserved for each Grafana pod.
    * @default {"cpu":"100m","memory":"256Mi"}
    */
   readonly requests?: ComputeResources;
@@ -422,13 +422,13 @@ export interface MonitoringGrafanaResources {
 /** The settings under `vmagent`. */
 export interface MonitoringVmagent {
   /**
-   * The chart's `vmagent.externalLabels`.
+   * Labels that the agent adds to every sample. The chart reads only `cluster` and `environment`.
    * @default {"cluster":"cozystack"}
    */
   readonly externalLabels?: Record<string, any>;
 
   /**
-   * The chart's `vmagent.remoteWrite`.
+   * Where the agent sends the samples, as a list under `urls`. A storage of `metricsStorages` gets samples only if it is listed here.
    * @default {"urls":["http://vminsert-shortterm:8480/insert/0/prometheus","http://vminsert-longterm:8480/insert/0/prometheus"]}
    */
   readonly remoteWrite?: Record<string, any>;
@@ -458,13 +458,13 @@ export interface MonitoringOidc {
 /** The settings under `oidc.customConfig`. */
 export interface MonitoringOidcCustomConfig {
   /**
-   * The chart's `oidc.customConfig.config`.
+   * The settings of Grafana's section `auth.generic_oauth`, by key. Give either this or `secretRef`.
    * @default {}
    */
   readonly config?: Record<string, any>;
 
   /**
-   * The chart's `oidc.customConfig.secretRef`.
+   * A Secret of the tenant that has Grafana's section `auth.generic_oauth` under the key `auth.ini`. Give either this or `config`.
    * @default - the defaults of its fields
    */
   readonly secretRef?: MonitoringOidcCustomConfigSecretRef;
@@ -473,7 +473,7 @@ export interface MonitoringOidcCustomConfig {
 /** The settings under `oidc.customConfig.secretRef`. */
 export interface MonitoringOidcCustomConfigSecretRef {
   /**
-   * The chart's `oidc.customConfig.secretRef.name`.
+   * The Secret's name.
    * @default ""
    */
   readonly name?: string;
@@ -481,10 +481,10 @@ export interface MonitoringOidcCustomConfigSecretRef {
 
 /** The settings under `oidc.users.*`. */
 export interface MonitoringOidcUser {
-  /** The chart's `oidc.users.*.email`. */
+  /** The user's email address, as the identity provider gives it in the claim `email`. */
   readonly email: string;
 
-  /** The chart's `oidc.users.*.role`. */
+  /** What the user may do in Grafana's organization: administer it, edit dashboards, or only view them. */
   readonly role: 'Admin' | 'Editor' | 'Viewer';
 }
 
@@ -503,7 +503,7 @@ export interface SeaweedFSSettings {
   readonly topology?: 'Simple' | 'MultiZone' | 'Client';
 
   /**
-   * The chart's `replicationFactor`.
+   * How many copies of the data are kept: on different servers, or with `MultiZone` in different zones.
    *
    * A whole number.
    * @default 2
@@ -511,31 +511,31 @@ export interface SeaweedFSSettings {
   readonly replicationFactor?: number;
 
   /**
-   * The chart's `db`.
+   * The PostgreSQL database in which the filers keep the names and metadata of the files.
    * @default - the defaults of its fields
    */
   readonly db?: SeaweedFSDb;
 
   /**
-   * The chart's `master`.
+   * The master servers, which track what each volume server holds.
    * @default - the defaults of its fields
    */
   readonly master?: SeaweedFSMaster;
 
   /**
-   * The chart's `filer`.
+   * The filers, which arrange the stored data into folders and buckets.
    * @default - the defaults of its fields
    */
   readonly filer?: SeaweedFSFiler;
 
   /**
-   * The chart's `volume`.
+   * The volume servers, which hold the data.
    * @default - the defaults of its fields
    */
   readonly volume?: SeaweedFSVolume;
 
   /**
-   * The chart's `s3`.
+   * The gateways that serve the S3 API.
    * @default - the defaults of its fields
    */
   readonly s3?: SeaweedFSS3;
@@ -604,13 +604,13 @@ export interface SeaweedFSMaster {
 /** The settings under `filer`. */
 export interface SeaweedFSFiler {
   /**
-   * The chart's `filer.grpcHost`.
+   * The host name at which the filers' gRPC API is published. With the topology `Client`, that of the other SeaweedFS, and required.
    * @default ""
    */
   readonly grpcHost?: string;
 
   /**
-   * The chart's `filer.grpcPort`.
+   * With the topology `Client`, the port of the other SeaweedFS's `grpcHost`.
    *
    * A whole number.
    * @default 443
@@ -647,13 +647,13 @@ export interface SeaweedFSFiler {
 /** The settings under `volume`. */
 export interface SeaweedFSVolume {
   /**
-   * The chart's `volume.diskType`.
+   * A tag in lower-case letters and digits, such as `hdd`, for the disks of the servers that belong to no pool.
    * @default ""
    */
   readonly diskType?: string;
 
   /**
-   * The chart's `volume.pools`.
+   * Further groups of volume servers, by name. A `Bucket` chooses one with `storagePool`.
    * @default {}
    */
   readonly pools?: Record<string, SeaweedFSVolumePool>;
@@ -693,7 +693,7 @@ export interface SeaweedFSVolume {
   readonly storageClass?: string;
 
   /**
-   * The chart's `volume.zones`.
+   * With the topology `MultiZone`, the zones that run volume servers, by name.
    * @default {}
    */
   readonly zones?: Record<string, SeaweedFSVolumeZone>;
@@ -701,7 +701,7 @@ export interface SeaweedFSVolume {
 
 /** The settings under `volume.pools.*`. */
 export interface SeaweedFSVolumePool {
-  /** The chart's `volume.pools.*.diskType`. */
+  /** The tag by which SeaweedFS places data in this pool, such as `ssd`. It must differ from `volume.diskType`. */
   readonly diskType: string;
 
   /**
@@ -742,19 +742,19 @@ export interface SeaweedFSVolumePool {
 /** The settings under `volume.zones.*`. */
 export interface SeaweedFSVolumeZone {
   /**
-   * The chart's `volume.zones.*.dataCenter`.
+   * What SeaweedFS calls this zone when it places copies. If not set, the zone's name.
    * @default - not set
    */
   readonly dataCenter?: string;
 
   /**
-   * The chart's `volume.zones.*.nodeSelector`.
+   * The labels of the zone's nodes, as YAML text. If not set, `topology.kubernetes.io/zone` must be the zone's name.
    * @default - not set
    */
   readonly nodeSelector?: string;
 
   /**
-   * The chart's `volume.zones.*.pools`.
+   * Further groups of volume servers in this zone, by name. A `Bucket` chooses one with `storagePool`.
    * @default - not set
    */
   readonly pools?: Record<string, SeaweedFSVolumeZonePool>;
@@ -784,7 +784,7 @@ export interface SeaweedFSVolumeZone {
 
 /** The settings under `volume.zones.*.pools.*`. */
 export interface SeaweedFSVolumeZonePool {
-  /** The chart's `volume.zones.*.pools.*.diskType`. */
+  /** The tag by which SeaweedFS places data in this pool, such as `ssd`. A pool must have the same tag in every zone. */
   readonly diskType: string;
 
   /**

@@ -151,6 +151,7 @@ export interface PackageSourceProps extends ResourceProps {
 /**
  * Defines a Cozystack package: where its charts are, and its variants. To install the package, declare a `Package` with
  * the same name.
+ * @see https://cozystack.io/docs/v1.6/guides/concepts/
  */
 export class PackageSource extends Resource implements IPackage {
   constructor(

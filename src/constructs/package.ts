@@ -75,6 +75,7 @@ export interface PackageProps extends PackageOptions {
 /**
  * Installs a Cozystack package: one variant of the PackageSource with the same name. Cozystack's operator creates a
  * HelmRelease for each component.
+ * @see https://cozystack.io/docs/v1.6/operations/configuration/components/
  */
 export class Package extends Resource implements IPackage {
   private readonly layers: JsonMap[] = [];

@@ -32,6 +32,7 @@ const HOST = ['publishing', 'host'];
  *
  * In expanded mode, the output has every PackageSource and Package. In managed mode, it has the one Package
  * `cozystack.cozystack-platform`, whose chart creates the others on the cluster.
+ * @see https://cozystack.io/docs/v1.6/operations/configuration/platform-package/
  */
 export class Platform extends Construct {
   /** The platform's variant, such as `isp-full`, which decides the bundles that are installed. */

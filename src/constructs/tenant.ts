@@ -108,6 +108,7 @@ type InternalProps = TenantProps & { readonly [EMISSION]?: 'on-change' | 'never'
 /**
  * A Cozystack tenant: a namespace with quotas, network policies and shared services, which holds applications and other
  * tenants.
+ * @see https://cozystack.io/docs/v1.6/applications/tenant/
  */
 export class Tenant extends ApplicationResource {
   /**

@@ -87,6 +87,10 @@ export interface KindDescription {
 
   /** The doc comment of the class. */
   readonly summary: string;
+  /** Its page in Cozystack's manual, such as `applications/postgres`. A few kinds have none. */
+  readonly manualPage?: string;
+  /** The props that upstream deprecates, by path, and the sentence that follows their `@deprecated`. */
+  readonly deprecatedFields?: { readonly paths: readonly string[]; readonly advice: string };
   /** The doc comments of its props, by path with `*` for any entry. Those that kinds share are in `shared/field-docs.ts`. */
   readonly fieldDocs?: Readonly<Record<string, string>>;
   /** The props without which the chart fails, although its schema does not require them. */

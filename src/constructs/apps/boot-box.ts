@@ -19,7 +19,7 @@ export interface BootBoxProps extends ApplicationOptions {
   readonly whitelist?: string[];
 
   /**
-   * The chart's `machines`.
+   * The physical machines to boot over the network. Each becomes a Tinkerbell `Hardware` with a DHCP reservation.
    * @default []
    */
   readonly machines?: BootBoxMachine[];
@@ -27,57 +27,60 @@ export interface BootBoxProps extends ApplicationOptions {
 
 /** The settings under `machines.*`. */
 export interface BootBoxMachine {
-  /** The chart's `machines.*.arch`. */
+  /** The machine's processor architecture, such as `x86_64`. */
   readonly arch: string;
 
-  /** The chart's `machines.*.hostname`. */
+  /** The host name that DHCP gives the machine. It also names its `Hardware` object. */
   readonly hostname: string;
 
-  /** The chart's `machines.*.ip`. */
+  /** The address that DHCP reserves for the machine. Every interface in `mac` is offered the same one. */
   readonly ip: BootBoxMachineIp;
 
   /**
-   * The chart's `machines.*.leaseTime`.
+   * How long a DHCP lease lasts, in seconds.
    *
    * A whole number.
    */
   readonly leaseTime: number;
 
   /**
-   * The chart's `machines.*.mac`.
+   * The hardware addresses of the machine's network interfaces, by which DHCP recognizes it.
    * @default - not set
    */
   readonly mac?: string[];
 
   /**
-   * The chart's `machines.*.nameServers`.
+   * The DNS servers that DHCP announces to the machine.
    * @default - not set
    */
   readonly nameServers?: string[];
 
   /**
-   * The chart's `machines.*.timeServers`.
+   * The NTP servers that DHCP announces to the machine.
    * @default - not set
    */
   readonly timeServers?: string[];
 
-  /** The chart's `machines.*.uefi`. */
+  /** Whether the machine boots with UEFI instead of a BIOS. */
   readonly uefi: boolean;
 }
 
 /** The settings under `machines.*.ip`. */
 export interface BootBoxMachineIp {
-  /** The chart's `machines.*.ip.address`. */
+  /** The machine's IPv4 address, such as `192.0.2.10`. */
   readonly address: string;
 
-  /** The chart's `machines.*.ip.gateway`. */
+  /** The default gateway that DHCP announces to the machine. */
   readonly gateway: string;
 
-  /** The chart's `machines.*.ip.netmask`. */
+  /** The mask of the machine's network, such as `255.255.255.0`. */
   readonly netmask: string;
 }
 
-/** Boots bare-metal machines over the network. It must be named `bootbox`, in the root tenant. */
+/**
+ * Boots bare-metal machines over the network. It must be named `bootbox`, in the root tenant.
+ * @see https://cozystack.io/docs/v1.6/operations/services/bootbox/
+ */
 export class BootBox extends Application {
   constructor(scope: Construct, id: string, props: BootBoxProps) {
     super(scope, id, { ...props, kind: 'BootBox' });

@@ -36,7 +36,10 @@ export interface BucketUser {
   readonly readonly?: boolean;
 }
 
-/** An S3 bucket in the nearest SeaweedFS at or above the tenant. */
+/**
+ * An S3 bucket in the nearest SeaweedFS at or above the tenant.
+ * @see https://cozystack.io/docs/v1.6/operations/services/object-storage/buckets/
+ */
 export class Bucket extends ApplicationBase {
   constructor(scope: Construct, id: string, props: BucketProps) {
     super(scope, id, { ...props, kind: 'Bucket' });

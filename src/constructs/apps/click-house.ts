@@ -55,7 +55,7 @@ export interface ClickHouseProps extends ApplicationOptions {
   readonly storageClass?: string;
 
   /**
-   * The chart's `logStorageSize`.
+   * The size of each replica's second volume, which holds the server's log files.
    *
    * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "2Gi"
@@ -63,7 +63,7 @@ export interface ClickHouseProps extends ApplicationOptions {
   readonly logStorageSize?: string | number;
 
   /**
-   * The chart's `logTTL`.
+   * After how many days ClickHouse deletes rows from `system.query_log` and `system.query_thread_log`.
    *
    * A whole number.
    * @default 15
@@ -83,7 +83,7 @@ export interface ClickHouseProps extends ApplicationOptions {
   readonly backup?: ClickHouseBackup;
 
   /**
-   * The chart's `clickhouseKeeper`.
+   * ClickHouse Keeper, through which the replicas coordinate replicated tables.
    * @default - the defaults of its fields
    */
   readonly clickhouseKeeper?: ClickHouseClickhouseKeeper;
@@ -119,8 +119,9 @@ export interface ClickHouseBackup {
   readonly enabled?: boolean;
 
   /**
-   * The chart's `backup.endpoint`.
+   * The URL of your own S3 service, for the backup sidecar.
    * @default ""
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly endpoint?: string;
 
@@ -133,36 +134,42 @@ export interface ClickHouseBackup {
   /**
    * The S3 access key, in clear text.
    * @default "<your-access-key>"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3AccessKey?: string;
 
   /**
    * Where in S3 the backups go.
    * @default "s3.example.org/clickhouse-backups"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3Bucket?: string;
 
   /**
    * A Secret that holds the S3 keys, which keeps them out of the manifests.
    * @default - the defaults of its fields
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3CredentialsSecret?: ClickHouseBackupS3CredentialsSecret;
 
   /**
-   * The chart's `backup.s3PathOverride`.
+   * The folder in the bucket that holds the backups. If empty, the release's name. The chart refuses it beside `useSystemBucket`.
    * @default ""
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3PathOverride?: string;
 
   /**
    * The S3 region.
    * @default "us-east-1"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3Region?: string;
 
   /**
    * The S3 secret key, in clear text.
    * @default "<your-secret-key>"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3SecretKey?: string;
 
@@ -188,13 +195,13 @@ export interface ClickHouseBackupS3CredentialsSecret {
   readonly accessKeyIDKey?: string;
 
   /**
-   * The chart's `backup.s3CredentialsSecret.bucketKey`.
+   * The Secret's key that holds the bucket's name. If empty, `bucketName`.
    * @default ""
    */
   readonly bucketKey?: string;
 
   /**
-   * The chart's `backup.s3CredentialsSecret.endpointKey`.
+   * The Secret's key that holds the URL of the S3 service. If empty, `endpoint`.
    * @default ""
    */
   readonly endpointKey?: string;
@@ -206,7 +213,7 @@ export interface ClickHouseBackupS3CredentialsSecret {
   readonly name?: string;
 
   /**
-   * The chart's `backup.s3CredentialsSecret.regionKey`.
+   * The Secret's key that holds the S3 region. If empty, `region`.
    * @default ""
    */
   readonly regionKey?: string;
@@ -249,7 +256,10 @@ export interface ClickHouseClickhouseKeeper {
   readonly size?: string | number;
 }
 
-/** A ClickHouse cluster. */
+/**
+ * A ClickHouse cluster.
+ * @see https://cozystack.io/docs/v1.6/applications/clickhouse/
+ */
 export class ClickHouse extends ApplicationBase {
   constructor(scope: Construct, id: string, props: ClickHouseProps) {
     super(scope, id, { ...props, kind: 'ClickHouse' });

@@ -8,7 +8,10 @@ import { Application } from '../application';
 /** Properties of `Etcd`. */
 export interface EtcdProps extends ApplicationOptions, EtcdSettings {}
 
-/** Tunes a tenant's etcd, as `Tenant.tuneEtcd` does. It must be named `etcd`. */
+/**
+ * Tunes a tenant's etcd, as `Tenant.tuneEtcd` does. It must be named `etcd`.
+ * @see https://cozystack.io/docs/v1.6/operations/services/etcd/
+ */
 export class Etcd extends Application {
   constructor(scope: Construct, id: string, props: EtcdProps) {
     super(scope, id, { ...props, kind: 'Etcd' });

@@ -13,85 +13,85 @@ export interface ExternalDNSProps extends ApplicationOptions {
     'cloudflare' | 'aws' | 'azure' | 'google' | 'digitalocean' | 'linode' | 'ovh' | 'exoscale' | 'godaddy' | 'inmemory';
 
   /**
-   * The chart's `domainFilters`.
+   * The domains whose records external-dns may change. If empty, it may change every zone that its credentials reach.
    * @default []
    */
   readonly domainFilters?: string[];
 
   /**
-   * The chart's `policy`.
+   * What external-dns may do to records: `create-only` adds them, `upsert-only` also updates them, and `sync` also deletes them.
    * @default "upsert-only"
    */
   readonly policy?: 'create-only' | 'sync' | 'upsert-only';
 
   /**
-   * The chart's `extraArgs`.
+   * Further command-line flags for external-dns, such as `--txt-prefix=dns-`.
    * @default []
    */
   readonly extraArgs?: string[];
 
   /**
-   * The chart's `gatewayAPI`.
+   * Whether HTTPRoutes and TLSRoutes get DNS records too.
    * @default false
    */
   readonly gatewayAPI?: boolean;
 
   /**
-   * The chart's `annotationPrefix`.
+   * The prefix of the annotations that this instance reads, so that several instances can share the same objects. If empty, the usual prefix of external-dns.
    * @default ""
    */
   readonly annotationPrefix?: string;
 
   /**
-   * The chart's `cloudflare`.
+   * For the provider `cloudflare`: an `apiToken`, or an `apiKey` with its `apiEmail`, in clear text. In Cozystack v1.6.2, `proxied` has no effect: put `--cloudflare-proxied` in `extraArgs`.
    * @default {"apiEmail":"","apiKey":"","apiToken":"","proxied":false}
    */
   readonly cloudflare?: Record<string, any>;
 
   /**
-   * The chart's `aws`.
+   * For the provider `aws`: the `accessKeyId`, `secretAccessKey` and `region` of Route 53, in clear text. In Cozystack v1.6.2, `zoneType` has no effect: put `--aws-zone-type` in `extraArgs`.
    * @default {"accessKeyId":"","region":"","secretAccessKey":"","zoneType":""}
    */
   readonly aws?: Record<string, any>;
 
   /**
-   * The chart's `azure`.
+   * For the provider `azure`: `tenantId`, `subscriptionId`, `resourceGroup`, `aadClientId` and `aadClientSecret`. Cozystack v1.6.2 passes them to a chart that does not read them.
    * @default {"aadClientId":"","aadClientSecret":"","resourceGroup":"","subscriptionId":"","tenantId":""}
    */
   readonly azure?: Record<string, any>;
 
   /**
-   * The chart's `google`.
+   * For the provider `google`: the `project` and a `serviceAccountKey`. Cozystack v1.6.2 passes them to a chart that does not read them.
    * @default {"project":"","serviceAccountKey":""}
    */
   readonly google?: Record<string, any>;
 
   /**
-   * The chart's `digitalocean`.
+   * For the provider `digitalocean`: the API `token`, in clear text.
    * @default {"token":""}
    */
   readonly digitalocean?: Record<string, any>;
 
   /**
-   * The chart's `linode`.
+   * For the provider `linode`: the API `token`, in clear text.
    * @default {"token":""}
    */
   readonly linode?: Record<string, any>;
 
   /**
-   * The chart's `ovh`.
+   * For the provider `ovh`: the `endpoint`, `applicationKey`, `applicationSecret` and `consumerKey`, in clear text.
    * @default {"applicationKey":"","applicationSecret":"","consumerKey":"","endpoint":""}
    */
   readonly ovh?: Record<string, any>;
 
   /**
-   * The chart's `exoscale`.
+   * For the provider `exoscale`: the `apiKey` and `apiSecret`, in clear text.
    * @default {"apiKey":"","apiSecret":""}
    */
   readonly exoscale?: Record<string, any>;
 
   /**
-   * The chart's `godaddy`.
+   * For the provider `godaddy`: the `apiKey` and `apiSecret`. They appear in clear text on the pod's command line.
    * @default {"apiKey":"","apiSecret":""}
    */
   readonly godaddy?: Record<string, any>;

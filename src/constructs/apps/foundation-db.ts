@@ -10,13 +10,13 @@ import { restoreKeys } from '../../codegen/renamed-keys';
 /** Properties of `FoundationDB`. */
 export interface FoundationDBProps extends ApplicationOptions {
   /**
-   * The chart's `cluster`.
+   * The layout of the database: its processes, its redundancy and its storage engine.
    * @default - the defaults of its fields
    */
   readonly cluster?: FoundationDBCluster;
 
   /**
-   * The chart's `storage`.
+   * The volume of each process that has one.
    * @default - the defaults of its fields
    */
   readonly storage?: FoundationDBStorage;
@@ -36,35 +36,36 @@ export interface FoundationDBProps extends ApplicationOptions {
   /**
    * The chart's own backup settings. A `BackupPlan` schedules backups through the platform.
    * @default - the defaults of its fields
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly backup?: FoundationDBBackup;
 
   /**
-   * The chart's `monitoring`.
+   * Whether the chart creates a WorkloadMonitor, through which Cozystack reports the health of the processes.
    * @default - the defaults of its fields
    */
   readonly monitoring?: FoundationDBMonitoring;
 
   /**
-   * The chart's `customParameters`.
+   * Further settings for every `fdbserver` process, each as `name=value`, such as `knob_disable_posix_kernel_aio=1`.
    * @default []
    */
   readonly customParameters?: string[];
 
   /**
-   * The chart's `imageType`.
+   * Which of FoundationDB's images the pods run: `split` has separate ones for the server and its sidecar, and `unified` has one for both.
    * @default "split"
    */
   readonly imageType?: 'unified' | 'split';
 
   /**
-   * The chart's `securityContext`.
+   * The user and group that the containers run as.
    * @default - the defaults of its fields
    */
   readonly securityContext?: FoundationDBSecurityContext;
 
   /**
-   * The chart's `automaticReplacements`.
+   * Whether the operator replaces a process that stays failed with a new one.
    * @default true
    */
   readonly automaticReplacements?: boolean;
@@ -73,25 +74,25 @@ export interface FoundationDBProps extends ApplicationOptions {
 /** The settings under `cluster`. */
 export interface FoundationDBCluster {
   /**
-   * The chart's `cluster.faultDomain`.
+   * What FoundationDB treats as failing together, so that it keeps copies of the data apart.
    * @default - the defaults of its fields
    */
   readonly faultDomain?: FoundationDBClusterFaultDomain;
 
   /**
-   * The chart's `cluster.processCounts`.
+   * How many FoundationDB processes of each role to run.
    * @default - the defaults of its fields
    */
   readonly processCounts?: FoundationDBClusterProcessCounts;
 
   /**
-   * The chart's `cluster.redundancyMode`.
+   * How many copies of the data FoundationDB keeps, such as `single`, `double` or `triple`. More copies need more fault domains.
    * @default "double"
    */
   readonly redundancyMode?: string;
 
   /**
-   * The chart's `cluster.storageEngine`.
+   * How the storage processes keep the data on disk, such as `ssd-2` or `ssd-redwood-v1`.
    * @default "ssd-2"
    */
   readonly storageEngine?: string;
@@ -106,13 +107,13 @@ export interface FoundationDBCluster {
 /** The settings under `cluster.faultDomain`. */
 export interface FoundationDBClusterFaultDomain {
   /**
-   * The chart's `cluster.faultDomain.key`.
+   * The node label that tells fault domains apart, such as `topology.kubernetes.io/zone`.
    * @default "kubernetes.io/hostname"
    */
   readonly key?: string;
 
   /**
-   * The chart's `cluster.faultDomain.valueFrom`.
+   * Where a process learns its fault domain: a field of its pod, such as `spec.nodeName`, or a variable, written as `$NAME`.
    * @default "spec.nodeName"
    */
   readonly valueFrom?: string;
@@ -121,7 +122,7 @@ export interface FoundationDBClusterFaultDomain {
 /** The settings under `cluster.processCounts`. */
 export interface FoundationDBClusterProcessCounts {
   /**
-   * The chart's `cluster.processCounts.cluster_controller`.
+   * How many processes are set aside for the cluster controller, which assigns the roles of the others.
    *
    * A whole number. In the Helm values, this key is spelt `cluster_controller`.
    * @default 1
@@ -129,7 +130,7 @@ export interface FoundationDBClusterProcessCounts {
   readonly clusterController?: number;
 
   /**
-   * The chart's `cluster.processCounts.stateless`.
+   * How many processes without a volume to run, for roles such as proxies and resolvers. With `-1`, the operator creates none.
    *
    * A whole number.
    * @default -1
@@ -137,7 +138,7 @@ export interface FoundationDBClusterProcessCounts {
   readonly stateless?: number;
 
   /**
-   * The chart's `cluster.processCounts.storage`.
+   * How many processes hold the data. Each has a volume of `storage.size`.
    *
    * A whole number.
    * @default 3
@@ -169,18 +170,21 @@ export interface FoundationDBBackup {
   /**
    * Whether this feature is enabled.
    * @default false
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly enabled?: boolean;
 
   /**
    * How long backups are kept, such as `30d`.
    * @default "7d"
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly retentionPolicy?: string;
 
   /**
-   * The chart's `backup.s3`.
+   * The S3 bucket that the chart writes its own backups to.
    * @default - the defaults of its fields
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly s3?: FoundationDBBackupS3;
 }
@@ -188,26 +192,30 @@ export interface FoundationDBBackup {
 /** The settings under `backup.s3`. */
 export interface FoundationDBBackupS3 {
   /**
-   * The chart's `backup.s3.bucket`.
+   * The name of the bucket that receives the backups.
    * @default ""
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly bucket?: string;
 
   /**
-   * The chart's `backup.s3.credentials`.
+   * The keys with which the backup agents sign in to S3.
    * @default - the defaults of its fields
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly credentials?: FoundationDBBackupS3Credentials;
 
   /**
-   * The chart's `backup.s3.endpoint`.
+   * The address of the S3 service.
    * @default ""
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly endpoint?: string;
 
   /**
-   * The chart's `backup.s3.region`.
+   * The region that the bucket is in.
    * @default "us-east-1"
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly region?: string;
 }
@@ -215,14 +223,16 @@ export interface FoundationDBBackupS3 {
 /** The settings under `backup.s3.credentials`. */
 export interface FoundationDBBackupS3Credentials {
   /**
-   * The chart's `backup.s3.credentials.accessKeyId`.
+   * The S3 access key, in clear text.
    * @default ""
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly accessKeyId?: string;
 
   /**
-   * The chart's `backup.s3.credentials.secretAccessKey`.
+   * The S3 secret key, in clear text.
    * @default ""
+   * @deprecated Schedule backups with a `BackupPlan`, whose BackupClass has a strategy for FoundationDB.
    */
   readonly secretAccessKey?: string;
 }
@@ -239,7 +249,7 @@ export interface FoundationDBMonitoring {
 /** The settings under `securityContext`. */
 export interface FoundationDBSecurityContext {
   /**
-   * The chart's `securityContext.runAsGroup`.
+   * The numeric group of the processes, which also owns the files on the volumes.
    *
    * A whole number.
    * @default 4059
@@ -247,7 +257,7 @@ export interface FoundationDBSecurityContext {
   readonly runAsGroup?: number;
 
   /**
-   * The chart's `securityContext.runAsUser`.
+   * The numeric user that the processes run as.
    *
    * A whole number.
    * @default 4059
@@ -255,7 +265,10 @@ export interface FoundationDBSecurityContext {
   readonly runAsUser?: number;
 }
 
-/** A FoundationDB cluster. */
+/**
+ * A FoundationDB cluster.
+ * @see https://cozystack.io/docs/v1.6/applications/foundationdb/
+ */
 export class FoundationDB extends Application {
   constructor(scope: Construct, id: string, props: FoundationDBProps) {
     super(scope, id, {

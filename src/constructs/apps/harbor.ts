@@ -25,37 +25,37 @@ export interface HarborProps extends ApplicationOptions {
   readonly storageClass?: string;
 
   /**
-   * The chart's `core`.
+   * The pods of Harbor's API, which also signs users in.
    * @default - the defaults of its fields
    */
   readonly core?: HarborCore;
 
   /**
-   * The chart's `registry`.
+   * The pods that store and serve the images.
    * @default - the defaults of its fields
    */
   readonly registry?: HarborRegistry;
 
   /**
-   * The chart's `jobservice`.
+   * The pods that run background work, such as replication and garbage collection.
    * @default - the defaults of its fields
    */
   readonly jobservice?: HarborJobservice;
 
   /**
-   * The chart's `trivy`.
+   * Trivy, which scans the stored images for known vulnerabilities.
    * @default - the defaults of its fields
    */
   readonly trivy?: HarborTrivy;
 
   /**
-   * The chart's `database`.
+   * The PostgreSQL cluster that holds Harbor's projects, users and metadata.
    * @default - the defaults of its fields
    */
   readonly database?: HarborDatabase;
 
   /**
-   * The chart's `redis`.
+   * The Redis that holds Harbor's sessions and job queues.
    * @default - the defaults of its fields
    */
   readonly redis?: HarborRedis;
@@ -173,7 +173,10 @@ export interface HarborRedis {
   readonly size?: string | number;
 }
 
-/** A Harbor registry, with its images in the nearest SeaweedFS. */
+/**
+ * A Harbor registry, with its images in the nearest SeaweedFS.
+ * @see https://cozystack.io/docs/v1.6/applications/harbor/
+ */
 export class Harbor extends ApplicationBase {
   constructor(scope: Construct, id: string, props: HarborProps) {
     super(scope, id, { ...props, kind: 'Harbor' });

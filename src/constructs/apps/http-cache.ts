@@ -37,13 +37,13 @@ export interface HTTPCacheProps extends ApplicationOptions {
   readonly endpoints?: string[];
 
   /**
-   * The chart's `haproxy`.
+   * The HAProxy pods, which receive the requests and spread them over the caches.
    * @default - the defaults of its fields
    */
   readonly haproxy?: HTTPCacheHaproxy;
 
   /**
-   * The chart's `nginx`.
+   * The nginx pods, which hold the cached answers and ask `endpoints` for the rest.
    * @default - the defaults of its fields
    */
   readonly nginx?: HTTPCacheNginx;
@@ -95,7 +95,10 @@ export interface HTTPCacheNginx {
   readonly resourcesPreset?: ResourcesPreset;
 }
 
-/** A caching proxy in front of HTTP servers. */
+/**
+ * A caching proxy in front of HTTP servers.
+ * @see https://cozystack.io/docs/v1.6/networking/http-cache/
+ */
 export class HTTPCache extends ApplicationBase {
   constructor(scope: Construct, id: string, props: HTTPCacheProps) {
     super(scope, id, { ...props, kind: 'HTTPCache' });

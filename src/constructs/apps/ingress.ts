@@ -8,7 +8,10 @@ import { ApplicationBase } from '../app-bases/application-base';
 /** Properties of `Ingress`. */
 export interface IngressProps extends ApplicationOptions, IngressSettings {}
 
-/** Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`. */
+/**
+ * Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`.
+ * @see https://cozystack.io/docs/v1.6/operations/services/ingress/
+ */
 export class Ingress extends ApplicationBase {
   constructor(scope: Construct, id: string, props: IngressProps) {
     super(scope, id, { ...props, kind: 'Ingress' });

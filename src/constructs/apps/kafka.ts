@@ -28,13 +28,13 @@ export interface KafkaProps extends ApplicationOptions {
   readonly topics?: KafkaTopic[];
 
   /**
-   * The chart's `kafka`.
+   * The brokers: their number, resources and volumes.
    * @default - the defaults of its fields
    */
   readonly kafka?: KafkaKafka;
 
   /**
-   * The chart's `zookeeper`.
+   * The ZooKeeper servers, which hold the brokers' metadata.
    * @default - the defaults of its fields
    */
   readonly zookeeper?: KafkaZookeeper;
@@ -51,21 +51,21 @@ export interface KafkaTls {
 
 /** The settings under `topics.*`. */
 export interface KafkaTopic {
-  /** The chart's `topics.*.config`. */
+  /** Kafka's settings for this topic, such as `{ 'retention.ms': 86400000 }`. */
   readonly config: Record<string, any>;
 
-  /** The chart's `topics.*.name`. */
+  /** The name by which producers and consumers know the topic. */
   readonly name: string;
 
   /**
-   * The chart's `topics.*.partitions`.
+   * How many partitions the topic is split into. Kafka can add partitions, but cannot remove them.
    *
    * A whole number.
    */
   readonly partitions: number;
 
   /**
-   * The number of replicas to run.
+   * How many brokers hold a copy of each partition.
    *
    * A whole number.
    */
@@ -150,7 +150,10 @@ export interface KafkaZookeeper {
   readonly storageClass?: string;
 }
 
-/** A Kafka cluster with its topics. */
+/**
+ * A Kafka cluster with its topics.
+ * @see https://cozystack.io/docs/v1.6/applications/kafka/
+ */
 export class Kafka extends ApplicationBase {
   constructor(scope: Construct, id: string, props: KafkaProps) {
     super(scope, id, { ...props, kind: 'Kafka' });

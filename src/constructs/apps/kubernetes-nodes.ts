@@ -150,25 +150,25 @@ export interface KubernetesNodesKubelet {
 /** The settings under `talos`. */
 export interface KubernetesNodesTalos {
   /**
-   * The chart's `talos.imageFactoryURL`.
+   * The server from which the nodes' disk image is downloaded: Talos's Image Factory, or a mirror of it.
    * @default "https://factory.talos.dev"
    */
   readonly imageFactoryURL?: string;
 
   /**
-   * The chart's `talos.installerRepository`.
+   * The registry path of Talos's installer image. The chart appends `/SCHEMATIC:VERSION`.
    * @default "factory.talos.dev/installer"
    */
   readonly installerRepository?: string;
 
   /**
-   * The chart's `talos.schematicID`.
+   * The ID that the Image Factory gives to a choice of system extensions and kernel arguments for the nodes.
    * @default "ce4c980550dd2ab1b17bbf2b08801c7eb59418eafe8f279833297925d67c7515"
    */
   readonly schematicID?: string;
 
   /**
-   * The version to run.
+   * The version of Talos that the nodes run.
    * @default "v1.13.6"
    */
   readonly version?: string;
@@ -177,13 +177,16 @@ export interface KubernetesNodesTalos {
 /** The settings under `images`. */
 export interface KubernetesNodesImages {
   /**
-   * The chart's `images.kubectl`.
+   * The image with kubectl for the Job that writes the nodes' Talos configuration. If empty, the one that Cozystack pins.
    * @default ""
    */
   readonly kubectl?: string;
 }
 
-/** A pool of nodes for a `Kubernetes`. Name it `CLUSTER-POOL`, such as `main-gpu` for the cluster `main`. */
+/**
+ * A pool of nodes for a `Kubernetes`. Name it `CLUSTER-POOL`, such as `main-gpu` for the cluster `main`.
+ * @see https://cozystack.io/docs/v1.6/kubernetes/
+ */
 export class KubernetesNodes extends KubernetesNodesBase {
   constructor(scope: Construct, id: string, props: KubernetesNodesProps) {
     super(scope, id, { ...props, kind: 'KubernetesNodes' });

@@ -60,7 +60,7 @@ export interface KubernetesProps extends ApplicationOptions {
   readonly talos?: KubernetesTalos;
 
   /**
-   * The chart's `nodeHealthCheck`.
+   * When a node counts as failed and is replaced, for every node group.
    * @default - the defaults of its fields
    */
   readonly nodeHealthCheck?: KubernetesNodeHealthCheck;
@@ -189,37 +189,37 @@ export interface KubernetesNodeGroupKubelet {
 /** The settings under `addons`. */
 export interface KubernetesAddons {
   /**
-   * The chart's `addons.certManager`.
+   * Installs cert-manager in the guest cluster, which issues and renews TLS certificates.
    * @default - the defaults of its fields
    */
   readonly certManager?: KubernetesAddonsCertManager;
 
   /**
-   * The chart's `addons.cilium`.
+   * Cilium, the guest cluster's pod network. It is always installed.
    * @default - the defaults of its fields
    */
   readonly cilium?: KubernetesAddonsCilium;
 
   /**
-   * The chart's `addons.coredns`.
+   * CoreDNS, which answers the guest cluster's DNS queries. It is always installed.
    * @default - the defaults of its fields
    */
   readonly coredns?: KubernetesAddonsCoredns;
 
   /**
-   * The chart's `addons.fluxcd`.
+   * Installs Flux in the guest cluster, so that it can apply manifests from Git by itself.
    * @default - the defaults of its fields
    */
   readonly fluxcd?: KubernetesAddonsFluxcd;
 
   /**
-   * The chart's `addons.gatewayAPI`.
+   * Installs the Gateway API's CRDs in the guest cluster, and turns on Cilium's support for them.
    * @default - the defaults of its fields
    */
   readonly gatewayAPI?: KubernetesAddonsGatewayAPI;
 
   /**
-   * The chart's `addons.gpuOperator`.
+   * Installs NVIDIA's GPU operator in the guest cluster, which makes the nodes' GPUs available to pods.
    * @default - the defaults of its fields
    */
   readonly gpuOperator?: KubernetesAddonsGpuOperator;
@@ -231,7 +231,7 @@ export interface KubernetesAddons {
   readonly hami?: KubernetesAddonsHami;
 
   /**
-   * The chart's `addons.ingressNginx`.
+   * Installs ingress-nginx in the guest cluster. Give at least one node group the role `ingress-nginx`.
    * @default - the defaults of its fields
    */
   readonly ingressNginx?: KubernetesAddonsIngressNginx;
@@ -249,13 +249,13 @@ export interface KubernetesAddons {
   readonly ouroboros?: KubernetesAddonsOuroboros;
 
   /**
-   * The chart's `addons.velero`.
+   * Installs Velero in the guest cluster, which backs up that cluster's objects and volumes.
    * @default - the defaults of its fields
    */
   readonly velero?: KubernetesAddonsVelero;
 
   /**
-   * The chart's `addons.verticalPodAutoscaler`.
+   * The autoscaler that sizes the guest cluster's pods. It is installed together with `monitoringAgents`.
    * @default - the defaults of its fields
    */
   readonly verticalPodAutoscaler?: KubernetesAddonsVerticalPodAutoscaler;
@@ -357,13 +357,13 @@ export interface KubernetesAddonsIngressNginx {
   readonly enabled?: boolean;
 
   /**
-   * The chart's `addons.ingressNginx.exposeMethod`.
+   * How requests reach the guest's ingress: `Proxied` through the tenant's ingress on the host, or `LoadBalancer` at an address of its own.
    * @default "Proxied"
    */
   readonly exposeMethod?: 'Proxied' | 'LoadBalancer';
 
   /**
-   * The chart's `addons.ingressNginx.hosts`.
+   * The host names that the tenant's ingress forwards to the guest cluster. Only `Proxied` uses them.
    * @default []
    */
   readonly hosts?: string[];
@@ -432,19 +432,19 @@ export interface KubernetesAddonsVerticalPodAutoscaler {
 /** The settings under `controlPlane`. */
 export interface KubernetesControlPlane {
   /**
-   * The chart's `controlPlane.apiServer`.
+   * The guest cluster's kube-apiserver, which runs in pods on the host.
    * @default - the defaults of its fields
    */
   readonly apiServer?: KubernetesControlPlaneApiServer;
 
   /**
-   * The chart's `controlPlane.controllerManager`.
+   * The CPU and memory of the guest cluster's kube-controller-manager.
    * @default - the defaults of its fields
    */
   readonly controllerManager?: KubernetesControlPlaneControllerManager;
 
   /**
-   * The chart's `controlPlane.konnectivity`.
+   * Konnectivity, the tunnel through which the guest's API server reaches its nodes and pods.
    * @default - the defaults of its fields
    */
   readonly konnectivity?: KubernetesControlPlaneKonnectivity;
@@ -458,7 +458,7 @@ export interface KubernetesControlPlane {
   readonly replicas?: number;
 
   /**
-   * The chart's `controlPlane.scheduler`.
+   * The CPU and memory of the guest cluster's kube-scheduler.
    * @default - the defaults of its fields
    */
   readonly scheduler?: KubernetesControlPlaneScheduler;
@@ -467,19 +467,19 @@ export interface KubernetesControlPlane {
 /** The settings under `controlPlane.apiServer`. */
 export interface KubernetesControlPlaneApiServer {
   /**
-   * The chart's `controlPlane.apiServer.extraArgs`.
+   * Further flags for kube-apiserver, such as `--feature-gates=…`. Unless `oidc.mode` is `None`, the chart refuses `--oidc-…` and `--authentication-config`.
    * @default []
    */
   readonly extraArgs?: string[];
 
   /**
-   * The chart's `controlPlane.apiServer.extraVolumeMounts`.
+   * Where kube-apiserver's container mounts the volumes of `extraVolumes`, written as in a pod.
    * @default []
    */
   readonly extraVolumeMounts?: Record<string, any>[];
 
   /**
-   * The chart's `controlPlane.apiServer.extraVolumes`.
+   * Further volumes for the control plane's pods, written as in a pod. Each must be a `configMap` or a `secret` of the tenant's namespace.
    * @default []
    */
   readonly extraVolumes?: Record<string, any>[];
@@ -515,7 +515,7 @@ export interface KubernetesControlPlaneControllerManager {
 /** The settings under `controlPlane.konnectivity`. */
 export interface KubernetesControlPlaneKonnectivity {
   /**
-   * The chart's `controlPlane.konnectivity.server`.
+   * The CPU and memory of the tunnel's end in the control plane.
    * @default - the defaults of its fields
    */
   readonly server?: KubernetesControlPlaneKonnectivityServer;
@@ -554,19 +554,19 @@ export interface KubernetesControlPlaneScheduler {
 /** The settings under `images`. */
 export interface KubernetesImages {
   /**
-   * The chart's `images.kubectl`.
+   * The image with kubectl that the chart's Jobs run. If empty, the one that Cozystack pins.
    * @default ""
    */
   readonly kubectl?: string;
 
   /**
-   * The chart's `images.talosCsrSigner`.
+   * The image of the control plane's sidecar that signs the Talos nodes' certificates. If empty, the one that Cozystack pins.
    * @default ""
    */
   readonly talosCsrSigner?: string;
 
   /**
-   * The chart's `images.waitForKubeconfig`.
+   * The image of the init container that holds pods back until the guest's kubeconfig exists. If empty, the one that Cozystack pins.
    * @default ""
    */
   readonly waitForKubeconfig?: string;
@@ -575,25 +575,25 @@ export interface KubernetesImages {
 /** The settings under `talos`. */
 export interface KubernetesTalos {
   /**
-   * The chart's `talos.imageFactoryURL`.
+   * The server from which the nodes' disk image is downloaded: Talos's Image Factory, or a mirror of it.
    * @default "https://factory.talos.dev"
    */
   readonly imageFactoryURL?: string;
 
   /**
-   * The chart's `talos.installerRepository`.
+   * The registry path of Talos's installer image. The chart appends `/SCHEMATIC:VERSION`.
    * @default "factory.talos.dev/installer"
    */
   readonly installerRepository?: string;
 
   /**
-   * The chart's `talos.schematicID`.
+   * The ID that the Image Factory gives to a choice of system extensions and kernel arguments for the nodes.
    * @default "ce4c980550dd2ab1b17bbf2b08801c7eb59418eafe8f279833297925d67c7515"
    */
   readonly schematicID?: string;
 
   /**
-   * The version to run.
+   * The version of Talos that the nodes run.
    * @default "v1.13.6"
    */
   readonly version?: string;
@@ -638,13 +638,13 @@ export interface KubernetesOidc {
 /** The settings under `oidc.customConfig`. */
 export interface KubernetesOidcCustomConfig {
   /**
-   * The chart's `oidc.customConfig.config`.
+   * The API server's `AuthenticationConfiguration`, as YAML text. Give either this or `secretRef`.
    * @default ""
    */
   readonly config?: string;
 
   /**
-   * The chart's `oidc.customConfig.secretRef`.
+   * A Secret of the tenant that has the API server's `AuthenticationConfiguration` under the key `config.yaml`. Give either this or `config`.
    * @default - the defaults of its fields
    */
   readonly secretRef?: KubernetesOidcCustomConfigSecretRef;
@@ -653,7 +653,7 @@ export interface KubernetesOidcCustomConfig {
 /** The settings under `oidc.customConfig.secretRef`. */
 export interface KubernetesOidcCustomConfigSecretRef {
   /**
-   * The chart's `oidc.customConfig.secretRef.name`.
+   * The Secret's name.
    * @default ""
    */
   readonly name?: string;
@@ -661,14 +661,17 @@ export interface KubernetesOidcCustomConfigSecretRef {
 
 /** The settings under `oidc.users.*`. */
 export interface KubernetesOidcUser {
-  /** The chart's `oidc.users.*.email`. */
+  /** The user's email address, as the identity provider gives it in the claim `email`. */
   readonly email: string;
 
-  /** The chart's `oidc.users.*.role`. */
+  /** What the user may do in the whole guest cluster: `admin` is bound to `cluster-admin`, and `view` may only read. */
   readonly role: 'admin' | 'view';
 }
 
-/** A Kubernetes cluster whose control plane runs as pods and whose nodes are virtual machines. */
+/**
+ * A Kubernetes cluster whose control plane runs as pods and whose nodes are virtual machines.
+ * @see https://cozystack.io/docs/v1.6/kubernetes/
+ */
 export class Kubernetes extends ApplicationBase {
   constructor(scope: Construct, id: string, props: KubernetesProps) {
     super(scope, id, { ...props, kind: 'Kubernetes' });

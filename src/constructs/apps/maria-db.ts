@@ -73,6 +73,7 @@ export interface MariaDBProps extends ApplicationOptions {
   /**
    * The chart's own backup settings. A `BackupPlan` schedules backups through the platform.
    * @default - the defaults of its fields
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly backup?: MariaDBBackup;
 }
@@ -80,7 +81,7 @@ export interface MariaDBProps extends ApplicationOptions {
 /** The settings under `users.*`. */
 export interface MariaDBUser {
   /**
-   * The chart's `users.*.maxUserConnections`.
+   * How many connections the user may have open at once.
    *
    * A whole number.
    */
@@ -119,53 +120,64 @@ export interface MariaDBBackup {
   /**
    * Which backups are kept, as flags of `restic forget`.
    * @default "--keep-last=3 --keep-daily=3 --keep-within-weekly=1m"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly cleanupStrategy?: string;
 
   /**
    * Whether this feature is enabled.
    * @default false
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly enabled?: boolean;
 
   /**
    * The password that encrypts the backups, in clear text.
    * @default "<password>"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly resticPassword?: string;
 
   /**
    * The S3 access key, in clear text.
    * @default "<your-access-key>"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly s3AccessKey?: string;
 
   /**
    * Where in S3 the backups go.
    * @default "s3.example.org/mariadb-backups"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly s3Bucket?: string;
 
   /**
    * The S3 region.
    * @default "us-east-1"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly s3Region?: string;
 
   /**
    * The S3 secret key, in clear text.
    * @default "<your-secret-key>"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly s3SecretKey?: string;
 
   /**
    * When backups are taken, in cron notation.
    * @default "0 2 * * *"
+   * @deprecated Schedule backups with a `BackupPlan`.
    */
   readonly schedule?: string;
 }
 
-/** A MariaDB server with its replicas, users and databases. */
+/**
+ * A MariaDB server with its replicas, users and databases.
+ * @see https://cozystack.io/docs/v1.6/applications/mariadb/
+ */
 export class MariaDB extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MariaDBProps) {
     super(scope, id, { ...props, kind: 'MariaDB' });

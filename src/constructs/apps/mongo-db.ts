@@ -65,7 +65,7 @@ export interface MongoDBProps extends ApplicationOptions {
   readonly sharding?: boolean;
 
   /**
-   * The chart's `shardingConfig`.
+   * The parts of a sharded cluster. The chart reads them only if `sharding` is true.
    * @default - the defaults of its fields
    */
   readonly shardingConfig?: MongoDBShardingConfig;
@@ -98,7 +98,7 @@ export interface MongoDBProps extends ApplicationOptions {
 /** The settings under `shardingConfig`. */
 export interface MongoDBShardingConfig {
   /**
-   * The chart's `shardingConfig.configServerSize`.
+   * The size of each config server's volume.
    *
    * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default "3Gi"
@@ -106,7 +106,7 @@ export interface MongoDBShardingConfig {
   readonly configServerSize?: string | number;
 
   /**
-   * The chart's `shardingConfig.configServers`.
+   * How many config servers to run. They record which shard holds which data.
    *
    * A whole number.
    * @default 3
@@ -114,7 +114,7 @@ export interface MongoDBShardingConfig {
   readonly configServers?: number;
 
   /**
-   * The chart's `shardingConfig.mongos`.
+   * How many `mongos` routers to run. Clients connect to these.
    *
    * A whole number.
    * @default 2
@@ -122,7 +122,7 @@ export interface MongoDBShardingConfig {
   readonly mongos?: number;
 
   /**
-   * The chart's `shardingConfig.shards`.
+   * The shards. Each is a replica set with volumes of its own.
    * @default [{"name":"rs0","replicas":3,"size":"10Gi"}]
    */
   readonly shards?: MongoDBShardingConfigShard[];
@@ -130,7 +130,7 @@ export interface MongoDBShardingConfig {
 
 /** The settings under `shardingConfig.shards.*`. */
 export interface MongoDBShardingConfigShard {
-  /** The chart's `shardingConfig.shards.*.name`. */
+  /** The name of the shard's replica set, such as `rs0`. */
   readonly name: string;
 
   /**
@@ -229,7 +229,7 @@ export interface MongoDBBackup {
 /** The settings under `bootstrap`. */
 export interface MongoDBBootstrap {
   /**
-   * The chart's `bootstrap.backupName`.
+   * The backup to restore: its folder below `backup.destinationPath`. It is required if `bootstrap.enabled` is true.
    * @default ""
    */
   readonly backupName?: string;
@@ -247,7 +247,10 @@ export interface MongoDBBootstrap {
   readonly recoveryTime?: string;
 }
 
-/** A MongoDB replica set, or a sharded cluster. */
+/**
+ * A MongoDB replica set, or a sharded cluster.
+ * @see https://cozystack.io/docs/v1.6/applications/mongodb/
+ */
 export class MongoDB extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MongoDBProps) {
     super(scope, id, { ...props, kind: 'MongoDB' });

@@ -9,7 +9,10 @@ import type { ISecret } from 'cdk8s-plus-28';
 /** Properties of `Monitoring`. */
 export interface MonitoringProps extends ApplicationOptions, MonitoringSettings {}
 
-/** Tunes a tenant's metrics, logs and Grafana, as `Tenant.tuneMonitoring` does. It must be named `monitoring`. */
+/**
+ * Tunes a tenant's metrics, logs and Grafana, as `Tenant.tuneMonitoring` does. It must be named `monitoring`.
+ * @see https://cozystack.io/docs/v1.6/operations/services/monitoring/
+ */
 export class Monitoring extends ApplicationBase {
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id, { ...props, kind: 'Monitoring' });

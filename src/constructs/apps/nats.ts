@@ -57,13 +57,13 @@ export interface NatsProps extends ApplicationOptions {
   readonly users?: Record<string, NatsUser>;
 
   /**
-   * The chart's `jetstream`.
+   * JetStream, which keeps messages on a volume so that consumers can read them later.
    * @default - the defaults of its fields
    */
   readonly jetstream?: NatsJetstream;
 
   /**
-   * The chart's `config`.
+   * Additions to the NATS servers' configuration file.
    * @default - the defaults of its fields
    */
   readonly config?: NatsConfig;
@@ -107,19 +107,22 @@ export interface NatsJetstream {
 /** The settings under `config`. */
 export interface NatsConfig {
   /**
-   * The chart's `config.merge`.
+   * Settings that are merged into the top level of `nats.conf`, such as `{ max_payload: 2097152 }`.
    * @default {}
    */
   readonly merge?: Record<string, any>;
 
   /**
-   * The chart's `config.resolver`.
+   * The settings of the account resolver, which stores the accounts' JWTs. They go to the NATS chart's `config.resolver` unchanged.
    * @default {}
    */
   readonly resolver?: Record<string, any>;
 }
 
-/** A NATS cluster. */
+/**
+ * A NATS cluster.
+ * @see https://cozystack.io/docs/v1.6/applications/nats/
+ */
 export class Nats extends ApplicationBase {
   constructor(scope: Construct, id: string, props: NatsProps) {
     super(scope, id, { ...props, kind: 'NATS' });

@@ -51,13 +51,16 @@ export interface OpenBAOProps extends ApplicationOptions {
   readonly external?: boolean;
 
   /**
-   * The chart's `ui`.
+   * Whether the servers also serve their web interface.
    * @default true
    */
   readonly ui?: boolean;
 }
 
-/** An OpenBao store for secrets. */
+/**
+ * An OpenBao store for secrets.
+ * @see https://cozystack.io/docs/v1.6/applications/openbao/
+ */
 export class OpenBAO extends ApplicationBase {
   constructor(scope: Construct, id: string, props: OpenBAOProps) {
     super(scope, id, { ...props, kind: 'OpenBAO' });

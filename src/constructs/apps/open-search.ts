@@ -53,7 +53,7 @@ export interface OpenSearchProps extends ApplicationOptions {
   readonly external?: boolean;
 
   /**
-   * The chart's `topologySpreadPolicy`.
+   * What happens to a pod that would leave the pods spread unevenly over hosts or zones: `soft` schedules it anyway, and `hard` leaves it pending.
    * @default "soft"
    */
   readonly topologySpreadPolicy?: 'soft' | 'hard';
@@ -71,7 +71,7 @@ export interface OpenSearchProps extends ApplicationOptions {
   readonly images?: OpenSearchImages;
 
   /**
-   * The chart's `nodeRoles`.
+   * The roles that every node has. At least one must be true.
    * @default - the defaults of its fields
    */
   readonly nodeRoles?: OpenSearchNodeRoles;
@@ -83,7 +83,7 @@ export interface OpenSearchProps extends ApplicationOptions {
   readonly users?: Record<string, OpenSearchUser>;
 
   /**
-   * The chart's `dashboards`.
+   * OpenSearch Dashboards, the web interface for searching and charting the data.
    * @default - the defaults of its fields
    */
   readonly dashboards?: OpenSearchDashboards;
@@ -92,7 +92,7 @@ export interface OpenSearchProps extends ApplicationOptions {
 /** The settings under `images`. */
 export interface OpenSearchImages {
   /**
-   * The chart's `images.opensearch`.
+   * The image of the OpenSearch nodes. If empty, the operator's image for `version`.
    * @default ""
    */
   readonly opensearch?: string;
@@ -101,25 +101,25 @@ export interface OpenSearchImages {
 /** The settings under `nodeRoles`. */
 export interface OpenSearchNodeRoles {
   /**
-   * The chart's `nodeRoles.data`.
+   * Whether the nodes store indexes and answer searches.
    * @default true
    */
   readonly data?: boolean;
 
   /**
-   * The chart's `nodeRoles.ingest`.
+   * Whether the nodes run ingest pipelines, which transform documents before they are indexed.
    * @default true
    */
   readonly ingest?: boolean;
 
   /**
-   * The chart's `nodeRoles.master`.
+   * Whether a node can be elected as the cluster manager, which keeps the cluster's state.
    * @default true
    */
   readonly master?: boolean;
 
   /**
-   * The chart's `nodeRoles.ml`.
+   * Whether the nodes run machine learning models.
    * @default false
    */
   readonly ml?: boolean;

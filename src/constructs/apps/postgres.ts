@@ -65,7 +65,7 @@ export interface PostgresProps extends ApplicationOptions {
   readonly tls?: PostgresTls;
 
   /**
-   * The chart's `postgresql`.
+   * The settings of the PostgreSQL server itself.
    * @default - the defaults of its fields
    */
   readonly postgresql?: PostgresPostgresql;
@@ -122,7 +122,7 @@ export interface PostgresPostgresql {
 /** The settings under `quorum`. */
 export interface PostgresQuorum {
   /**
-   * The chart's `quorum.maxSyncReplicas`.
+   * The most standbys that a commit waits for. It must be below `replicas`. With 0, replication is asynchronous.
    *
    * A whole number.
    * @default 0
@@ -130,7 +130,7 @@ export interface PostgresQuorum {
   readonly maxSyncReplicas?: number;
 
   /**
-   * The chart's `quorum.minSyncReplicas`.
+   * The fewest standbys that a commit waits for. While fewer are running, writes wait.
    *
    * A whole number.
    * @default 0
@@ -147,7 +147,7 @@ export interface PostgresUser {
   readonly password?: string;
 
   /**
-   * The chart's `users.*.replication`.
+   * Whether the role has the attribute `REPLICATION`, which streaming and change data capture need.
    * @default - not set
    */
   readonly replication?: boolean;
@@ -156,7 +156,7 @@ export interface PostgresUser {
 /** The settings under `databases.*`. */
 export interface PostgresDatabase {
   /**
-   * The chart's `databases.*.extensions`.
+   * The extensions to create in the database, such as `pg_trgm`. One that you remove from this list stays in the database.
    * @default - not set
    */
   readonly extensions?: string[];
@@ -188,6 +188,7 @@ export interface PostgresBackup {
   /**
    * The `s3://` path that backups are written to.
    * @default "s3://bucket/path/to/folder/"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly destinationPath?: string;
 
@@ -198,14 +199,16 @@ export interface PostgresBackup {
   readonly enabled?: boolean;
 
   /**
-   * The chart's `backup.endpointCA`.
+   * A Secret with the certificate authority of your S3 service, if that is not publicly trusted.
    * @default - the defaults of its fields
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly endpointCA?: PostgresBackupEndpointCA;
 
   /**
    * The URL of the S3 service.
    * @default "http://minio-gateway-service:9000"
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly endpointURL?: string;
 
@@ -218,18 +221,21 @@ export interface PostgresBackup {
   /**
    * The S3 access key, in clear text.
    * @default ""
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3AccessKey?: string;
 
   /**
    * A Secret that holds the S3 keys, which keeps them out of the manifests.
    * @default - the defaults of its fields
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3CredentialsSecret?: PostgresBackupS3CredentialsSecret;
 
   /**
    * The S3 secret key, in clear text.
    * @default ""
+   * @deprecated Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.
    */
   readonly s3SecretKey?: string;
 
@@ -249,13 +255,13 @@ export interface PostgresBackup {
 /** The settings under `backup.endpointCA`. */
 export interface PostgresBackupEndpointCA {
   /**
-   * The chart's `backup.endpointCA.key`.
+   * The Secret's key that holds the certificates. If empty, `ca.crt`.
    * @default ""
    */
   readonly key?: string;
 
   /**
-   * The chart's `backup.endpointCA.name`.
+   * The Secret's name. If empty, only public certificate authorities are trusted.
    * @default ""
    */
   readonly name?: string;
@@ -291,7 +297,7 @@ export interface PostgresBootstrap {
   readonly enabled?: boolean;
 
   /**
-   * The chart's `bootstrap.oldName`.
+   * The name of the cluster whose backup is restored, with its prefix, such as `postgres-orders`.
    * @default ""
    */
   readonly oldName?: string;
@@ -303,13 +309,16 @@ export interface PostgresBootstrap {
   readonly recoveryTime?: string;
 
   /**
-   * The chart's `bootstrap.serverName`.
+   * The folder below `backup.destinationPath` that holds the backups to restore. If empty, `oldName`.
    * @default ""
    */
   readonly serverName?: string;
 }
 
-/** A PostgreSQL cluster with its users and databases. */
+/**
+ * A PostgreSQL cluster with its users and databases.
+ * @see https://cozystack.io/docs/v1.6/applications/postgres/
+ */
 export class Postgres extends ApplicationBase {
   constructor(scope: Construct, id: string, props: PostgresProps) {
     super(scope, id, { ...props, kind: 'Postgres' });

@@ -68,7 +68,10 @@ export interface QdrantTls {
   readonly enabled?: boolean;
 }
 
-/** A Qdrant vector database. */
+/**
+ * A Qdrant vector database.
+ * @see https://cozystack.io/docs/v1.6/applications/qdrant/
+ */
 export class Qdrant extends ApplicationBase {
   constructor(scope: Construct, id: string, props: QdrantProps) {
     super(scope, id, { ...props, kind: 'Qdrant' });

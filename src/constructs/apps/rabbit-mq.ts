@@ -101,7 +101,10 @@ export interface RabbitMQVhostRoles {
   readonly readonly?: string[];
 }
 
-/** A RabbitMQ cluster with its users and virtual hosts. */
+/**
+ * A RabbitMQ cluster with its users and virtual hosts.
+ * @see https://cozystack.io/docs/v1.6/applications/rabbitmq/
+ */
 export class RabbitMQ extends ApplicationBase {
   constructor(scope: Construct, id: string, props: RabbitMQProps) {
     super(scope, id, { ...props, kind: 'RabbitMQ' });

@@ -65,7 +65,10 @@ export interface RedisProps extends ApplicationOptions {
   readonly authEnabled?: boolean;
 }
 
-/** A Redis master with its replicas and sentinels. */
+/**
+ * A Redis master with its replicas and sentinels.
+ * @see https://cozystack.io/docs/v1.6/applications/redis/
+ */
 export class Redis extends ApplicationBase {
   constructor(scope: Construct, id: string, props: RedisProps) {
     super(scope, id, { ...props, kind: 'Redis' });

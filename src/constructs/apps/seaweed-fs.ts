@@ -8,7 +8,10 @@ import { ApplicationBase } from '../app-bases/application-base';
 /** Properties of `SeaweedFS`. */
 export interface SeaweedFSProps extends ApplicationOptions, SeaweedFSSettings {}
 
-/** The S3 storage that holds buckets. If named `seaweedfs`, it tunes the tenant's own SeaweedFS, as `Tenant.tuneSeaweedfs` does. */
+/**
+ * The S3 storage that holds buckets. If named `seaweedfs`, it tunes the tenant's own SeaweedFS, as `Tenant.tuneSeaweedfs` does.
+ * @see https://cozystack.io/docs/v1.6/operations/services/seaweedfs/
+ */
 export class SeaweedFS extends ApplicationBase {
   constructor(scope: Construct, id: string, props: SeaweedFSProps) {
     super(scope, id, { ...props, kind: 'SeaweedFS' });

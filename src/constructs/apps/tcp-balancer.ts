@@ -35,7 +35,7 @@ export interface TCPBalancerProps extends ApplicationOptions {
   readonly external?: boolean;
 
   /**
-   * The chart's `httpAndHttps`.
+   * The servers that connections are forwarded to: for HTTP and HTTPS, and on the ports 6443 and 50000 for Kubernetes's and Talos's APIs.
    * @default - the defaults of its fields
    */
   readonly httpAndHttps?: TCPBalancerHttpAndHttps;
@@ -56,19 +56,19 @@ export interface TCPBalancerProps extends ApplicationOptions {
 /** The settings under `httpAndHttps`. */
 export interface TCPBalancerHttpAndHttps {
   /**
-   * The chart's `httpAndHttps.endpoints`.
+   * The servers' addresses, without a port. A connection goes to the one that has the fewest.
    * @default []
    */
   readonly endpoints?: string[];
 
   /**
-   * The chart's `httpAndHttps.mode`.
+   * With `tcp-with-proxy`, each connection to a server begins with a PROXY v2 header, which carries the client's address.
    * @default "tcp"
    */
   readonly mode?: 'tcp' | 'tcp-with-proxy';
 
   /**
-   * The chart's `httpAndHttps.targetPorts`.
+   * The ports that the servers listen on.
    * @default - the defaults of its fields
    */
   readonly targetPorts?: TCPBalancerHttpAndHttpsTargetPorts;
@@ -77,7 +77,7 @@ export interface TCPBalancerHttpAndHttps {
 /** The settings under `httpAndHttps.targetPorts`. */
 export interface TCPBalancerHttpAndHttpsTargetPorts {
   /**
-   * The chart's `httpAndHttps.targetPorts.http`.
+   * The servers' port that receives the balancer's HTTP connections.
    *
    * A whole number.
    * @default 80
@@ -85,7 +85,7 @@ export interface TCPBalancerHttpAndHttpsTargetPorts {
   readonly http?: number;
 
   /**
-   * The chart's `httpAndHttps.targetPorts.https`.
+   * The servers' port that receives the balancer's HTTPS connections.
    *
    * A whole number.
    * @default 443
@@ -93,7 +93,10 @@ export interface TCPBalancerHttpAndHttpsTargetPorts {
   readonly https?: number;
 }
 
-/** A load balancer for TCP. */
+/**
+ * A load balancer for TCP.
+ * @see https://cozystack.io/docs/v1.6/networking/tcp-balancer/
+ */
 export class TCPBalancer extends ApplicationBase {
   constructor(scope: Construct, id: string, props: TCPBalancerProps) {
     super(scope, id, { ...props, kind: 'TCPBalancer' });

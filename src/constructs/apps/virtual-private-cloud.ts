@@ -28,21 +28,21 @@ export interface VirtualPrivateCloudProps extends ApplicationOptions {
 /** The settings under `subnets.*`. */
 export interface VirtualPrivateCloudSubnet {
   /**
-   * The chart's `subnets.*.cidr`.
+   * The addresses of the subnet, such as `172.16.0.0/24`.
    * @default - not set
    */
   readonly cidr?: string;
 
-  /** The chart's `subnets.*.name`. */
+  /** The name that you pass to `subnet(name)`. The ID of the subnet is derived from it. */
   readonly name: string;
 }
 
 /** The settings under `peers.*`. */
 export interface VirtualPrivateCloudPeer {
-  /** The chart's `peers.*.tenantNamespace`. */
+  /** The namespace that the other VPC is in, such as `tenant-shop`. */
   readonly tenantNamespace: string;
 
-  /** The chart's `peers.*.vpcName`. */
+  /** The `name` of the other `VirtualPrivateCloud`, which must list this one in return. */
   readonly vpcName: string;
 
   /** @internal */
@@ -51,14 +51,17 @@ export interface VirtualPrivateCloudPeer {
 
 /** The settings under `routes.*`. */
 export interface VirtualPrivateCloudRoute {
-  /** The chart's `routes.*.cidr`. */
+  /** The addresses that the route leads to, such as `0.0.0.0/0`. */
   readonly cidr: string;
 
-  /** The chart's `routes.*.nextHopIP`. */
+  /** The router that receives the traffic for those addresses. */
   readonly nextHopIP: string;
 }
 
-/** An isolated network with subnets, for virtual machines. */
+/**
+ * An isolated network with subnets, for virtual machines.
+ * @see https://cozystack.io/docs/v1.6/networking/vpc/
+ */
 export class VirtualPrivateCloud extends VirtualPrivateCloudBase {
   constructor(scope: Construct, id: string, props: VirtualPrivateCloudProps) {
     super(scope, id, { ...props, kind: 'VirtualPrivateCloud' });

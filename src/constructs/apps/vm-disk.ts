@@ -64,7 +64,7 @@ export interface VMDiskSource {
 
 /** The settings under `source.disk`. */
 export interface VMDiskSourceDisk {
-  /** The chart's `source.disk.name`. */
+  /** The `VMDisk` to copy, by its name without the prefix `vm-disk-`. */
   readonly name: string;
 
   /** @internal */
@@ -73,17 +73,20 @@ export interface VMDiskSourceDisk {
 
 /** The settings under `source.http`. */
 export interface VMDiskSourceHttp {
-  /** The chart's `source.http.url`. */
+  /** The address of a disk image, such as a `.qcow2` or `.iso` file. */
   readonly url: string;
 }
 
 /** The settings under `source.image`. */
 export interface VMDiskSourceImage {
-  /** The chart's `source.image.name`. */
+  /** The image's name without the prefix `vm-default-images-`, such as `ubuntu-24.04`. */
   readonly name: string;
 }
 
-/** A disk for a `VMInstance`. */
+/**
+ * A disk for a `VMInstance`.
+ * @see https://cozystack.io/docs/v1.6/virtualization/vm-disk/
+ */
 export class VMDisk extends VMDiskBase {
   constructor(scope: Construct, id: string, props: VMDiskProps) {
     super(scope, id, { ...props, kind: 'VMDisk' });

@@ -27,7 +27,7 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly externalPorts?: number[];
 
   /**
-   * The chart's `externalAllowICMP`.
+   * Whether the external address also forwards ICMP, such as ping, where `externalMethod` is `PortList`.
    * @default true
    */
   readonly externalAllowICMP?: boolean;
@@ -63,8 +63,9 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly networks?: Array<Subnet | VMInstanceNetwork>;
 
   /**
-   * The earlier name of `networks`. Use `networks` instead.
+   * The earlier name of `networks`. The chart ignores it if `networks` has entries.
    * @default []
+   * @deprecated Use `networks`.
    */
   readonly subnets?: VMInstanceSubnet[];
 
@@ -75,7 +76,7 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly gpus?: VMInstanceGpu[];
 
   /**
-   * The chart's `cpuModel`.
+   * The processor that the guest sees, such as `host-passthrough`. If empty, KubeVirt's default for the cluster.
    * @default ""
    */
   readonly cpuModel?: string;
@@ -99,7 +100,7 @@ export interface VMInstanceProps extends ApplicationOptions {
   readonly cloudInit?: string;
 
   /**
-   * The chart's `cloudInitSeed`.
+   * Any text, from which the machine's firmware UUID is derived. A new text makes cloud-init run again, as on a new machine.
    * @default ""
    */
   readonly cloudInitSeed?: string;
@@ -108,7 +109,7 @@ export interface VMInstanceProps extends ApplicationOptions {
 /** The settings under `disks.*`. */
 export interface VMInstanceDisk {
   /**
-   * The chart's `disks.*.bus`.
+   * The bus on which the guest sees the disk, such as `virtio`, `sata` or `scsi`. If not set, the instance profile or KubeVirt chooses.
    * @default - not set
    */
   readonly bus?: string;
@@ -135,7 +136,7 @@ export interface VMInstanceNetwork {
 /** The settings under `subnets.*`. */
 export interface VMInstanceSubnet {
   /**
-   * The chart's `subnets.*.name`.
+   * The name of a network attachment: a subnet's ID, not its name.
    * @default - not set
    */
   readonly name?: string;
@@ -150,7 +151,7 @@ export interface VMInstanceGpu {
 /** The settings under `resources`. */
 export interface VMInstanceResources {
   /**
-   * The chart's `resources.cpu`.
+   * How many cores each socket has. It takes effect only together with `sockets`.
    *
    * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
@@ -158,7 +159,7 @@ export interface VMInstanceResources {
   readonly cpu?: string | number;
 
   /**
-   * The chart's `resources.memory`.
+   * The virtual machine's memory, such as `8Gi`.
    *
    * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
@@ -166,7 +167,7 @@ export interface VMInstanceResources {
   readonly memory?: string | number;
 
   /**
-   * The chart's `resources.sockets`.
+   * How many processor sockets the guest sees. It takes effect only together with `cpu`.
    *
    * A Kubernetes quantity: text such as `10Gi` or `500m`, or a whole number.
    * @default - not set
@@ -174,7 +175,10 @@ export interface VMInstanceResources {
   readonly sockets?: string | number;
 }
 
-/** A virtual machine. */
+/**
+ * A virtual machine.
+ * @see https://cozystack.io/docs/v1.6/virtualization/vm-instance/
+ */
 export class VMInstance extends VMInstanceBase {
   constructor(scope: Construct, id: string, props: VMInstanceProps) {
     super(scope, id, { ...props, kind: 'VMInstance' });

@@ -49,7 +49,7 @@ export interface VpnProps extends ApplicationOptions {
   readonly users?: Record<string, VpnUser>;
 
   /**
-   * The chart's `externalIPs`.
+   * Addresses of the cluster's nodes at which the VPN is reached. If empty, it gets a LoadBalancer Service.
    * @default []
    */
   readonly externalIPs?: string[];
@@ -64,7 +64,10 @@ export interface VpnUser {
   readonly password?: string;
 }
 
-/** A Shadowsocks server for Outline clients. */
+/**
+ * A Shadowsocks server for Outline clients.
+ * @see https://cozystack.io/docs/v1.6/networking/vpn/
+ */
 export class Vpn extends ApplicationBase {
   constructor(scope: Construct, id: string, props: VpnProps) {
     super(scope, id, { ...props, kind: 'VPN' });

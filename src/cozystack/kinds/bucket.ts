@@ -15,6 +15,7 @@ const secretOf = (app: OutputSource, user: string) => `${app.releaseName}-${app.
 export const description: KindDescription = {
   kind: 'Bucket',
   summary: 'An S3 bucket in the nearest SeaweedFS at or above the tenant.',
+  manualPage: 'operations/services/object-storage/buckets',
   derivedNames: (values, release) => [named(entries(values, 'users'), (user) => `${release}-${user}`)],
   nestedReleases: systemRelease,
   neededServices: () => [['seaweedfs']],

@@ -9,6 +9,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'Etcd',
   summary: "Tunes a tenant's etcd, as `Tenant.tuneEtcd` does. It must be named `etcd`.",
+  manualPage: 'operations/services/etcd',
   fixedName: 'etcd',
   *refusals(values) {
     if (typeof values.size === 'number')

@@ -8,6 +8,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'Harbor',
   summary: 'A Harbor registry, with its images in the nearest SeaweedFS.',
+  manualPage: 'applications/harbor',
   nestedReleases: systemRelease,
   neededServices: () => [['seaweedfs'], ['ingress', 'gateway']],
   neededKeys: ['core', 'database', 'jobservice', 'redis', 'registry', 'trivy'],
@@ -22,5 +23,14 @@ export const description: KindDescription = {
       secret: releaseSecret('-credentials'),
       key: 'admin-password',
     },
+  },
+
+  fieldDocs: {
+    core: "The pods of Harbor's API, which also signs users in.",
+    registry: 'The pods that store and serve the images.',
+    jobservice: 'The pods that run background work, such as replication and garbage collection.',
+    trivy: 'Trivy, which scans the stored images for known vulnerabilities.',
+    database: "The PostgreSQL cluster that holds Harbor's projects, users and metadata.",
+    redis: "The Redis that holds Harbor's sessions and job queues.",
   },
 };

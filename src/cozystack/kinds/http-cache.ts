@@ -6,6 +6,7 @@ import { valueAt } from '../../core/json';
 export const description: KindDescription = {
   kind: 'HTTPCache',
   summary: 'A caching proxy in front of HTTP servers.',
+  manualPage: 'networking/http-cache',
   longestName: (values) =>
     Number(valueAt(values, ['nginx', 'replicas'])) > 0 ? ['Service', '-nginx-cache-0'] : undefined,
   neededKeys: ['external', 'haproxy', 'nginx'],
@@ -20,5 +21,7 @@ export const description: KindDescription = {
 
   fieldDocs: {
     endpoints: 'The servers whose answers are cached, each as `address:port`.',
+    haproxy: 'The HAProxy pods, which receive the requests and spread them over the caches.',
+    nginx: 'The nginx pods, which hold the cached answers and ask `endpoints` for the rest.',
   },
 };

@@ -10,6 +10,7 @@ import { Fault } from '../../core/diagnostic';
 export const description: KindDescription = {
   kind: 'Ingress',
   summary: "Tunes a tenant's ingress controller, as `Tenant.tuneIngress` does. It must be named `ingress`.",
+  manualPage: 'operations/services/ingress',
   fixedName: 'ingress',
   *refusals(values) {
     yield* exclusive(values, 'cloudflareProxy', 'proxyProtocol');
@@ -28,6 +29,8 @@ export const description: KindDescription = {
   fieldDocs: {
     proxyProtocol:
       "Whether connections begin with a PROXY header. For the ingress that publishes the platform, set the platform's `publishing.proxyProtocol` instead.",
+    cloudflareProxy:
+      "Whether requests arrive through Cloudflare's proxy, so that the client's address is read from the header `CF-Connecting-IP`. The chart refuses it beside the PROXY protocol.",
   },
 };
 

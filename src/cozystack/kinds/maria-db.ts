@@ -15,6 +15,7 @@ const hostOfRole = (role: string) => (app: OutputSource) =>
 export const description: KindDescription = {
   kind: 'MariaDB',
   summary: 'A MariaDB server with its replicas, users and databases.',
+  manualPage: 'applications/mariadb',
   longestName: (values) => (valueAt(values, ['backup', 'enabled']) ? BACKUP_CRON_JOB : undefined),
   derivedNames: (values, release) => usersAndGrants(values, 'databases', release, (name) => name.replaceAll('_', '-')),
   *refusals(values) {
@@ -51,5 +52,20 @@ export const description: KindDescription = {
   fieldDocs: {
     'users.*.password':
       "The password, in clear text. With `''`, one is generated and kept in the application's Secret.",
+    'users.*.maxUserConnections': 'How many connections the user may have open at once.',
+  },
+  deprecatedFields: {
+    paths: [
+      'backup',
+      'backup.cleanupStrategy',
+      'backup.enabled',
+      'backup.resticPassword',
+      'backup.s3AccessKey',
+      'backup.s3Bucket',
+      'backup.s3Region',
+      'backup.s3SecretKey',
+      'backup.schedule',
+    ],
+    advice: 'Schedule backups with a `BackupPlan`.',
   },
 };

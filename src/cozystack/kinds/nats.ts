@@ -10,6 +10,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'NATS',
   summary: 'A NATS cluster.',
+  manualPage: 'applications/nats',
   derivedNames: userKeys,
   nestedReleases: systemRelease,
   *refusals(values) {
@@ -33,5 +34,13 @@ export const description: KindDescription = {
       secret: secretOfUsers,
       key: userKey,
     },
+  },
+
+  fieldDocs: {
+    jetstream: 'JetStream, which keeps messages on a volume so that consumers can read them later.',
+    config: "Additions to the NATS servers' configuration file.",
+    'config.merge': 'Settings that are merged into the top level of `nats.conf`, such as `{ max_payload: 2097152 }`.',
+    'config.resolver':
+      "The settings of the account resolver, which stores the accounts' JWTs. They go to the NATS chart's `config.resolver` unchanged.",
   },
 };

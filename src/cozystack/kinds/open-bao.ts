@@ -6,6 +6,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'OpenBAO',
   summary: 'An OpenBao store for secrets.',
+  manualPage: 'applications/openbao',
   nestedReleases: systemRelease,
   neededKeys: ['resourcesPreset'],
   risks: [
@@ -20,5 +21,9 @@ export const description: KindDescription = {
   outputs: {
     port: { doc: 'The port of the API, which speaks HTTP.', port: 8200 },
     host: { doc: 'The in-cluster host name of the servers.', text: releaseService() },
+  },
+
+  fieldDocs: {
+    ui: 'Whether the servers also serve their web interface.',
   },
 };

@@ -40,5 +40,14 @@ export const description: KindDescription = {
 
   fieldDocs: {
     'users.*.roles': "The user's roles in OpenSearch.",
+    topologySpreadPolicy:
+      'What happens to a pod that would leave the pods spread unevenly over hosts or zones: `soft` schedules it anyway, and `hard` leaves it pending.',
+    'images.opensearch': "The image of the OpenSearch nodes. If empty, the operator's image for `version`.",
+    nodeRoles: 'The roles that every node has. At least one must be true.',
+    'nodeRoles.data': 'Whether the nodes store indexes and answer searches.',
+    'nodeRoles.ingest': 'Whether the nodes run ingest pipelines, which transform documents before they are indexed.',
+    'nodeRoles.master': "Whether a node can be elected as the cluster manager, which keeps the cluster's state.",
+    'nodeRoles.ml': 'Whether the nodes run machine learning models.',
+    dashboards: 'OpenSearch Dashboards, the web interface for searching and charting the data.',
   },
 };

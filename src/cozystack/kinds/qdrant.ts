@@ -7,6 +7,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'Qdrant',
   summary: 'A Qdrant vector database.',
+  manualPage: 'applications/qdrant',
   nestedReleases: systemRelease,
   neededKeys: ['resourcesPreset'],
   riskWordings: [fewerServers('replicas')],

@@ -10,6 +10,7 @@ const secretOf = (app: OutputSource, user: string) => `${app.releaseName}-${keba
 export const description: KindDescription = {
   kind: 'RabbitMQ',
   summary: 'A RabbitMQ cluster with its users and virtual hosts.',
+  manualPage: 'applications/rabbitmq',
   derivedNames: (values, release) => usersAndGrants(values, 'vhosts', release, kebabCase),
   neededKeys: ['resourcesPreset', 'version'],
   doubts: (values) => undeclaredUsers(values, 'vhosts'),

@@ -5,6 +5,7 @@ import { KindDescription, OutputSource } from '../kind-description';
 export const description: KindDescription = {
   kind: 'Redis',
   summary: 'A Redis master with its replicas and sentinels.',
+  manualPage: 'applications/redis',
   longestName: (values) => (values.external === true ? ['Service', '-external-lb'] : undefined),
   neededKeys: ['resourcesPreset', 'version'],
 

@@ -17,6 +17,7 @@ const SOURCES: AddressFormat = {
 export const description: KindDescription = {
   kind: 'TCPBalancer',
   summary: 'A load balancer for TCP.',
+  manualPage: 'networking/tcp-balancer',
   *refusals(values) {
     const hasFrontend = ['http', 'https'].some((port) => isSet(values, `httpAndHttps.targetPorts.${port}`));
     if (!values.whitelistHTTP || !hasFrontend) return;
@@ -31,5 +32,17 @@ export const description: KindDescription = {
     httpPort: { doc: 'The port that forwards HTTP.', port: 80 },
     httpsPort: { doc: 'The port that forwards HTTPS.', port: 443 },
     host: { doc: 'The in-cluster host name of the load balancer.', text: releaseService('-haproxy') },
+  },
+
+  fieldDocs: {
+    httpAndHttps:
+      "The servers that connections are forwarded to: for HTTP and HTTPS, and on the ports 6443 and 50000 for Kubernetes's and Talos's APIs.",
+    'httpAndHttps.endpoints':
+      "The servers' addresses, without a port. A connection goes to the one that has the fewest.",
+    'httpAndHttps.mode':
+      "With `tcp-with-proxy`, each connection to a server begins with a PROXY v2 header, which carries the client's address.",
+    'httpAndHttps.targetPorts': 'The ports that the servers listen on.',
+    'httpAndHttps.targetPorts.http': "The servers' port that receives the balancer's HTTP connections.",
+    'httpAndHttps.targetPorts.https': "The servers' port that receives the balancer's HTTPS connections.",
   },
 };

@@ -8,6 +8,7 @@ import { mapAt, valueAt } from '../../core/json';
 export const description: KindDescription = {
   kind: 'VMDisk',
   summary: 'A disk for a `VMInstance`.',
+  manualPage: 'virtualization/vm-disk',
   *refusals(values) {
     const sources = Object.keys(mapAt(values, ['source']));
     if (sources.length > 1) yield [['source'], `has the sources ${sources.join(' and ')}`, 'Keep one.'];
@@ -65,5 +66,8 @@ export const description: KindDescription = {
     'source.image': 'An image of the package `cozystack.vm-default-images`.',
     'source.upload': 'With `{}`, the disk waits for an upload.',
     storage: 'The size of the disk. It can grow, but not shrink.',
+    'source.disk.name': 'The `VMDisk` to copy, by its name without the prefix `vm-disk-`.',
+    'source.http.url': 'The address of a disk image, such as a `.qcow2` or `.iso` file.',
+    'source.image.name': "The image's name without the prefix `vm-default-images-`, such as `ubuntu-24.04`.",
   },
 };

@@ -7,6 +7,7 @@ import { KindDescription } from '../kind-description';
 export const description: KindDescription = {
   kind: 'VPN',
   summary: 'A Shadowsocks server for Outline clients.',
+  manualPage: 'networking/vpn',
   derivedNames: userKeys,
   refusals: (values) => addresses(values, 'externalIPs.*', ADDRESS),
   neededKeys: ['resourcesPreset'],
@@ -24,5 +25,10 @@ export const description: KindDescription = {
       secret: releaseSecret('-urls'),
       key: userKey,
     },
+  },
+
+  fieldDocs: {
+    externalIPs:
+      "Addresses of the cluster's nodes at which the VPN is reached. If empty, it gets a LoadBalancer Service.",
   },
 };

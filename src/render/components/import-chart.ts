@@ -46,7 +46,7 @@ import * as constructs from 'constructs';
 
 /** Properties of a \`${name}\`. */
 export interface ${name}Props extends cozystack.RenderedComponentOptions {
-${docComment("The chart's values.", "- the chart's own", '  ')}  readonly values?: ${name}Values;
+${docComment("The chart's values.", { default: "- the chart's own" }, '  ')}  readonly values?: ${name}Values;
 }
 
 ${docComment(`A component rendered from ${subject}.${about}`)}export class ${name} extends cozystack.RenderedComponent {

@@ -16,6 +16,7 @@ function hasCronJob(values: JsonMap): boolean {
 export const description: KindDescription = {
   kind: 'ClickHouse',
   summary: 'A ClickHouse cluster.',
+  manualPage: 'applications/clickhouse',
   longestName: (values) => (hasCronJob(values) ? BACKUP_CRON_JOB : undefined),
   derivedNames: userKeys,
   refusals,
@@ -49,5 +50,27 @@ export const description: KindDescription = {
 
   fieldDocs: {
     shards: 'How many shards the data is split into.',
+    logStorageSize: "The size of each replica's second volume, which holds the server's log files.",
+    logTTL: 'After how many days ClickHouse deletes rows from `system.query_log` and `system.query_thread_log`.',
+    'backup.endpoint': 'The URL of your own S3 service, for the backup sidecar.',
+    'backup.s3CredentialsSecret.bucketKey': "The Secret's key that holds the bucket's name. If empty, `bucketName`.",
+    'backup.s3CredentialsSecret.endpointKey':
+      "The Secret's key that holds the URL of the S3 service. If empty, `endpoint`.",
+    'backup.s3CredentialsSecret.regionKey': "The Secret's key that holds the S3 region. If empty, `region`.",
+    'backup.s3PathOverride':
+      "The folder in the bucket that holds the backups. If empty, the release's name. The chart refuses it beside `useSystemBucket`.",
+    clickhouseKeeper: 'ClickHouse Keeper, through which the replicas coordinate replicated tables.',
+  },
+  deprecatedFields: {
+    paths: [
+      'backup.endpoint',
+      'backup.s3AccessKey',
+      'backup.s3Bucket',
+      'backup.s3CredentialsSecret',
+      'backup.s3PathOverride',
+      'backup.s3Region',
+      'backup.s3SecretKey',
+    ],
+    advice: 'Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.',
   },
 };

@@ -9,6 +9,7 @@ import { kebabCase } from '../../../core/kebab-case';
 export const description: KindDescription = {
   kind: 'Kafka',
   summary: 'A Kafka cluster with its topics.',
+  manualPage: 'applications/kafka',
   derivedNames: (values, release) => [named(entries(values, 'topics'), (topic) => `${release}-${kebabCase(topic)}`)],
   refusals,
   doubts,
@@ -27,5 +28,12 @@ export const description: KindDescription = {
 
   fieldDocs: {
     topics: 'The topics.',
+    'topics.*.config': "Kafka's settings for this topic, such as `{ 'retention.ms': 86400000 }`.",
+    'topics.*.name': 'The name by which producers and consumers know the topic.',
+    'topics.*.partitions':
+      'How many partitions the topic is split into. Kafka can add partitions, but cannot remove them.',
+    'topics.*.replicas': 'How many brokers hold a copy of each partition.',
+    kafka: 'The brokers: their number, resources and volumes.',
+    zookeeper: "The ZooKeeper servers, which hold the brokers' metadata.",
   },
 };

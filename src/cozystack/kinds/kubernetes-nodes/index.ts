@@ -8,6 +8,7 @@ import { KindDescription } from '../../kind-description';
 export const description: KindDescription = {
   kind: 'KubernetesNodes',
   summary: 'A pool of nodes for a `Kubernetes`. Name it `CLUSTER-POOL`, such as `main-gpu` for the cluster `main`.',
+  manualPage: 'kubernetes',
   refusals,
   references,
   neededKeys: ['images', 'talos', 'version'],
@@ -24,5 +25,7 @@ export const description: KindDescription = {
     resources: 'The CPU and memory of each node, in place of the instance type. Set both or neither.',
     roles: 'The roles that the nodes are labelled with, such as `ingress-nginx`.',
     version: "The Kubernetes version, which must be the cluster's.",
+    'images.kubectl':
+      "The image with kubectl for the Job that writes the nodes' Talos configuration. If empty, the one that Cozystack pins.",
   },
 };

@@ -11,6 +11,7 @@ import { KindDescription } from '../../kind-description';
 export const description: KindDescription = {
   kind: 'MongoDB',
   summary: 'A MongoDB replica set, or a sharded cluster.',
+  manualPage: 'applications/mongodb',
   derivedNames: userSecrets,
   refusals,
   neededPackages: () => ['cozystack.mongodb-operator'],
@@ -52,5 +53,13 @@ export const description: KindDescription = {
   fieldDocs: {
     sharding: 'Whether MongoDB runs as a sharded cluster instead of one replica set.',
     users: 'The users, by name. Each needs a role in some database.',
+    shardingConfig: 'The parts of a sharded cluster. The chart reads them only if `sharding` is true.',
+    'shardingConfig.configServerSize': "The size of each config server's volume.",
+    'shardingConfig.configServers': 'How many config servers to run. They record which shard holds which data.',
+    'shardingConfig.mongos': 'How many `mongos` routers to run. Clients connect to these.',
+    'shardingConfig.shards': 'The shards. Each is a replica set with volumes of its own.',
+    'shardingConfig.shards.*.name': "The name of the shard's replica set, such as `rs0`.",
+    'bootstrap.backupName':
+      'The backup to restore: its folder below `backup.destinationPath`. It is required if `bootstrap.enabled` is true.',
   },
 };

@@ -9,6 +9,7 @@ import { KindDescription } from '../../kind-description';
 export const description: KindDescription = {
   kind: 'Postgres',
   summary: 'A PostgreSQL cluster with its users and databases.',
+  manualPage: 'applications/postgres',
   longestName: (values) => (values.external === true ? ['Service', '-external-write'] : undefined),
   derivedNames: userKeys,
   refusals,
@@ -38,5 +39,31 @@ export const description: KindDescription = {
     'postgresql.parameters': 'Settings of `postgresql.conf`.',
     quorum: 'How many standbys must confirm a commit.',
     users: 'The users, by name. The name `postgres` is not allowed. Removing a user from this map drops the role.',
+    postgresql: 'The settings of the PostgreSQL server itself.',
+    'quorum.maxSyncReplicas':
+      'The most standbys that a commit waits for. It must be below `replicas`. With 0, replication is asynchronous.',
+    'quorum.minSyncReplicas': 'The fewest standbys that a commit waits for. While fewer are running, writes wait.',
+    'users.*.replication':
+      'Whether the role has the attribute `REPLICATION`, which streaming and change data capture need.',
+    'databases.*.extensions':
+      'The extensions to create in the database, such as `pg_trgm`. One that you remove from this list stays in the database.',
+    'backup.endpointCA': 'A Secret with the certificate authority of your S3 service, if that is not publicly trusted.',
+    'backup.endpointCA.key': "The Secret's key that holds the certificates. If empty, `ca.crt`.",
+    'backup.endpointCA.name': "The Secret's name. If empty, only public certificate authorities are trusted.",
+    'bootstrap.oldName':
+      'The name of the cluster whose backup is restored, with its prefix, such as `postgres-orders`.',
+    'bootstrap.serverName':
+      'The folder below `backup.destinationPath` that holds the backups to restore. If empty, `oldName`.',
+  },
+  deprecatedFields: {
+    paths: [
+      'backup.destinationPath',
+      'backup.endpointCA',
+      'backup.endpointURL',
+      'backup.s3AccessKey',
+      'backup.s3CredentialsSecret',
+      'backup.s3SecretKey',
+    ],
+    advice: 'Set `backup.useSystemBucket`, and schedule backups with a `BackupPlan`.',
   },
 };

@@ -55,6 +55,8 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   'oidc.mode':
     "`System` uses the platform's Keycloak, and needs OIDC on the platform. `CustomConfig` uses a provider of your own.",
   'oidc.customConfig': 'The provider for the mode `CustomConfig`, inline or in a Secret.',
+  'oidc.customConfig.secretRef.name': "The Secret's name.",
+  'oidc.users.*.email': "The user's email address, as the identity provider gives it in the claim `email`.",
   'oidc.users': 'Who may sign in, and with which role.',
 
   diskSize: "The size of each node's disk.",
@@ -75,6 +77,12 @@ const SHARED_FIELD_DOCS: Readonly<Record<string, string>> = {
   maxUnhealthy: 'If more nodes than this are unhealthy, no node is replaced. A number or a percentage.',
   nodeStartupTimeout: 'How long a new node may take to join before it is replaced.',
   talos: 'The Talos image of the nodes. Changing the image replaces the nodes.',
+  'talos.imageFactoryURL':
+    "The server from which the nodes' disk image is downloaded: Talos's Image Factory, or a mirror of it.",
+  'talos.installerRepository': "The registry path of Talos's installer image. The chart appends `/SCHEMATIC:VERSION`.",
+  'talos.schematicID':
+    'The ID that the Image Factory gives to a choice of system extensions and kernel arguments for the nodes.',
+  'talos.version': 'The version of Talos that the nodes run.',
   valuesOverride: "Raw Helm values for the addon's own chart. These values are not checked.",
 };
 

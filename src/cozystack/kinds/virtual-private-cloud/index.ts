@@ -11,6 +11,7 @@ import { isMap, listAt } from '../../../core/json';
 export const description: KindDescription = {
   kind: 'VirtualPrivateCloud',
   summary: 'An isolated network with subnets, for virtual machines.',
+  manualPage: 'networking/vpc',
   derivedNames: (values) => [named(entries(values, 'subnets'), (name) => name, 'label')],
   *platformConflicts({ application }, cluster) {
     const networking = cluster.installations.get('cozystack.networking')?.variant.name;
@@ -50,5 +51,11 @@ export const description: KindDescription = {
     peers: "The VPCs to peer with. If you pass a construct, this VPC is also added to that VPC's peers.",
     routes: 'Static routes.',
     subnets: 'The subnets. Renaming one deletes it and creates another.',
+    'subnets.*.cidr': 'The addresses of the subnet, such as `172.16.0.0/24`.',
+    'subnets.*.name': 'The name that you pass to `subnet(name)`. The ID of the subnet is derived from it.',
+    'peers.*.tenantNamespace': 'The namespace that the other VPC is in, such as `tenant-shop`.',
+    'peers.*.vpcName': 'The `name` of the other `VirtualPrivateCloud`, which must list this one in return.',
+    'routes.*.cidr': 'The addresses that the route leads to, such as `0.0.0.0/0`.',
+    'routes.*.nextHopIP': 'The router that receives the traffic for those addresses.',
   },
 };

@@ -9,6 +9,7 @@ import { listAt } from '../../../core/json';
 export const description: KindDescription = {
   kind: 'VMInstance',
   summary: 'A virtual machine.',
+  manualPage: 'virtualization/vm-instance',
   *refusals(values) {
     if (!values.instanceType && !['cpu', 'sockets', 'memory'].every((key) => isSet(values, `resources.${key}`)))
       yield [['instanceType'], 'has no size', 'Set instanceType, or cpu, sockets and memory under resources.'];
@@ -56,6 +57,19 @@ export const description: KindDescription = {
     resources: 'Cores, sockets and memory. Without an instance type, all three are needed.',
     runStrategy: "KubeVirt's run strategy, such as `Always` or `Halted`, which decides when the virtual machine runs.",
     sshKeys: 'The SSH public keys that may log in.',
-    subnets: 'The earlier name of `networks`. Use `networks` instead.',
+    subnets: 'The earlier name of `networks`. The chart ignores it if `networks` has entries.',
+    externalAllowICMP:
+      'Whether the external address also forwards ICMP, such as ping, where `externalMethod` is `PortList`.',
+    'disks.*.bus':
+      'The bus on which the guest sees the disk, such as `virtio`, `sata` or `scsi`. If not set, the instance profile or KubeVirt chooses.',
+    'subnets.*.name': "The name of a network attachment: a subnet's ID, not its name.",
+    cpuModel:
+      "The processor that the guest sees, such as `host-passthrough`. If empty, KubeVirt's default for the cluster.",
+    'resources.cpu': 'How many cores each socket has. It takes effect only together with `sockets`.',
+    'resources.memory': "The virtual machine's memory, such as `8Gi`.",
+    'resources.sockets': 'How many processor sockets the guest sees. It takes effect only together with `cpu`.',
+    cloudInitSeed:
+      "Any text, from which the machine's firmware UUID is derived. A new text makes cloud-init run again, as on a new machine.",
   },
+  deprecatedFields: { paths: ['subnets'], advice: 'Use `networks`.' },
 };
