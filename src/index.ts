@@ -9,6 +9,7 @@ export * from './constructs/checks';
 export * from './constructs/helm-release';
 export * from './constructs/helm-value';
 export * from './constructs/house-rule';
+export * from './constructs/review-rule';
 export * from './constructs/kustomization';
 export * from './constructs/module-settings';
 export * from './constructs/namespace';

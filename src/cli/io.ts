@@ -20,6 +20,7 @@ export const Exit = {
   wrongInput: 1,
   wrongUsage: 2,
   destructive: 3,
+  needsAttention: 4,
 } as const;
 
 /** What a command is given. It sets `exitCode` where that is not 0, or throws a `DiagnosticError`. */

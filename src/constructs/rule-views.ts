@@ -101,7 +101,7 @@ export class ApplicationView {
   /** Reports that this application breaks the rule. The application's name is put before your message. */
   public report(message: string, options: ReportOptions = {}): void {
     const path = this.source.pathTo(options.path === undefined ? undefined : stepsOf(options.path));
-    this.run.report(this.source.object, path, `${describeApplication(this)}: ${message}`, options.next);
+    this.run.report(this.source.object, path, describeApplication(this), message, options.next);
   }
 
   private metadata(field: 'labels' | 'annotations'): Record<string, string> {
@@ -166,7 +166,7 @@ export class ObjectView {
 
   /** Reports that this object breaks the rule. The object's name is put before your message. */
   public report(message: string, options: ReportOptions = {}): void {
-    this.run.report(this.source, stepsOf(options.path ?? []), `${describe(this.source)}: ${message}`, options.next);
+    this.run.report(this.source, stepsOf(options.path ?? []), describe(this.source), message, options.next);
   }
 }
 
@@ -241,7 +241,7 @@ export class TenantView {
     const at = (own ? [own, ...inside] : inside).find(({ object }) => this.run.isInScope(object));
     if (!at) return;
     const path = at.pathTo(at === own && options.path !== undefined ? stepsOf(options.path) : undefined);
-    this.run.report(at.object, path, `the tenant ${this.namespace}: ${message}`, options.next);
+    this.run.report(at.object, path, `the tenant ${this.namespace}`, message, options.next);
   }
 }
 

@@ -8,6 +8,7 @@ import { Fault } from '../core/diagnostic';
 import { JsonMap, Path } from '../core/json';
 import { Schema } from '../core/schema';
 import type { Repair } from '../object-kinds';
+import { Opening, ValueConcern } from './concern';
 
 /**
  * What we know about an application kind beyond its schema, which is in the catalog. Each kind has one such description
@@ -82,6 +83,13 @@ export interface KindDescription {
   readonly withTemplateDefaults?: (values: JsonMap) => JsonMap;
   /** Rewrites the values before `risks` are judged, for example to tell an empty map from a missing one. */
   readonly normalizeForRisks?: (values: JsonMap) => JsonMap;
+
+  // Changes that need attention
+
+  /** The ways into the application that its values open. By default, the load balancer that `external` adds. */
+  readonly openings?: (values: JsonMap) => Iterable<Opening>;
+  /** The changes of values that need attention. They go before those that all kinds share, in `shared/concerns.ts`. */
+  readonly concerns?: readonly ValueConcern[];
 
   // The class in `apps`, which `npm run generate` writes
 

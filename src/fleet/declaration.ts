@@ -95,8 +95,22 @@ function outputOf({ _props: { outdir: _outdir, ...shared }, clusters }: Declared
 function synthesizeConstructs(cluster: DeclaredCluster): { settings: JsonMap; outcome: ProgramCluster } {
   const { root } = cluster.node;
   // Only `sync` reports these. Raised here, they put the constructs' waivers of them on the objects.
-  const { stages, diagnostics, cluster: view } = synthesize(root, (each) => plaintextCredentials(each, new Set()));
+  const {
+    stages,
+    diagnostics,
+    cluster: view,
+    reviewRules = [],
+  } = synthesize(root, (each) => plaintextCredentials(each, new Set()));
   const found = diagnostics.filter(({ code }) => code !== 'plaintext-credential').map(withoutBody);
+  if (reviewRules.length > 0) {
+    const message =
+      'a ReviewRule that a fleet program adds with Checks.add never runs, because the program has ended when diff compares the clusters';
+    found.push({
+      code: 'invalid-rule',
+      message,
+      next: "Export the rule from a file, and list that file in the fleet's rules.",
+    });
+  }
   const ofRules = new Set(Array.from(view && found.length > 0 ? checkCluster(view) : [], ({ message }) => message));
 
   const objects = withStageOrder(stages).map(withKeptForm);

@@ -50,6 +50,26 @@ export enum RiskKind {
   REFUSED = 'refused',
 }
 
+/** The kinds of change that destroy nothing and still need a reviewer's eye. */
+export enum AttentionKind {
+  /** Something becomes reachable from outside the cluster, or from more addresses. */
+  EXPOSURE = 'exposure',
+  /** Authentication or encryption is weakened, or somebody gains access. */
+  AUTHENTICATION = 'authentication',
+  /** Backups stop, or what can be restored changes. */
+  BACKUP = 'backup',
+  /** Something no longer survives the failure of one instance. */
+  REDUNDANCY = 'redundancy',
+  /** A tenant's quota is below what the tenant uses. */
+  QUOTA = 'quota',
+  /** A domain, an address or a certificate's issuer changes. */
+  ADDRESS = 'address',
+  /** A `ReviewRule` of your own reports the change. */
+  HOUSE_RULE = 'house-rule',
+  /** Pods or virtual machines restart. */
+  RESTART = 'restart',
+}
+
 /** The formats of a report. They are those of `cozy8s diff --format`. */
 export enum ReportFormat {
   /** Plain text, for a terminal. */
@@ -125,6 +145,22 @@ export interface Risk {
   readonly message: string;
   /** Whether `ReviewOptions.accept` lists the identifier. */
   readonly accepted: boolean;
+}
+
+/** A change that destroys nothing and still needs a reviewer's eye. */
+export interface Attention {
+  /** The cluster's name. Absent outside a fleet. */
+  readonly cluster?: string;
+  /** The kind of change, such as `exposure` or `backup`. */
+  readonly kind: AttentionKind;
+  /** The affected object's name for display. */
+  readonly subject: string;
+  /** What will happen, in whole sentences. */
+  readonly message: string;
+  /** The names that the message counts, such as the releases that are upgraded. */
+  readonly names: string[];
+  /** The code of the `ReviewRule` that reports the change. Absent for a built-in entry. */
+  readonly code?: string;
 }
 
 /** The migration scripts of Cozystack that lie between two releases. */

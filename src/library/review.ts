@@ -1,7 +1,7 @@
 import { IConstruct } from 'constructs';
 import { ReviewOptions, ReviewRenderOptions } from './options';
 import { lazy } from './private/lazy';
-import { Change, ReportFormat, Risk, Upgrade } from './review-types';
+import { Attention, Change, ReportFormat, Risk, Upgrade } from './review-types';
 import { CheckFinding } from '../constructs/checks';
 import { DiagnosticError, hasErrors, isAboutHouseRule, plainFinding } from '../core/diagnostic';
 import type { DiffOutcome } from '../workflows/diff/diff';
@@ -46,6 +46,9 @@ export class Review {
   /** The destructive changes that are not accepted. If there is any, `cozy8s diff` would exit with 3. */
   public readonly unacceptedRisks: Risk[];
 
+  /** The changes that destroy nothing and still need a reviewer's eye. Within each cluster, the most urgent come first. */
+  public readonly attention: Attention[];
+
   /** One entry for each cluster whose Cozystack release or migration target changes. */
   public readonly upgrades: Upgrade[];
 
@@ -63,7 +66,7 @@ export class Review {
     // A function, so that printing a review does not reach the sides, which hold their secrets in the clear.
     private readonly render: (options: ReviewRenderOptions) => Promise<DiffOutcome>,
   ) {
-    const { publicChange, publicRisk, publicUpgrade } = lazy.reviewData();
+    const { publicAttention, publicChange, publicRisk, publicUpgrade } = lazy.reviewData();
     const { reviews, diagnostics } = outcome;
     this.changes = reviews.flatMap(({ changes, cluster }) => changes.map((each) => publicChange(each, cluster)));
     this.renderedChanges = reviews.flatMap(({ rendered = [], cluster }) =>
@@ -71,6 +74,9 @@ export class Review {
     );
     this.risks = reviews.flatMap(({ risks, cluster }) => risks.map((each) => publicRisk(each, cluster)));
     this.unacceptedRisks = this.risks.filter((risk) => !risk.accepted);
+    this.attention = reviews.flatMap(({ attention, cluster }) =>
+      attention.map((each) => publicAttention(each, cluster)),
+    );
     this.upgrades = reviews.flatMap(({ upgrade, cluster }) => (upgrade ? publicUpgrade(upgrade, cluster) : []));
     this.hasChanges = reviews.some(lazy.review().hasChanges);
     this.notes = reviews.flatMap(({ notes, cluster }) => notes.map((note) => (cluster ? `${cluster}: ${note}` : note)));

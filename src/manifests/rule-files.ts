@@ -47,7 +47,8 @@ export function loadRules(file: string): LoadedRule[] {
 function isMeantAsRule(value: unknown): value is HouseRule {
   if (typeof value !== 'object' || value === null) return false;
   return (
-    typeof (value as HouseRule).check === 'function' || ('code' in value && ('severity' in value || 'next' in value))
+    ['check', 'review'].some((method) => typeof Object(value)[method] === 'function') ||
+    ('code' in value && ('severity' in value || 'next' in value))
   );
 }
 

@@ -29,7 +29,8 @@ export interface RunningApplication extends Pick<Application, 'kind' | 'name' | 
 /** What is wrong with something that is given as a house rule, if anything. */
 export function houseRuleFault(rule: unknown): Fault | undefined {
   const fault = (message: string, next: string): Fault => ({ code: 'invalid-rule', message, next });
-  const { code, severity, next, check } = Object(rule);
+  const { code, severity, next, check, review } = Object(rule);
+  const onlyReviews = check === undefined && typeof review === 'function';
   if (typeof code !== 'string')
     return fault('a house rule has no code', 'Give an object with code, severity, next and a check method.');
   if (own(CODES, code))
@@ -41,14 +42,14 @@ export function houseRuleFault(rule: unknown): Fault | undefined {
       `${form} A code takes up to 63 letters, digits and inner dashes.`,
     );
   }
-  if (severity !== 'error' && severity !== 'warning')
+  if (!onlyReviews && severity !== 'error' && severity !== 'warning')
     return fault(`the severity of the house rule ${code} is ${show(severity)}`, 'Use error or warning.');
   if (typeof next !== 'string' || next.trim() === '')
     return fault(
       `the house rule ${code} has no next step`,
       "Set the rule's next property to what the reader of a finding should do.",
     );
-  return typeof check === 'function'
+  return onlyReviews || typeof check === 'function'
     ? undefined
     : fault(`the house rule ${code} has no check method`, 'Add check(context), which reports what breaks the rule.');
 }

@@ -1,4 +1,4 @@
-import { CLUSTER_VALUES_ID, comparable } from './effective';
+import { comparable } from './effective';
 import { changedFields } from './fields';
 import { isSameItem, isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { readersOf } from './readers';
@@ -19,7 +19,6 @@ import { isRetained } from '../model/retention';
 export type PlainChange = Omit<Change, 'risks'>;
 
 const RELEASE_VALUES = ['spec', 'values'];
-const CLUSTER_KEYS = /^data\["values\.yaml"\]\.(?=_cluster)/;
 const SHARED_NAMESPACE = /^(?:default$|kube-|tenant-|cozy-(?:system|fluxcd|public)$)/;
 
 /** The kind and the names of a change. */
@@ -50,17 +49,22 @@ export function changeOf(
     writer: item.writer,
     package: packageOf(item),
     fields,
+    valuesPath: item.application && fields.length > 0 ? valuesPathOf(outcome).join('.') : undefined,
     notes,
     readers: reachesReaders ? unlessEmpty(readersOf(item.object, transition)) : undefined,
     command: outcome.action === 'orphaned' ? removalCommand(outcome.before, outcome.cause, transition) : undefined,
   });
 }
 
-function fieldsOf({ action, before, after }: Outcome, transition: Transition, masker: Masker): FieldChange[] {
+/** Where both sides are API objects, paths are given as those have them. */
+function valuesPathOf({ before, after }: Outcome): string[] {
+  return [before ?? after, after].every((item) => item?.application?.form === 'api-object') ? ['spec'] : RELEASE_VALUES;
+}
+
+function fieldsOf(outcome: Outcome, transition: Transition, masker: Masker): FieldChange[] {
+  const { action, before, after } = outcome;
   if (!after) return [];
-  // Where both sides are API objects, paths are given as those have them.
-  const isApiObject = [before ?? after, after].every((item) => item.application?.form === 'api-object');
-  const path = isApiObject ? ['spec'] : RELEASE_VALUES;
+  const path = valuesPathOf(outcome);
   const schema =
     after.kind && path.reduceRight((inner: Schema, key) => ({ properties: { [key]: inner } }), after.kind.schema);
   if (action === 'added') {
@@ -70,10 +74,7 @@ function fieldsOf({ action, before, after }: Outcome, transition: Transition, ma
   const isSame = isSameItem(before, after);
   if (isSame && transition.before.catalog === transition.after.catalog) return [];
   const [old, now] = [comparable(before, transition.before, path), comparable(after, transition.after, path)];
-  const fields = changedFields(old, now, masker, schema);
-  return after.id === CLUSTER_VALUES_ID
-    ? fields.map((field) => ({ ...field, path: field.path.replace(CLUSTER_KEYS, '') }))
-    : fields;
+  return changedFields(old, now, masker, schema);
 }
 
 function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: Transition): Iterable<string> {

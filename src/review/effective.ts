@@ -50,7 +50,16 @@ export function comparable(item: Item, cluster: Cluster, valuesPath: readonly st
     return { ...fields, spec: packageSpec(mapAt(fields, ['spec']), preset) };
   }
   if (item.origin) return { ...fields, spec: packageReleaseSpec(mapAt(fields, ['spec']), item.origin.package) };
-  return item.id === CLUSTER_VALUES_ID ? { ...fields, data: parsedEntries(item.object) } : fields;
+  return item.id === CLUSTER_VALUES_ID ? { ...fields, ...withOpenClusterValues(item.object) } : fields;
+}
+
+/** `_cluster` holds the platform's settings, so it is taken out of the Secret's data, all of which a report hides. */
+function withOpenClusterValues(secret: Manifest): JsonMap {
+  const entries = parsedEntries(secret);
+  const values = entries['values.yaml'];
+  if (!isMap(values)) return { data: entries };
+  const { _cluster, ...rest } = values;
+  return { _cluster, data: { ...entries, 'values.yaml': rest } };
 }
 
 /** The same for an object of which nothing else is known. */

@@ -102,7 +102,8 @@ interface Placed extends Omit<RenderedRelease, 'objects'> {
   readonly object: Manifest;
 }
 
-function placedObjects(releases: readonly RenderedRelease[]): Map<string, Placed> {
+/** Each rendered object with its release, by a key that both sides share. */
+export function placedObjects(releases: readonly RenderedRelease[]): Map<string, Placed> {
   return new Map(
     releases.flatMap(({ objects, release, guestCluster }) =>
       objects.map(

@@ -1,3 +1,4 @@
+import { attentionOf } from './attention';
 import { changeOf, identityFields, PlainChange } from './changes';
 import { joinGraphs, packageGraph } from './graph/package-graph';
 import { Item, subjectOf } from './inventory';
@@ -62,6 +63,10 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
   return compact({
     cluster: options.cluster,
     risks: [...risks.values()],
+    attention: attentionOf(
+      { transition, changes, hazards, rendered: options.rendered, reviewRules: after.reviewRules },
+      masker,
+    ),
     changes,
     rendered: rendered && inReportOrder(rendered.changes, risks, rendered.hazards),
     uncompared: unlessEmpty(options.rendered?.uncompared),

@@ -1,3 +1,4 @@
+import { ChangeRule, ConcernKind } from '../cozystack/concern';
 import { RiskKind } from '../cozystack/hazard';
 import type { PackageGraph } from './graph/package-graph';
 import { CatalogData } from '../catalog/types';
@@ -20,6 +21,8 @@ export interface Side extends OutputLayout {
   readonly catalog?: CatalogData;
   /** Errors of the input that the manifests no longer show. A review across versions lists those of the later side. */
   readonly findings?: readonly Finding[];
+  /** The house rules that judge a change. A review runs those of the later side. */
+  readonly reviewRules?: readonly ChangeRule[];
 }
 
 /** What Helm makes of one release. */
@@ -93,6 +96,8 @@ export interface Change {
   readonly release?: string;
   readonly guestCluster?: string;
   readonly fields: readonly FieldChange[];
+  /** For an application: where the paths of its values begin, `spec.values` or `spec`. */
+  readonly valuesPath?: string;
   /** Whole sentences. */
   readonly notes: readonly string[];
   /** The releases that read the object, and so are upgraded when it changes. */
@@ -115,6 +120,19 @@ export interface Risk {
   readonly accepted: boolean;
 }
 
+/** A change that destroys nothing and still needs a reviewer's eye. */
+export interface Attention {
+  readonly kind: ConcernKind;
+  /** The object, for people. */
+  readonly subject: string;
+  /** What will happen, in whole sentences. */
+  readonly message: string;
+  /** The names that the message counts. */
+  readonly names?: readonly string[];
+  /** The code of the house rule that reports it. */
+  readonly code?: string;
+}
+
 /** What a change of the Cozystack release, or of the migration target, brings. */
 export interface Upgrade {
   readonly from: string;
@@ -132,6 +150,8 @@ export interface Review {
   readonly cluster?: string;
   /** Worst first. */
   readonly risks: readonly Risk[];
+  /** Most urgent first. */
+  readonly attention: readonly Attention[];
   readonly changes: readonly Change[];
   /** Whether Helm ran. Absent where the command cannot run it. */
   readonly isRendered?: boolean;

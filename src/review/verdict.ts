@@ -2,8 +2,10 @@ import { Review, Risk } from './types';
 import { unique } from '../core/collections';
 
 /** Whether anything happens to the cluster. */
-export function hasChanges({ risks, changes, rendered = [], uncompared = [], upgrade }: Review): boolean {
-  return risks.length + changes.length + rendered.length + uncompared.length > 0 || upgrade !== undefined;
+export function hasChanges({ risks, attention, changes, rendered = [], uncompared = [], upgrade }: Review): boolean {
+  return (
+    risks.length + attention.length + changes.length + rendered.length + uncompared.length > 0 || upgrade !== undefined
+  );
 }
 
 /** The destructive changes that stop the change. */

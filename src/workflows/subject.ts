@@ -13,7 +13,7 @@ import { stageNamesOf } from '../model/stages';
 export type Subject = IConstruct | string;
 
 /** What a subject gives when it is synthesized. */
-export interface Synthesized extends Pick<Synthesis, 'diagnostics' | 'trace'> {
+export interface Synthesized extends Pick<Synthesis, 'diagnostics' | 'trace' | 'reviewRules'> {
   /** The whole cluster that it is part of. */
   readonly cluster: Cluster;
   /** The objects of the subject itself. */
@@ -44,7 +44,8 @@ export function synthesizeSubject(
   const inside = new Set(subject.node.findAll());
   const clusters = inspectApp(subject.node.root).inspections.flatMap((inspection) => {
     const objects = inspection.entries.filter((entry) => inside.has(entry.construct)).map((entry) => entry.manifest);
-    return objects.length > 0 ? { cluster: inspection.cluster, objects, diagnostics, trace: tracerOf(inspection) } : [];
+    const { cluster, reviewRules } = inspection;
+    return objects.length > 0 ? { cluster, objects, diagnostics, trace: tracerOf(inspection), reviewRules } : [];
   });
   if (clusters.length === 1) return clusters[0];
   const name = subject.node.path || 'the app';
@@ -57,12 +58,14 @@ export function synthesizeSubject(
 
 /** The whole cluster that a subject is part of, synthesized, as one side of a diff. */
 export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagnostic) => boolean): SideInput {
-  const { declared, catalog } = synthesizeSubject(subject, {}, isIgnored).cluster;
+  const { cluster, reviewRules } = synthesizeSubject(subject, {}, isIgnored);
+  const { declared, catalog } = cluster;
   const root = typeof subject === 'string' ? undefined : subject.node.root;
   return {
     objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
     synthesizedWith: catalog,
+    reviewRules,
     ...(root instanceof StagedApp && {
       isDeliveredInStages: root._hasRepository,
       stageFolders: [...stageNamesOf(declared)],

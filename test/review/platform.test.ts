@@ -118,7 +118,7 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
       application('Redis', 'cache'),
     );
     const { fields, readers } = of('Secret', 'cozystack-values');
-    expect(fields).toEqual([{ path: '_cluster.root-host', before: '(hidden)', after: '(hidden)' }]);
+    expect(fields).toEqual([{ path: '_cluster.root-host', before: 'cloud.example.com', after: 'new.example.com' }]);
     expect(readers).toEqual(expect.arrayContaining(['cozy-dashboard/dashboard', 'tenant-acme/redis-cache']));
     expect(readers).not.toContain('cozy-system/cozystack-platform');
   });

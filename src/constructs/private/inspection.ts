@@ -2,12 +2,13 @@ import * as path from 'node:path';
 import { ApiObject, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AddedRule, AppState, findInScopes, PlatformHandle, topChartOf } from './app-state';
-import { HouseRuleRun } from './house-rule-run';
+import { HouseRuleRun, isReviewRule, reviewWith } from './house-rule-run';
 import { isHouseCode } from '../../core/codes';
 import { FOUND_BY_RENDERING } from '../../core/codes/render';
 import { groupBy, sortedBy } from '../../core/collections';
 import {
   Diagnostic,
+  DiagnosticError,
   Finding,
   formatDiagnostic,
   headlineOf,
@@ -24,6 +25,7 @@ import { withRetention } from '../../model/retention';
 import { checkCluster, checkPlan } from '../../model/rules';
 import { misreadValues } from '../../model/rules/misread';
 import { waiverFault, waiversOf, withWaiver } from '../../model/waivers';
+import { ChangeRule } from '../../cozystack/concern';
 
 /** One object of an app. */
 export interface Entry {
@@ -38,6 +40,8 @@ export class Inspection {
   public readonly entries: readonly Entry[];
   public readonly cluster: Cluster;
   public readonly diagnostics: Diagnostic[] = [];
+  /** The house rules that judge a change which leads to this cluster. */
+  public readonly reviewRules: ChangeRule[] = [];
 
   private readonly state: AppState;
   private readonly byManifest: Map<Identity, Entry>;
@@ -88,18 +92,34 @@ export class Inspection {
     };
     // A plain App can hold several clusters, of which the scope may lie in one.
     if (!this.entries.some(({ manifest }) => isInScope(manifest))) return;
+    const failure = (work: string, error: unknown): Diagnostic => ({
+      code: 'rule-failed',
+      message: `the house rule ${rule.code} failed, so its ${work} is incomplete: ${headlineOf(error)}`,
+      next: 'Correct the rule, or the value that it could not read.',
+      ...(file ? { file, line: lineOfError(error, path.resolve(file)) } : { constructPath: scope.node.path }),
+    });
     const run = new HouseRuleRun(rule, this.cluster, isInScope);
     try {
       run.check();
     } catch (error) {
-      this.diagnostics.push({
-        code: 'rule-failed',
-        message: `the house rule ${rule.code} failed, so its check is incomplete: ${headlineOf(error)}`,
-        next: 'Correct the rule, or the value that it could not read.',
-        ...(file ? { file, line: lineOfError(error, path.resolve(file)) } : { constructPath: scope.node.path }),
-      });
+      this.diagnostics.push(failure('check', error));
     }
     this.report(run.findings);
+    if (!isReviewRule(rule)) return;
+    this.reviewRules.push((change) => {
+      // An object that the change removes has no construct. It counts where the scope still has its namespace.
+      const namespaces = new Set(
+        this.entries.flatMap(({ manifest }) => (isInScope(manifest) ? [manifest.metadata.namespace] : [])),
+      );
+      const wasInScope = (object: Identity) =>
+        scope === scope.node.root ||
+        (this.byId.has(idOf(object)) ? isInScope(object) : namespaces.has(object.metadata.namespace));
+      try {
+        return reviewWith(rule, change, wasInScope);
+      } catch (error) {
+        throw new DiagnosticError(failure('review', error));
+      }
+    });
   }
 
   private platformAround(entry: Entry | undefined): PlatformHandle | undefined {

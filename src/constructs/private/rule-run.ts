@@ -10,6 +10,16 @@ import { Cluster } from '../../cozystack/cluster';
 import { allowsPath, otherObjects, RunningApplication, runningApplications } from '../../model/house-rules';
 import { isTenantNamespace, lineage, parentNamespace, tenantNamespace } from '../../cozystack/tenants';
 
+/** One call of `report` on a view. */
+interface Report {
+  readonly object: Identity;
+  readonly path: Path;
+  /** The view's name for people. */
+  readonly subject: string;
+  readonly message: string;
+  readonly next: string;
+}
+
 /** The namespace of the tenant that an application is, or else lives in. */
 function tenantOf(application: RunningApplication): string {
   if (application.kind !== TENANT_KIND) return application.namespace;
@@ -36,7 +46,7 @@ const indexOf = memoize((cluster: Cluster) => {
  * They import this class, so it has their types as parameters, and `HouseRuleRun` creates them.
  */
 export abstract class RuleRun<ApplicationView, TenantView> {
-  public readonly findings: Finding[] = [];
+  public readonly reports: Report[] = [];
   public readonly applications: readonly RunningApplication[];
   public readonly objects: readonly Manifest[];
   public readonly kinds: readonly string[];
@@ -59,9 +69,19 @@ export abstract class RuleRun<ApplicationView, TenantView> {
 
   protected abstract newTenantView(namespace: string): TenantView;
 
-  public report(object: Identity, path: Path, message: string, next = this.rule.next): void {
-    const { code, severity } = this.rule;
-    if (this.isInScope(object)) this.findings.push({ code: code as HouseCode, severity, object, path, message, next });
+  /** The reports as findings of a check. */
+  public get findings(): Finding[] {
+    const [code, severity] = [this.rule.code as HouseCode, this.rule.severity];
+    return this.reports.map(({ subject, message, ...rest }) => ({
+      code,
+      severity,
+      ...rest,
+      message: `${subject}: ${message}`,
+    }));
+  }
+
+  public report(object: Identity, path: Path, subject: string, message: string, next = this.rule.next): void {
+    if (this.isInScope(object)) this.reports.push({ object, path, subject, message, next });
   }
 
   public select(applications: readonly RunningApplication[], kinds: readonly string[]): ApplicationView[] {

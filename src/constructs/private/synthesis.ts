@@ -8,6 +8,7 @@ import { Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
 import { inApplyOrder } from '../../model/apply-order';
 import { planStages, Stage, stageOf } from '../../model/stages';
+import { ChangeRule } from '../../cozystack/concern';
 
 /** A staged app, checked and sorted, with nothing written yet. */
 export interface Synthesis {
@@ -18,6 +19,8 @@ export interface Synthesis {
   readonly diagnostics: readonly Diagnostic[];
   /** Traces and waives findings that were made later, such as by running a program. Absent without a cluster. */
   readonly trace?: (findings: Iterable<Finding>) => Diagnostic[];
+  /** The house rules that judge a change which leads to this cluster. */
+  readonly reviewRules?: readonly ChangeRule[];
 }
 
 /**
@@ -32,7 +35,13 @@ export function synthesize(root: IConstruct, moreRules?: (cluster: Cluster) => I
   const [stages = []] = result.inspections.map((each) => sortIntoStages(each, result.constructs));
   const diagnostics = inReportOrder([...diagnosticsOf(result), ...otherValidations(root, result.constructs)]);
   if (!inspection) return { stages, diagnostics };
-  return { cluster: inspection.cluster, stages, diagnostics, trace: tracerOf(inspection) };
+  return {
+    cluster: inspection.cluster,
+    stages,
+    diagnostics,
+    trace: tracerOf(inspection),
+    reviewRules: inspection.reviewRules,
+  };
 }
 
 /** Traces and waives the findings that are made after an inspection. */

@@ -1,6 +1,8 @@
 import { addresses, ADDRESS, commaSeparated, RANGE } from './shared/addresses';
 import { KindDescription } from '../kind-description';
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
+import { longerWhitelist } from './shared/concerns';
+import { turnsOff } from './shared/changes';
 
 /** Mirrors packages/extra/bootbox. */
 export const description: KindDescription = {
@@ -13,6 +15,10 @@ export const description: KindDescription = {
     if (values.whitelistHTTP) yield* addresses(values, 'whitelist.*', commaSeparated(RANGE));
     for (const key of ['address', 'gateway', 'netmask']) yield* addresses(values, `machines.*.ip.${key}`, ADDRESS);
   },
+  concerns: [
+    longerWhitelist(/^whitelist$/),
+    { path: /^whitelistHTTP$/, when: turnsOff, kind: 'exposure', outcome: 'Every address can connect over HTTP.' },
+  ],
 
   fieldDocs: {
     machines:

@@ -4,6 +4,7 @@ import { S3_KEYS } from './shared/backups';
 import { required, shaped } from './shared/refusals';
 import { isSet } from './shared/values';
 import { KindDescription } from '../kind-description';
+import { lostMajority } from './shared/concerns';
 
 /** Mirrors packages/extra/etcd. */
 export const description: KindDescription = {
@@ -33,4 +34,5 @@ export const description: KindDescription = {
       advice: 'It was replaced by a Plan of backups.cozystack.io.',
     },
   ],
+  concerns: [lostMajority(/^replicas$/)],
 };

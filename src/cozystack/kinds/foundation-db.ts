@@ -6,6 +6,14 @@ export const description: KindDescription = {
   summary: 'A FoundationDB cluster.',
   manualPage: 'applications/foundationdb',
   neededKeys: ['backup', 'cluster', 'resourcesPreset', 'securityContext', 'storage'],
+  concerns: [
+    {
+      path: /^cluster\.redundancyMode$/,
+      when: (before, after) => after === 'single' || (after === 'double' && before !== 'single'),
+      kind: 'redundancy',
+      outcome: 'The data is kept in fewer copies.',
+    },
+  ],
 
   fieldDocs: {
     cluster: 'The layout of the database: its processes, its redundancy and its storage engine.',

@@ -14,6 +14,7 @@ export const description: KindDescription = {
   neededKeys: ['core', 'database', 'jobservice', 'redis', 'registry', 'trivy'],
   publishedHosts: (values) => hostAt(values, 'host'),
   indirectRisks: nearerSeaweedFS,
+  openings: () => [['exposure', "The registry is published through the tenant's ingress."]],
 
   outputs: {
     publicHost: { doc: 'The host under which the registry is published.', text: releaseHost },

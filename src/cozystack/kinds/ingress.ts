@@ -5,6 +5,7 @@ import { Cluster } from '../cluster';
 import { CheckedApplication } from '../declared-applications';
 import { KindDescription } from '../kind-description';
 import { Fault } from '../../core/diagnostic';
+import { widerWhitelist } from './shared/concerns';
 
 /** Mirrors packages/extra/ingress. */
 export const description: KindDescription = {
@@ -18,6 +19,7 @@ export const description: KindDescription = {
   },
   neededKeys: ['resourcesPreset'],
   platformConflicts: publishingConflicts,
+  concerns: [widerWhitelist(/^whitelist$/)],
 
   outputs: {
     ingressClassName: {

@@ -5,6 +5,7 @@ import { releaseService, secretOfUsers, userKey } from './shared/outputs';
 import { fewerServers, STORAGE_SWITCHED_OFF } from './shared/risks';
 import { isSet } from './shared/values';
 import { KindDescription } from '../kind-description';
+import { externalAddress, unencryptedFromOutside } from './shared/concerns';
 
 /** Mirrors packages/apps/nats. */
 export const description: KindDescription = {
@@ -23,6 +24,13 @@ export const description: KindDescription = {
   neededKeys: ['config', 'jetstream', 'resourcesPreset'],
   risks: [{ paths: ['jetstream.enabled'], when: turnsOff, ...STORAGE_SWITCHED_OFF }],
   riskWordings: [fewerServers('replicas')],
+  *openings(values) {
+    yield* externalAddress(values);
+    yield* unencryptedFromOutside(values);
+    if (['users', 'config.merge', 'config.resolver'].some((key) => isSet(values, key))) return;
+    const clients = values.external ? 'clients outside the cluster' : 'clients';
+    yield ['authentication', `It has no users, so ${clients} need no password.`];
+  },
 
   outputs: {
     port: { doc: 'The port for clients.', port: 4222 },

@@ -1,6 +1,7 @@
 import { systemRelease } from './shared/names';
 import { releaseService } from './shared/outputs';
 import { KindDescription } from '../kind-description';
+import { lostMajority } from './shared/concerns';
 
 /** Mirrors packages/apps/openbao. */
 export const description: KindDescription = {
@@ -17,6 +18,7 @@ export const description: KindDescription = {
       outcome: 'One replica stores in files and several in Raft, and the data is not moved between them.',
     },
   ],
+  concerns: [lostMajority(/^replicas$/)],
 
   outputs: {
     port: { doc: 'The port of the API, which speaks HTTP.', port: 8200 },

@@ -2,6 +2,7 @@ import { systemRelease } from './shared/names';
 import { releaseSecret, releaseService } from './shared/outputs';
 import { fewerServers } from './shared/risks';
 import { KindDescription } from '../kind-description';
+import { externalAddress, unencryptedFromOutside } from './shared/concerns';
 
 /** Mirrors packages/apps/qdrant and packages/system/qdrant. */
 export const description: KindDescription = {
@@ -11,6 +12,7 @@ export const description: KindDescription = {
   nestedReleases: systemRelease,
   neededKeys: ['resourcesPreset'],
   riskWordings: [fewerServers('replicas')],
+  openings: (values) => [...externalAddress(values), ...unencryptedFromOutside(values)],
 
   outputs: {
     port: { doc: 'The port of the REST API.', port: 6333 },

@@ -1,5 +1,6 @@
 import { hasReplicas, serviceHost } from './shared/outputs';
 import { KindDescription, OutputSource } from '../kind-description';
+import { externalAddress } from './shared/concerns';
 
 /** Mirrors packages/apps/redis. */
 export const description: KindDescription = {
@@ -8,6 +9,10 @@ export const description: KindDescription = {
   manualPage: 'applications/redis',
   longestName: (values) => (values.external === true ? ['Service', '-external-lb'] : undefined),
   neededKeys: ['resourcesPreset', 'version'],
+  *openings(values) {
+    yield* externalAddress(values);
+    if (!values.authEnabled) yield ['authentication', 'authEnabled is off, so clients need no password.'];
+  },
 
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 6379 },

@@ -2,6 +2,8 @@ import { isSet } from './shared/values';
 import { addresses, AddressFormat, RANGE } from './shared/addresses';
 import { releaseService } from './shared/outputs';
 import { KindDescription } from '../kind-description';
+import { widerWhitelist } from './shared/concerns';
+import { turnsOff } from './shared/changes';
 
 /** HAProxy also takes a host name, a dotted netmask, and several sources with spaces between them. */
 const SOURCES: AddressFormat = {
@@ -27,6 +29,10 @@ export const description: KindDescription = {
     yield [['whitelistHTTP'], problem, 'List the ranges under whitelist, or switch whitelistHTTP off.', 'cannot-run'];
   },
   neededKeys: ['external', 'resourcesPreset'],
+  concerns: [
+    widerWhitelist(/^whitelist$/),
+    { path: /^whitelistHTTP$/, when: turnsOff, kind: 'exposure', outcome: 'Every address can connect over HTTP.' },
+  ],
 
   outputs: {
     httpPort: { doc: 'The port that forwards HTTP.', port: 80 },

@@ -61,4 +61,19 @@ export const description: KindDescription = {
       outcome: 'The module is uninstalled, and its address is given up.',
     },
   ],
+  *openings(values) {
+    for (const module of ['ingress', 'gateway'].filter((each) => values[each] === true))
+      yield [
+        'exposure',
+        `${module} is on, so the tenant gets a load balancer that is open to clients outside the cluster.`,
+      ];
+  },
+  concerns: [
+    {
+      path: /^host$/,
+      kind: 'address',
+      outcome:
+        'Its applications and the tenants below it move to the new domain, unless they have a host of their own.',
+    },
+  ],
 };

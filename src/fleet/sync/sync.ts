@@ -83,7 +83,7 @@ export class Sync {
     const catalog = synthesis.cluster?.catalog as CatalogData;
     const review = reviewChange(
       { manifests: before, catalog: catalogOf(before, catalog), ...earlierLayout },
-      { manifests: manifestsIn(files, git), catalog, ...checkout.layout(git.path) },
+      { manifests: manifestsIn(files, git), catalog, ...checkout.layout(git.path), reviewRules: synthesis.reviewRules },
       { accept: this.options.accept, cluster: synthesis.definition.name },
     );
     this.options.onReview(review);

@@ -1,7 +1,7 @@
 /** Turns a review into the public structs. The types see to it that each enum has a member for every value. */
 import { compact } from '../../core/json';
 import type * as Internal from '../../review/types';
-import { Change, ChangeAction, ObjectWriter, Risk, RiskKind, Upgrade } from '../review-types';
+import { Attention, AttentionKind, Change, ChangeAction, ObjectWriter, Risk, RiskKind, Upgrade } from '../review-types';
 
 function member<Enum extends string>(value: `${Enum}`): Enum {
   return value as Enum;
@@ -34,6 +34,14 @@ export function publicChange(change: Internal.Change, cluster?: string): Change 
 /** A risk of one cluster. */
 export function publicRisk({ id, kind, subject, message, accepted }: Internal.Risk, cluster?: string): Risk {
   return compact({ cluster, id, kind: member<RiskKind>(kind), subject, message, accepted });
+}
+
+/** An entry of one cluster's "Needs attention". */
+export function publicAttention(
+  { kind, subject, message, names = [], code }: Internal.Attention,
+  cluster?: string,
+): Attention {
+  return compact({ cluster, kind: member<AttentionKind>(kind), subject, message, names: [...names], code });
 }
 
 /** The upgrade of one cluster. */

@@ -10,7 +10,7 @@ h3 { margin: 24px 0 8px; }
 code, td, .name { font: 13px/1.5 ui-monospace, Menlo, 'DejaVu Sans Mono', monospace; }
 code { padding: 2px 6px; border-radius: 4px; background: #eff2f5; user-select: all; }
 .added, .go { --ink: #116329; --tint: #dafbe1; }
-.changed, .accepted { --ink: #7d4e00; --tint: #fff1b8; }
+.changed, .accepted, .look { --ink: #7d4e00; --tint: #fff1b8; }
 .orphaned { --ink: #6639ba; --tint: #f0e2ff; }
 .removed, .stop { --ink: #a40e26; --tint: #ffe2e0; }
 .destructive { --ink: #fff; --tint: #cf222e; }
@@ -23,7 +23,10 @@ code { padding: 2px 6px; border-radius: 4px; background: #eff2f5; user-select: a
 .summary, .origin, .legend, #count, th { color: #59636e; }
 .origin, .legend, th { font-size: 13px; }
 .risk { margin: 8px 0; padding: 10px 14px; border-left: 4px solid var(--ink, #cf222e); background: var(--tint, #fff5f4); }
-.risk p, .change p { margin: 4px 0; }
+.attention { margin: 8px 0; padding: 8px 14px; border-left: 4px solid #bf8700; background: #fffbea; }
+.names { font-size: 14px; }
+.change .names { margin-left: 15px; }
+.risk p, .attention p, .change p { margin: 4px 0; }
 .change { padding: 6px 12px; border: 1px solid #d1d9e0; margin-top: -1px; }
 div.change { padding-left: 27px; }
 summary { cursor: pointer; }

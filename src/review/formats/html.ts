@@ -1,6 +1,11 @@
 import { createHash } from 'node:crypto';
 import { SCRIPT, STYLE } from './html-assets';
 import {
+  ATTENTION_HEADING,
+  attentionEntries,
+  AttentionEntry,
+  fieldsAsWritten,
+  MOST_NAMES_SHOWN,
   byAction,
   HEADINGS,
   originOf,
@@ -25,7 +30,8 @@ const MOST_OPEN = 30;
 export function reviewsAsHtml(reviews: readonly Review[]): string {
   const digest = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${digest(STYLE)}; script-src ${digest(SCRIPT)}`;
-  const mood = reviews.some((review) => unacceptedRisks(review).length > 0 || review.uncompared) ? 'stop' : 'go';
+  const isStopped = reviews.some((review) => unacceptedRisks(review).length > 0 || review.uncompared);
+  const mood = isStopped ? 'stop' : reviews.some(({ attention }) => attention.length > 0) ? 'look' : 'go';
   const changes = reviews.flatMap((review) => [...review.changes, ...(review.rendered ?? [])]);
   return `<!doctype html>
 <html lang="en">
@@ -80,6 +86,7 @@ function reviewSection(review: Review): string {
     cluster === undefined ? '' : `<h2>Cluster ${text(cluster)}</h2>`,
     `<p class="summary">${text(summary(review))}</p>`,
     part('Destructive', risks.map(riskElement).join('\n')),
+    part(ATTENTION_HEADING, attentionEntries(review).map(attentionElement).join('\n')),
     upgrade ? part(upgradeTitle(upgrade), list(upgradeLines(upgrade))) : '',
     part('Not seen', list(notes)),
     ...byAction(changes).map(([action, members]) => part(HEADINGS[action], listing(members), 'listing')),
@@ -96,8 +103,21 @@ function riskElement({ id, subject, message, accepted }: Risk): string {
   return `<div class="risk${accepted ? ' accepted' : ''}"><strong>${text(subject)}</strong><p>${text(message)}</p>${action}</div>`;
 }
 
+function attentionElement({ label, subject, message, names }: AttentionEntry): string {
+  const head = `<strong>${text(subject)}</strong> <span class="badge">${text(label)}</span>`;
+  return `<div class="attention look">${head}<p>${text(message)}</p>${namesElement(names)}</div>`;
+}
+
+function namesElement(names: readonly string[]): string {
+  const list = names.length > 0 ? `<p class="name">${text(names.join(', '))}</p>` : '';
+  return names.length > MOST_NAMES_SHOWN
+    ? `<details class="names"><summary>${names.length} names</summary>${list}</details>`
+    : list;
+}
+
 function changeElement(change: Change, isOpen: boolean): string {
-  const { action, fields, command, risks } = change;
+  const { action, command, risks, readers = [] } = change;
+  const fields = fieldsAsWritten(change);
   const head = [
     `<span class="badge ${action}">${action}</span> <span class="name">${text(titleOf(change))}</span>`,
     `<span class="origin">${text(originOf(change) ?? '')}</span>`,
@@ -107,7 +127,8 @@ function changeElement(change: Change, isOpen: boolean): string {
     fields.length > 0
       ? `<table><tr><th>Field</th><th>Before</th><th>After</th></tr>${fields.map(fieldRow).join('')}</table>`
       : '',
-    ...remarks(change, Infinity).map((line) => `<p>${text(line)}</p>`),
+    ...remarks(change).map((line) => `<p>${text(line)}</p>`),
+    readers.length > MOST_NAMES_SHOWN ? namesElement(readers) : '',
     command ? `<p>To remove it: <code>${text(command)}</code></p>` : '',
   ].join('');
   const data = `class="change" data-action="${action}" data-package="${text(change.package ?? '')}"`;

@@ -11,6 +11,7 @@ export function reviewsAsJson(reviews: readonly Review[]): string {
     ...Object.fromEntries(ACTIONS.map((action) => [action, changes.filter((each) => each.action === action).length])),
     destructive: reviews.flatMap((review) => review.risks).length,
     unaccepted: reviews.flatMap(unacceptedRisks).length,
+    attention: reviews.flatMap((review) => review.attention).length,
   };
   const document = {
     formatVersion: REVIEW_FORMAT_VERSION,

@@ -1,4 +1,9 @@
 import {
+  ATTENTION_HEADING,
+  attentionEntries,
+  AttentionEntry,
+  fieldsAsWritten,
+  MOST_NAMES_SHOWN,
   groupSimilar,
   byAction,
   groupLeadIn,
@@ -25,7 +30,6 @@ export const MARKDOWN_LIMIT = 60_000;
 
 /** The first line, by which a workflow finds the comment that it wrote earlier. */
 const MARKER = '<!-- cozy8s diff -->';
-const MOST_READERS = 20;
 const MOST_NAMES = 100;
 const MOST_LINES = 40;
 const LONGEST_LINE = 600;
@@ -85,6 +89,7 @@ function sectionsOf(review: Review, isSingle: boolean): Section[] {
     list(0, '', intro ? [intro] : []),
     list(1, 'Destructive', unacceptedRisks(review).map(riskEntry)),
     list(2, 'Destructive, and accepted', risks.filter((risk) => risk.accepted).map(riskEntry)),
+    list(2.5, ATTENTION_HEADING, attentionEntries(review).map(attentionEntry)),
     list(3, upgrade ? prose(upgradeTitle(upgrade)) : '', bullets(upgrade ? upgradeLines(upgrade) : [])),
     list(2, 'Not seen', bullets(notes)),
     ...byAction(changes).map(([action, members], index) =>
@@ -96,6 +101,14 @@ function sectionsOf(review: Review, isSingle: boolean): Section[] {
 
 function riskEntry({ id, subject, message, accepted }: Risk): string {
   return `- ${code(subject)}: ${prose(message)}\n  <br>${code(accepted ? id : `--accept ${id}`, Infinity)}`;
+}
+
+function attentionEntry({ label, subject, message, names }: AttentionEntry): string {
+  const line = `- **${prose(label)}**, ${code(subject)}: ${prose(message)}`;
+  const spans = names.slice(0, MOST_NAMES).map((name) => code(name));
+  if (names.length <= MOST_NAMES_SHOWN) return [line, ...spans].join('\n  <br>');
+  if (names.length > MOST_NAMES) spans.push(`and ${names.length - MOST_NAMES} more`);
+  return `${line}\n  <details><summary>${names.length} names</summary>\n\n  ${spans.join(', ')}\n\n  </details>`;
 }
 
 function folded(rank: number, title: string, changes: readonly Change[]): Section {
@@ -112,9 +125,11 @@ function changeEntry(group: readonly Change[]): string {
     return clipped(`${SIGNS[each.action]} ${titleOf(each)}${origin ? ` (${origin})` : ''}`);
   };
   const unnamed = group.length > MOST_NAMES ? [`and ${group.length - MOST_NAMES} more`] : [];
-  const fields = change.fields.flatMap(fieldLines).map((line) => `${line[0]}    ${line.slice(1)}`);
+  const fields = fieldsAsWritten(change)
+    .flatMap(fieldLines)
+    .map((line) => `${line[0]}    ${line.slice(1)}`);
   const more = fields.length > MOST_LINES ? [`and ${counted(fields.length - MOST_LINES, 'more line')}`] : [];
-  const said = [...more, ...remarks(change, MOST_READERS)].map((line) => clipped(`#     ${line}`));
+  const said = [...more, ...remarks(change)].map((line) => clipped(`#     ${line}`));
   return [
     ...group.slice(0, MOST_NAMES).map(title),
     ...[...unnamed, ...groupLeadIn(group)].map((line) => `#     ${line}`),

@@ -1,5 +1,10 @@
 import picocolors from 'picocolors';
 import {
+  ATTENTION_HEADING,
+  attentionEntries,
+  AttentionEntry,
+  fieldsAsWritten,
+  MOST_NAMES_SHOWN,
   groupSimilar,
   byAction,
   groupLeadIn,
@@ -19,9 +24,6 @@ import { printable } from '../../core/diagnostic';
 import { Change, Review, Risk } from '../types';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
-
-// Enough for every release of a platform, and short of a provider's thousands.
-const MOST_READERS = 150;
 
 /** Reviews for a terminal. */
 export function reviewsAsText(reviews: readonly Review[], color: boolean): string {
@@ -44,6 +46,10 @@ function blocksOf(review: Review, colors: Colors): string[][] {
       'Destructive',
       risks.flatMap((risk) => riskLines(risk, colors)),
     ),
+    ...block(
+      ATTENTION_HEADING,
+      attentionEntries(review).flatMap((entry) => attentionLines(entry, colors)),
+    ),
     ...(upgrade ? [[colors.bold(printable(upgradeTitle(upgrade))), ...indented(upgradeLines(upgrade))]] : []),
     ...byAction(changes).flatMap(([action, members]) => block(HEADINGS[action], listing(members))),
     ...block('Rendered objects', listing(rendered)),
@@ -57,6 +63,17 @@ function riskLines({ id, subject, message, accepted }: Risk, colors: Colors): st
     `  ${(accepted ? colors.yellow : colors.red)(`x ${printable(subject)}`)}`,
     `      ${printable(message)}`,
     `      ${accepted ? colors.dim(`accepted: ${id}`) : colors.cyan(`--accept ${id}`)}`,
+  ];
+}
+
+function attentionLines({ label, subject, message, names }: AttentionEntry, colors: Colors): string[] {
+  const shown =
+    names.length > MOST_NAMES_SHOWN
+      ? [colors.dim('The formats markdown, html and json list the names.')]
+      : names.map(printable);
+  return [
+    `  ${colors.yellow(`* ${printable(subject)}`)} ${colors.dim(`(${label})`)}`,
+    ...[printable(message), ...shown].map((line) => `      ${line}`),
   ];
 }
 
@@ -75,8 +92,8 @@ function changeLines(group: readonly Change[], colors: Colors): string[] {
   };
   const details = [
     ...groupLeadIn(group),
-    ...change.fields.flatMap(fieldLines).map(painted),
-    ...remarks(change, MOST_READERS).map(printable),
+    ...fieldsAsWritten(change).flatMap(fieldLines).map(painted),
+    ...remarks(change).map(printable),
     ...(change.command ? [`To remove it: ${colors.cyan(printable(change.command))}`] : []),
   ];
   return [...group.map(title), ...details.map((line) => `      ${line}`)];

@@ -3,7 +3,8 @@ import { describe } from '../../core/manifest';
 import { counted, listed } from '../../core/wording';
 import { hasChanges, unacceptedRisks } from '../verdict';
 import { MASK } from '../../core/secrets/text';
-import { Action, ACTIONS, Change, FieldChange, Review, Upgrade } from '../types';
+import { ConcernKind } from '../../cozystack/concern';
+import { Action, ACTIONS, Attention, Change, FieldChange, Review, Upgrade } from '../types';
 
 /** The sign of each action. */
 export const SIGNS: Readonly<Record<Action, string>> = { added: '+', changed: '~', orphaned: '!', removed: '-' };
@@ -16,7 +17,52 @@ export const HEADINGS: Readonly<Record<Action, string>> = {
   added: 'Added',
 };
 
+/** The heading of the changes that destroy nothing and still need a reviewer's eye. */
+export const ATTENTION_HEADING = 'Needs attention';
+
+const CONCERN_LABELS: Readonly<Record<ConcernKind, string>> = {
+  exposure: 'New exposure',
+  authentication: 'Access',
+  backup: 'Backups',
+  redundancy: 'Less redundancy',
+  quota: 'Quota',
+  address: 'Address or issuer',
+  'house-rule': 'House rule',
+  restart: 'Restart',
+};
+
+/** A longer list of names is given as a count, and folded where the format can fold. */
+export const MOST_NAMES_SHOWN = 5;
+
 const LONGEST_VALUE = 400;
+
+/** An entry of "Needs attention" as people read it. */
+export interface AttentionEntry extends Required<Pick<Attention, 'subject' | 'message' | 'names'>> {
+  readonly label: string;
+}
+
+/** The entries of "Needs attention". Where many objects get the same sentence, they share one entry. */
+export function attentionEntries({ attention }: Review): AttentionEntry[] {
+  const groups = groupBy(attention, ({ kind, code, message, names }) => JSON.stringify([kind, code, message, names]));
+  return [...groups.values()].flatMap((group) => {
+    const entries = group.map(({ kind, code, subject, message, names = [] }) => ({
+      label: code ?? CONCERN_LABELS[kind],
+      subject,
+      message,
+      names,
+    }));
+    if (group.length <= MOST_NAMES_SHOWN) return entries;
+    return { ...entries[0], subject: `Each of ${group.length} objects`, names: group.map(({ subject }) => subject) };
+  });
+}
+
+/** A change's fields for people. Those of an application are named as its author writes them: `replicas`. */
+export function fieldsAsWritten({ fields, valuesPath }: Change): readonly FieldChange[] {
+  const prefix = `${valuesPath}.`;
+  return fields.map((field) =>
+    valuesPath && field.path.startsWith(prefix) ? { ...field, path: field.path.slice(prefix.length) } : field,
+  );
+}
 
 /** The changes of each action that has any, worst first. */
 export function byAction(changes: readonly Change[]): [Action, Change[]][] {
@@ -48,8 +94,14 @@ export function verdict(reviews: readonly Review[]): string {
   const open = reviews.flatMap(unacceptedRisks).length;
   const unknown = reviews.flatMap((review) => review.uncompared ?? []).length;
   const caveat = unknown > 0 ? `${counted(unknown, 'release')} could not be judged.` : '';
-  if (all === 0) return caveat || 'Nothing destructive.';
-  return `${counted(all, 'destructive change')}, ${open === 0 ? 'accepted' : open === all ? 'not accepted' : `${open} not accepted`}. ${caveat}`.trim();
+  const concerns = reviews.flatMap((review) => review.attention).length;
+  const attention =
+    concerns > 0 ? ` ${counted(concerns, 'change')} ${concerns === 1 ? 'needs' : 'need'} attention.` : '';
+  if (all === 0) return (caveat || 'Nothing destructive.') + attention;
+  return (
+    `${counted(all, 'destructive change')}, ${open === 0 ? 'accepted' : open === all ? 'not accepted' : `${open} not accepted`}. ${caveat}`.trim() +
+    attention
+  );
 }
 
 /** The line that says that Helm did not run, where that is so. */
@@ -92,12 +144,11 @@ export function fieldLines({ path, before, after, lines }: FieldChange): string[
   ];
 }
 
-/** What is said about a change beside its fields. */
-export function remarks({ notes, readers }: Change, mostReaders: number): string[] {
-  return [
-    ...notes,
-    ...(readers ? [`Read by ${counted(readers.length, 'release')}: ${listed(readers, mostReaders)}`] : []),
-  ];
+/** What is said about a change beside its fields. A long list of readers is only counted. */
+export function remarks({ notes, readers }: Change): string[] {
+  if (!readers) return [...notes];
+  const names = readers.length > MOST_NAMES_SHOWN ? '.' : `: ${listed(readers)}`;
+  return [...notes, `Read by ${counted(readers.length, 'release')}${names}`];
 }
 
 /** The line between the names in a group of similar changes and the details that they share. */

@@ -35,7 +35,7 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
 }
 
 /** A module runs on its defaults before anyone tunes it, so its first values are a change too. */
-function untunedModule(item: Item, { before, after }: Transition): Item | undefined {
+export function untunedModule(item: Item, { before, after }: Transition): Item | undefined {
   const { application } = item;
   if (!application || !isModule(application)) return undefined;
   const ran =

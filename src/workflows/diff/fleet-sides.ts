@@ -115,16 +115,18 @@ function sideOf(synthesis: ClusterSynthesis): Side {
     manifests,
     catalog: synthesis.cluster?.catalog,
     findings: errorsOf(synthesis),
+    reviewRules: synthesis.reviewRules,
     isDeliveredInStages: deliveryOf(synthesis.definition) !== undefined,
   };
 }
 
 function asInput(synthesis: ClusterSynthesis): SideInput {
-  const { manifests, isDeliveredInStages } = sideOf(synthesis);
+  const { manifests, isDeliveredInStages, reviewRules } = sideOf(synthesis);
   return {
     objects: manifests.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
     isDeliveredInStages,
+    reviewRules,
   };
 }
 

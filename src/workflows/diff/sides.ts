@@ -44,7 +44,7 @@ export interface Sides {
 }
 
 /** What was read for one side. */
-export interface SideInput extends Input, OutputLayout {
+export interface SideInput extends Input, OutputLayout, Pick<Side, 'reviewRules'> {
   /** Set where the objects come from an app. They are final then: no option changes them. */
   readonly synthesizedWith?: CatalogData;
 }
@@ -110,14 +110,19 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
     after = synthesized(newer, { ...options, mode }, after.catalog, before.catalog);
   }
 
-  const warnings = options.rules ? houseRuleWarnings(newer, options, after.catalog) : [];
+  const { warnings = [], reviewRules = [] } = options.rules ? houseRulesOn(newer, options, after.catalog) : {};
   const counterpart = (input: Input, side: typeof before, own: CatalogData) =>
     isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
   if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
   if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
   return {
     before: { ...before, isDeliveredInStages: older.isDeliveredInStages, stageFolders: older.stageFolders },
-    after: { ...after, isDeliveredInStages: newer.isDeliveredInStages, stageFolders: newer.stageFolders },
+    after: {
+      ...after,
+      isDeliveredInStages: newer.isDeliveredInStages,
+      stageFolders: newer.stageFolders,
+      reviewRules: [...(newer.reviewRules ?? []), ...reviewRules],
+    },
     warnings: [...warnings, ...overruledFlags(options, before.catalog, after.catalog)],
   };
 }
@@ -173,11 +178,11 @@ function buildFor({ version }: CatalogData, input: Input, options: SideOptions) 
 }
 
 /** House rules judge the later side alone, so that the change which obeys a new rule can be reviewed. Errors throw. */
-function houseRuleWarnings(later: Input, options: SideOptions, catalog: CatalogData): Diagnostic[] {
-  const { diagnostics, cluster } = buildFor(catalog, later, options);
+function houseRulesOn(later: Input, options: SideOptions, catalog: CatalogData) {
+  const { diagnostics, cluster, reviewRules } = buildFor(catalog, later, options);
   const found = cluster ? diagnostics.filter(isAboutHouseRule) : [...diagnostics];
   if (hasErrors(found)) throw new DiagnosticError(found);
-  return found;
+  return { warnings: found, reviewRules };
 }
 
 /** What only the new release refuses belongs in the report. Any other error is one of the input. */

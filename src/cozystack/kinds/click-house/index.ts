@@ -6,6 +6,7 @@ import { releaseSecret, serviceHost, userKey } from '../shared/outputs';
 import { DEFAULT_BACKUP_CLASS } from '../../backups';
 import { KindDescription } from '../../kind-description';
 import { JsonMap, mapAt, valueAt } from '../../../core/json';
+import { lostMajority } from '../shared/concerns';
 
 function hasCronJob(values: JsonMap): boolean {
   const { enabled, schedule, useSystemBucket } = mapAt(values, ['backup']);
@@ -28,6 +29,7 @@ export const description: KindDescription = {
   neededKeys: ['backup', 'clickhouseKeeper', 'resourcesPreset', 'users'],
   chartObjects: (values) => (hasCronJob(values) ? [backupCronJob(values)] : []),
   riskWordings: [fewerServers('replicas'), { paths: ['shards'], derived: 'shrink', kind: 'drop' }],
+  concerns: [lostMajority(/^clickhouseKeeper\.replicas$/)],
 
   outputs: {
     port: { doc: 'The port of the native protocol.', port: 9000 },

@@ -4,6 +4,7 @@ import { entries, named } from '../shared/names';
 import { releaseSecret, releaseService } from '../shared/outputs';
 import { KindDescription } from '../../kind-description';
 import { kebabCase } from '../../../core/kebab-case';
+import { externalAddress, lostMajority, unencryptedFromOutside } from '../shared/concerns';
 
 /** Mirrors packages/apps/kafka. */
 export const description: KindDescription = {
@@ -15,6 +16,8 @@ export const description: KindDescription = {
   doubts,
   neededKeys: ['kafka', 'zookeeper'],
   risks,
+  openings: (values) => [...externalAddress(values), ...unencryptedFromOutside(values)],
+  concerns: [lostMajority(/^zookeeper\.replicas$/)],
 
   outputs: {
     port: { doc: 'The port without TLS.', port: 9092 },

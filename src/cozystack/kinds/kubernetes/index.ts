@@ -9,6 +9,7 @@ import { releaseHost, releaseSecret } from '../shared/outputs';
 import { gpusWithoutDriver, healthCheck, workerMachines } from '../shared/workers';
 import { KindDescription } from '../../kind-description';
 import { JsonMap, listAt, valueAt } from '../../../core/json';
+import { fallsBelow } from '../shared/concerns';
 
 const groupsIn = (values: JsonMap) => entries(values, 'nodeGroups').map(({ path }) => path);
 
@@ -57,6 +58,23 @@ export const description: KindDescription = {
   risks,
   riskWordings,
   withTemplateDefaults: withDefaultNodeGroup,
+  *openings(values) {
+    yield ['exposure', "Its Kubernetes API is published through the tenant's ingress."];
+    if (
+      isSet(values, 'addons.ingressNginx.enabled') &&
+      valueAt(values, ['addons', 'ingressNginx', 'exposeMethod']) === 'LoadBalancer'
+    )
+      yield ['exposure', 'addons.ingressNginx gets a load balancer that is open to clients outside the cluster.'];
+  },
+  concerns: [
+    { path: /^oidc\.mode$/, kind: 'authentication', outcome: 'Users log in to the cluster in another way.' },
+    {
+      path: /^nodeGroups\.[^.]+\.maxReplicas$/,
+      when: fallsBelow(2),
+      kind: 'redundancy',
+      outcome: 'No other node of the group takes over when the last one fails.',
+    },
+  ],
 
   outputs: {
     publicHost: { doc: "The host under which the cluster's API is published, on port 443.", text: releaseHost },

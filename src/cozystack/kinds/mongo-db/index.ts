@@ -6,6 +6,7 @@ import { risks } from './risks';
 import { userSecrets } from '../shared/names';
 import { releaseSecret, serviceHost, userSecret } from '../shared/outputs';
 import { KindDescription } from '../../kind-description';
+import { lostMajority } from '../shared/concerns';
 
 /** Mirrors packages/apps/mongodb. */
 export const description: KindDescription = {
@@ -27,6 +28,7 @@ export const description: KindDescription = {
     ]);
   },
   risks,
+  concerns: [lostMajority(/^(?:replicas|shardingConfig\.(?:configServers|shards\.[^.]+\.replicas))$/)],
 
   outputs: {
     port: { doc: 'The port of `host`.', port: 27017 },

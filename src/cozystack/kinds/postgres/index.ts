@@ -4,6 +4,7 @@ import { risks } from './risks';
 import { userKeys } from '../shared/names';
 import { hasReplicas, releaseService, secretOfUsers, serviceHost, userKey } from '../shared/outputs';
 import { KindDescription } from '../../kind-description';
+import { falls } from '../shared/concerns';
 
 /** Mirrors packages/apps/postgres. */
 export const description: KindDescription = {
@@ -17,6 +18,19 @@ export const description: KindDescription = {
   doubts,
   chartObjects,
   risks,
+  concerns: [
+    {
+      path: /^quorum\.(?:min|max)SyncReplicas$/,
+      when: falls,
+      kind: 'redundancy',
+      outcome: 'A commit waits for fewer replicas, so a failover can lose more of the latest writes.',
+    },
+    {
+      path: /^postgresql\.parameters\.(?:max_connections|shared_buffers|max_worker_processes|max_wal_senders|max_prepared_transactions|max_locks_per_transaction)$/,
+      kind: 'restart',
+      outcome: 'PostgreSQL reads this only when it starts, so the instances restart.',
+    },
+  ],
 
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 5432 },

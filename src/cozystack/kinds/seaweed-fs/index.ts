@@ -3,6 +3,7 @@ import { doubts, refusals } from './refusals';
 import { risks } from './risks';
 import { systemRelease } from '../shared/names';
 import { KindDescription } from '../../kind-description';
+import { falls, longerWhitelist, lostMajority } from '../shared/concerns';
 
 /** Mirrors packages/extra/seaweedfs. */
 export const description: KindDescription = {
@@ -17,6 +18,11 @@ export const description: KindDescription = {
   publishedHosts: (values) =>
     values.topology === 'Client' ? [] : [...hostAt(values, 'host'), ...hostAt(values, 'filer.grpcHost')],
   ...risks,
+  concerns: [
+    longerWhitelist(/^filer\.whitelist$/),
+    lostMajority(/^master\.replicas$/),
+    { path: /^replicationFactor$/, when: falls, kind: 'redundancy', outcome: 'New data is stored in fewer copies.' },
+  ],
 
   outputs: {
     publicHost: {

@@ -6,6 +6,7 @@ import { entries, named } from '../shared/names';
 import { describeApplication } from '../../applications';
 import { KindDescription } from '../../kind-description';
 import { isMap, listAt } from '../../../core/json';
+import { gainsItem } from '../shared/concerns';
 
 /** Mirrors packages/apps/vpc. */
 export const description: KindDescription = {
@@ -42,6 +43,14 @@ export const description: KindDescription = {
     },
   ],
   constructFields: { 'peers.*': 'VirtualPrivateCloud' },
+  concerns: [
+    {
+      path: /^peers$/,
+      when: gainsItem,
+      kind: 'exposure',
+      outcome: 'Another VPC can reach its subnets once both name each other.',
+    },
+  ],
 
   outputs: {
     vpcId: { doc: "The VPC's ID, such as `vpc-1a2b3c`, which is the name of its object in Kube-OVN.", text: vpcIdOf },

@@ -4,6 +4,7 @@ import { releaseService } from '../shared/outputs';
 import { isSet } from '../shared/values';
 import { KindDescription } from '../../kind-description';
 import { listAt } from '../../../core/json';
+import { gainsItem } from '../shared/concerns';
 
 /** Mirrors packages/apps/vm-instance. */
 export const description: KindDescription = {
@@ -38,6 +39,25 @@ export const description: KindDescription = {
       field: 'spec.clusterIP',
       harm: 'immutable',
       reason: 'A hook deletes the Service when its type changes: templates/vm-update-hook.yaml.',
+    },
+  ],
+  *openings(values) {
+    if (!values.external) return;
+    if (values.externalMethod === 'WholeIP')
+      return yield [
+        'exposure',
+        'external is on with externalMethod WholeIP, so every port is open to clients outside the cluster.',
+      ];
+    for (const port of listAt(values, ['externalPorts']))
+      yield ['exposure', `external is on, and externalPorts opens the port ${port} to clients outside the cluster.`];
+  },
+  concerns: [
+    { path: /^sshKeys$/, when: gainsItem, kind: 'authentication', outcome: 'Another key can log in to the VM.' },
+    { path: /^runStrategy$/, when: (_, after) => after === 'Halted', kind: 'restart', outcome: 'The VM is stopped.' },
+    {
+      path: /^(?:instanceType|instanceProfile|cpuModel|resources|gpus|disks|networks|subnets)$/,
+      kind: 'restart',
+      outcome: 'Unless KubeVirt can apply this to the running VM, it takes effect only when the VM restarts.',
     },
   ],
 
