@@ -1,8 +1,10 @@
+import * as path from 'node:path';
 import { Io, Output } from './io';
 import { Diagnostic, formatDiagnostic, printable, severityOf } from '../core/diagnostic';
 import { compact, formatPath, unlessEmpty } from '../core/json';
 import { counted } from '../core/wording';
 import type { Listener } from '../workflows/listener';
+import { shortHash } from '../core/names';
 
 /** The version of the JSON that `check --format json` prints. */
 export const FINDINGS_FORMAT_VERSION = 1;
@@ -53,7 +55,6 @@ export function diagnosticsAsJson(
         namespace: object.metadata.namespace,
         name: object.metadata.name,
       });
-    const path = unlessEmpty(formatPath(each.path ?? []));
     return compact({
       code,
       severity: severityOf(each),
@@ -63,7 +64,7 @@ export function diagnosticsAsJson(
       line,
       constructPath,
       object: subject,
-      path,
+      path: unlessEmpty(formatPath(each.path ?? [])),
     });
   });
   return `${JSON.stringify({ formatVersion: FINDINGS_FORMAT_VERSION, ...totals(diagnostics), ...scope, findings }, undefined, 2)}\n`;
@@ -78,6 +79,28 @@ export function diagnosticsForGitHub(diagnostics: readonly Diagnostic[]): string
     return `::${severityOf(each)} ${escaped.join(',')}::${escape(`${each.message}\n${each.next}`, /[%\r\n]/g)}\n`;
   };
   return diagnostics.map(command).join('');
+}
+
+/**
+ * Diagnostics as a Code Quality report, which GitLab shows in a merge request.
+ * @param input the path for a finding that has no file, since GitLab needs one
+ */
+export function diagnosticsForGitLab(diagnostics: readonly Diagnostic[], input: string): string {
+  const repeats = new Map<string, number>();
+  const issues = diagnostics.map((each) => {
+    const file = path.relative('', each.file ?? input).replaceAll(path.sep, '/');
+    // GitLab keeps one finding for each fingerprint, and takes one with a new fingerprint for new. So the line is left out.
+    const key = `${each.code} ${file} ${each.message}`;
+    repeats.set(key, (repeats.get(key) ?? 0) + 1);
+    return {
+      description: `${each.message}. ${each.next}`,
+      check_name: each.code,
+      fingerprint: shortHash(`${repeats.get(key)} ${key}`, 32),
+      severity: severityOf(each) === 'error' ? 'critical' : 'minor',
+      location: { path: file, lines: { begin: each.line ?? 1 } },
+    };
+  });
+  return `${JSON.stringify(issues, undefined, 2)}\n`;
 }
 
 /** Prints an answer of `list` or `why` as JSON. */

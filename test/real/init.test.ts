@@ -6,6 +6,7 @@ import { CLI, cozy8s } from '../support/cli';
 import { tempFolder, writeFiles } from '../support/files';
 import { output } from './support/programs';
 import { runStep } from './support/workflow';
+import { runJob } from './support/pipeline';
 
 const env = { CI: 'true', npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
 /** Checking types is most of a synth, and the workflow's steps show that they pass. */
@@ -95,6 +96,20 @@ describe('later on', () => {
       expect(await step(yaml, 'Test')).toMatchObject({ status: 1, log: expect.stringContaining('1 snapshot failed') });
       await npm(yaml, 'run', 'test:update');
       expect(await step(yaml, 'Test')).toMatchObject({ status: 0 });
+
+      const base = (await output('git', ['rev-parse', 'HEAD^'], { cwd: yaml })).trim();
+      const request = { ...env, RENDER: '', CI_MERGE_REQUEST_IID: '7', CI_MERGE_REQUEST_DIFF_BASE_SHA: base };
+      const onGitLab = (description: string, isTruncated: boolean) =>
+        runJob(yaml, 'review', {
+          ...request,
+          CI_MERGE_REQUEST_DESCRIPTION: description,
+          CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED: String(isTruncated),
+        });
+      expect(await onGitLab(`$(touch ran)\nAccept: ${id}`, true)).toMatchObject({ status: 3 });
+      expect(read(yaml, 'review.md')).toBe(refused.summary);
+      expect(JSON.parse(read(yaml, 'gl-code-quality-report.json'))).toEqual([]);
+      expect(await onGitLab(`Smaller.\r\nAccept: ${id}`, false)).toMatchObject({ status: 0 });
+      expect(existsSync(path.join(yaml, 'ran'))).toBe(false);
     },
   );
 

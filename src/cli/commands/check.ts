@@ -5,10 +5,17 @@ import { hasErrors } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import { Exit, Invocation } from '../io';
 import { requireRenderForItsFlags, withRenderOptions } from '../render-options';
-import { diagnosticsAsJson, diagnosticsForGitHub, printDiagnostics, printingListener, printLines } from '../report';
+import {
+  diagnosticsAsJson,
+  diagnosticsForGitHub,
+  diagnosticsForGitLab,
+  printDiagnostics,
+  printingListener,
+  printLines,
+} from '../report';
 
 interface CheckFlags extends InputFlags, CheckOptions {
-  readonly format: 'text' | 'json' | 'github';
+  readonly format: 'text' | 'json' | 'github' | 'gitlab';
   readonly strict?: boolean;
 }
 
@@ -21,7 +28,9 @@ export function checkCommand(program: Command, invocation: Invocation): void {
   withRenderOptions(withInputOptions(program.command('check')).option(...renderFlag))
     .description('check input files, the clusters of a fleet, or the output of synth for mistakes')
     .addOption(
-      new Option('--format <format>', 'how findings are printed').choices(['text', 'json', 'github']).default('text'),
+      new Option('--format <format>', 'how findings are printed')
+        .choices(['text', 'json', 'github', 'gitlab'])
+        .default('text'),
     )
     .option('--strict', 'exit 1 on warnings too')
     .addHelpText(
@@ -31,15 +40,13 @@ export function checkCommand(program: Command, invocation: Invocation): void {
     .action(async (flags: CheckFlags, command: Command) => {
       requireRenderForItsFlags(flags, command);
       const { stdout, stderr } = invocation;
-      const { diagnostics, stages, isRendered, notes } = await check(
-        inputPaths(flags, command),
-        flags,
-        printingListener(invocation),
-      );
+      const paths = inputPaths(flags, command);
+      const { diagnostics, stages, isRendered, notes } = await check(paths, flags, printingListener(invocation));
       const remarks = isRendered ? notes : [...notes, flags.render ? STOPPED : NOT_RENDERED];
       if (flags.format === 'json') stdout.write(diagnosticsAsJson(diagnostics, { isRendered, notes }));
       else printLines(remarks, stderr);
       if (flags.format === 'github') stdout.write(diagnosticsForGitHub(diagnostics));
+      if (flags.format === 'gitlab') stdout.write(diagnosticsForGitLab(diagnostics, paths[0]));
       if (flags.format === 'text') {
         printDiagnostics(diagnostics, stderr);
         const objects = stages.flatMap((stage) => stage.objects);

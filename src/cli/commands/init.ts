@@ -11,7 +11,9 @@ import { printLines } from '../report';
 export function initCommand(program: Command, invocation: Invocation): void {
   program
     .command('init')
-    .description('start a project, with a snapshot test and a GitHub Actions workflow; no file is overwritten')
+    .description(
+      'start a project, with a snapshot test and a CI pipeline that reviews each change; no file is overwritten',
+    )
     .argument('[folder]', 'the folder for the project', '.')
     .addOption(
       new Option('--language <language>', 'the language in which you describe the cluster')
@@ -19,6 +21,11 @@ export function initCommand(program: Command, invocation: Invocation): void {
         .default('typescript'),
     )
     .addOption(new Option('--variant <variant>', "the platform's variant").choices(SYSTEM_VARIANTS).default('isp-full'))
+    .addOption(
+      new Option('--ci <service>', 'the CI service that reviews each change')
+        .choices(['github', 'gitlab'])
+        .default('github'),
+    )
     .addOption(modeOption())
     .option('--cozystack <version>', `the Cozystack release: ${BUILT_IN_VERSIONS.join(' or ')}`, DEFAULT_VERSION)
     .option('--host <domain>', 'the domain that the platform is published under', 'cloud.example.com')

@@ -4,7 +4,8 @@ import { Chart } from 'cdk8s';
 import { LIBRARY, LIBRARY_ROOT } from './library';
 import { OUTPUT_FOLDER, SNAPSHOT_TEST, Starter, StarterOptions, SYNTH_FIRST } from './starter';
 import { typescriptStarter } from './typescript-starter';
-import { WORKFLOW } from './workflow';
+import { GITHUB_WORKFLOW } from './github-workflow';
+import { GITLAB_PIPELINE } from './gitlab-pipeline';
 import { starterInput, yamlStarter } from './yaml-starter';
 import { StagedApp } from '../../constructs/staged-app';
 import { synthesize } from '../../constructs/private/synthesis';
@@ -13,9 +14,25 @@ import { lift } from '../../manifests/lift';
 import { parseManifests } from '../../manifests/read';
 import { snapshot } from '../snapshot';
 
+/** For each CI service: the file that it runs, and what the README says about the review. */
+const CI = {
+  github: {
+    files: { '.github/workflows/cozystack.yml': GITHUB_WORKFLOW },
+    note: `A pull request gets its diff as a comment, and fails while it holds a destructive change. To accept one, put a line
+\`Accept: ID\` in the description, with the identifier from the comment.`,
+  },
+  gitlab: {
+    files: { '.gitlab-ci.yml': GITLAB_PIPELINE },
+    note: `A merge request fails while it holds a destructive change. To accept one, put a line \`Accept: ID\` near the top of the
+description, with the identifier from the diff, and run a new pipeline. To get the diff as a note, set the CI/CD variable
+\`REVIEW_NOTE_TOKEN\` to a project access token with the role Reporter and the scope \`api\`.`,
+  },
+};
+
 /** What a new project is made from. */
 export interface ProjectOptions extends StarterOptions {
   readonly language: 'typescript' | 'yaml';
+  readonly ci: keyof typeof CI;
   /** What its package.json says about this library. */
   readonly dependency: string;
 }
@@ -27,9 +44,9 @@ export function projectFiles(options: ProjectOptions): Record<string, string> {
   return {
     ...starter.files,
     [`${dir}/__snapshots__/${base}.snap`]: firstSnapshot(options),
-    '.github/workflows/cozystack.yml': WORKFLOW,
+    ...CI[options.ci].files,
     '.gitignore': 'node_modules/\n',
-    'README.md': readme(starter),
+    'README.md': readme(starter, CI[options.ci].note),
     'package.json': packageJson(starter, options.dependency),
   };
 }
@@ -69,7 +86,7 @@ function packageJson({ scripts, beforeTests, devDependencies, jest }: Starter, d
   return `${JSON.stringify(content, undefined, 2)}\n`;
 }
 
-function readme({ source, settingsNote }: Starter): string {
+function readme({ source, settingsNote }: Starter, reviewNote: string): string {
   return `# A Cozystack cluster
 
 \`${source}\` describes the cluster. \`${OUTPUT_FOLDER}/\` is synthesized from it and committed, and Flux applies it.
@@ -83,7 +100,6 @@ npm run diff -- --base main  # synthesize, and show what the change does to the 
 npm test                     # compare with the snapshot; npm run test:update renews it
 \`\`\`
 
-A pull request gets its diff as a comment, and fails while it holds a destructive change. To accept one, put a line
-\`Accept: ID\` in the description, with the identifier from the comment.
+${reviewNote}
 `;
 }

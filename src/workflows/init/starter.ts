@@ -32,6 +32,9 @@ export const OUTPUT_FOLDER = 'manifests';
 /** A script that reads the output begins with this. Stale output would show a destructive edit as no change. */
 export const SYNTH_FIRST = 'npm run --silent synth';
 
+/** The command that turns each line `Accept: ID` of a description into a flag of `diff`. */
+export const ACCEPT_LINES = String.raw`sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\1/p'`;
+
 /** The Flux source of the project's own repository. */
 export const SOURCE_NAME = 'cluster';
 

@@ -1,4 +1,4 @@
-import { OUTPUT_FOLDER } from './starter';
+import { ACCEPT_LINES, OUTPUT_FOLDER } from './starter';
 
 /** Turns an error that is printed for people, with its next step on the line below, into a GitHub annotation. */
 const ANNOTATE_ERRORS = String.raw`sed -E '/^::/b; /(^|: )error \[[a-z0-9-]+\] /{N; s/%/%25/g; s/\n */%0A/; s/^/::error::/}'`;
@@ -10,7 +10,7 @@ const COMMENT_MARKER = '<!-- .github/workflows/cozystack.yml -->';
  * A new project's workflow. What a pull request says reaches the shell only as a variable, and the job that runs the
  * pull request's code has no token that can write.
  */
-export const WORKFLOW = `name: Cozystack
+export const GITHUB_WORKFLOW = `name: Cozystack
 
 on:
   push:
@@ -69,7 +69,7 @@ jobs:
         run: |
           set -o pipefail
           # A line "Accept: ID" in the description accepts the destructive change with that identifier.
-          mapfile -t accepted < <(sed -nE 's/^Accept: +([^[:space:]]+).*/--accept=\\1/p' <<<"$DESCRIPTION")
+          mapfile -t accepted < <(${ACCEPT_LINES} <<<"$DESCRIPTION")
           report="$RUNNER_TEMP/report.md" status=0
           # shellcheck disable=SC2086 # RENDER can hold several flags.
           npm run --silent diff -- $RENDER --base HEAD^1 --allow-empty --format markdown "\${accepted[@]}" 2>&1 >"$report" |
