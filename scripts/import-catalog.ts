@@ -6,6 +6,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { writeCrdFiles } from './crd-files';
 import { importCatalog } from '../src/catalog/importer/import-catalog';
+import { isMirrored } from '../src/catalog/kept-charts';
 import { chartsBelow } from '../src/probe/charts';
 import { deriveEffects, NO_CHART } from '../src/probe/derive-effects';
 import { formatEffects } from '../src/probe/effects-file';
@@ -18,9 +19,8 @@ async function main(folder?: string): Promise<void> {
   const [file, effectsFile] = [path.join(DATA, name), path.join(DATA, 'effects', name)];
   const base = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
   const catalog = importCatalog(folder, { base });
-  if (!catalog.platform.bundles) {
-    throw new Error(`the platform templates (digest ${catalog.platform.templatesDigest}) are not in KNOWN_TEMPLATES`);
-  }
+  const unknown = [catalog.platform, catalog.installer].find(({ templatesDigest }) => !isMirrored(templatesDigest));
+  if (unknown) throw new Error(`the chart with the fingerprint ${unknown.templatesDigest} is not in MIRRORED_CHARTS`);
   writeFileSync(file, `${JSON.stringify(catalog, undefined, 1)}\n`);
   await writeCrdFiles(folder, catalog);
 

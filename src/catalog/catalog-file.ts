@@ -2,6 +2,7 @@ import { builtInCatalog, findBuiltInCatalog } from './built-in';
 import { ApplicationKind, CATALOG_FORMAT_VERSION, CatalogData } from './types';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
 import { isMap, own, sameJson, valueAt } from '../core/json';
+import { LEAVES_FOLDER } from '../core/file-tree';
 import { readText } from '../core/text-file';
 
 /** A catalog that is a built-in one with further kinds. It names that one, and so gets its later corrections. */
@@ -38,11 +39,20 @@ export function parseCatalog(text: string, file?: string): CatalogData {
   const damaged = Object.keys(kinds).find((kind) => !isKind(kinds[kind], kind));
   if (damaged !== undefined) throw refuse(`the catalog's kind ${damaged} is damaged`);
   if (data.packageCrds !== undefined && !isCrdFacts(data.packageCrds)) throw refuse("the catalog's CRDs are damaged");
+  const unsound = ['platform', 'installer'].find((part) => !isKeptChart(valueAt(data, [part, 'chart']) ?? {}));
+  if (unsound !== undefined) throw refuse(`the catalog's ${unsound} chart is damaged`);
   if (release === undefined) return data as unknown as CatalogData;
   const base = findBuiltInCatalog(String(release));
   if (!base)
     throw refuse(`the catalog extends Cozystack ${release}, which is not built in`, 'Upgrade cdk8s-cozystack.');
   return { ...base, kinds: { ...base.kinds, ...kinds } };
+}
+
+/** Its files are written to a folder for Helm, so no name may lead out of that. */
+function isKeptChart(chart: unknown): boolean {
+  const isFile = ([name, content]: [string, unknown]) =>
+    !LEAVES_FOLDER.test(name) && typeof (isMap(content) ? content.base64 : content) === 'string';
+  return isMap(chart) && Object.entries(chart).every(isFile);
 }
 
 function isKind(value: unknown, kind: string): value is ApplicationKind {
@@ -61,11 +71,17 @@ function isCrdFacts(value: unknown): boolean {
   return hasSchemas && isMap(kinds) && Object.values(kinds).every(hasLists);
 }
 
+/** A catalog without its kinds and without its charts, for which their fingerprints stand. */
+function releaseFacts({ platform, installer, ...rest }: CatalogData): object {
+  const [ofPlatform, ofInstaller] = [platform, installer].map(({ chart: _chart, ...facts }) => facts);
+  return { ...rest, platform: ofPlatform, installer: ofInstaller, kinds: {} };
+}
+
 /** What is stored of a catalog: only its own kinds, where all else is a built-in release's. */
 export function storedCatalog(catalog: CatalogData): CatalogData | CatalogExtension {
   const base = findBuiltInCatalog(catalog.version);
   const keepsAll = base && Object.keys(base.kinds).every((kind) => own(catalog.kinds, kind));
-  if (!keepsAll || !sameJson({ ...base, kinds: {} }, { ...catalog, kinds: {} })) return catalog;
+  if (!keepsAll || !sameJson(releaseFacts(base), releaseFacts(catalog))) return catalog;
   const added = Object.entries(catalog.kinds).filter(([kind, facts]) => !sameJson(facts, own(base.kinds, kind)));
   return { formatVersion: CATALOG_FORMAT_VERSION, extends: base.version, kinds: Object.fromEntries(added) };
 }

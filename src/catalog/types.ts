@@ -41,12 +41,14 @@ export interface StockFacts {
 
 /** The facts of the platform chart. */
 export interface PlatformFacts {
-  /** The digest of the chart's templates. */
+  /** The chart's fingerprint: the digest of its templates. */
   readonly templatesDigest: string;
+  /** Only an imported catalog has it. */
+  readonly chart?: KeptChart;
   readonly defaults: JsonMap;
   /** What each variant of the platform Package lays over the defaults. */
   readonly variants: Readonly<Record<string, JsonMap>>;
-  /** Absent where the templates are not ones whose logic we know. */
+  /** Absent where the model does not mirror the chart. Ask `bundleEntries`, which then asks Helm. */
   readonly bundles?: readonly BundleEntry[];
   /** The host devices that KubeVirt is given by default, for each way of sharing GPUs. */
   readonly gpuDevices: { readonly passthrough: readonly unknown[]; readonly vgpu: readonly unknown[] };
@@ -54,18 +56,25 @@ export interface PlatformFacts {
 
 /** The facts of the installer chart. */
 export interface InstallerFacts {
+  /** The chart's fingerprint. A catalog from an earlier importer lacks it. */
+  readonly templatesDigest?: string;
+  /** Only an imported catalog has it. */
+  readonly chart?: KeptChart;
   readonly defaults: JsonMap;
   /** Whether an operator with no environment variables gets `env: []`. */
   readonly writesEmptyEnv: boolean;
 }
 
-/** The bundles of the platform chart. */
+/** A chart's files by their path: text, or else encoded bytes. */
+export type KeptChart = Readonly<Record<string, string | { readonly base64: string }>>;
+
+/** The bundles of the platform charts that the model mirrors. */
 export const BUNDLES = ['system', 'iaas', 'paas', 'naas'] as const;
 
 /** One way in which a bundle installs a package. Every condition that is given must hold. */
 export interface BundleEntry {
   readonly package: string;
-  readonly bundle: (typeof BUNDLES)[number];
+  readonly bundle: string;
   /** Absent where a platform value chooses it. */
   readonly variant?: string;
   readonly systemVariant?: string;

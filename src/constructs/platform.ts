@@ -11,14 +11,14 @@ import { resolveData } from './private/resolve-data';
 import { misuse, nameOf, requirePlain, sourceReference } from './private/props';
 import { Tenant } from './tenant';
 import { builtInCatalog } from '../catalog/built-in';
-import { PACKAGES_SOURCE } from '../catalog/conventions';
+import { PACKAGES_SOURCE, SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { Finding } from '../core/diagnostic';
 import { compact, isMap, nest, own, unlessEmpty, valueAt } from '../core/json';
-import { Kinds } from '../core/kinds';
-import { idOf, isType, Manifest } from '../core/manifest';
+import { idOf, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { didYouMean } from '../core/suggest';
-import { OPERATOR } from '../cozystack/platform/operator-objects';
+import { chartRefusal } from '../cozystack/platform/bundles';
+import { isMigrationJob, OPERATOR } from '../cozystack/platform/operator-objects';
 import { PackageRequest, planPlatform, PlatformPlan, PlatformRequest } from '../cozystack/platform/plan';
 import { PLATFORM } from '../cozystack/platform/settings';
 
@@ -82,7 +82,7 @@ export class Platform extends Construct {
     this.plan = this.planEarly();
     for (const [key, object] of this.manifests) {
       const produce = () => this.manifests.get(key) ?? object;
-      this.objects.set(key, new ManifestObject(this, key, object, produce, isType(object, Kinds.Job)));
+      this.objects.set(key, new ManifestObject(this, key, object, produce, isMigrationJob(object)));
     }
     this.packageScope = new Construct(this, 'Packages');
     this.syncPackages();
@@ -244,6 +244,7 @@ export class Platform extends Construct {
     const changed = [...expected, ...actual].filter((key) => !expected.has(key) || !actual.has(key));
     if (changed.length === 0) return { plan, findings: [] };
     this.plan = early;
+    if (chartRefusal(plan.settings) !== undefined) return { plan, findings: [] };
     const message = `a lazy value decides whether the platform has ${changed.slice(0, 3).join(', ')}, but that must be known when the Platform is created`;
     return {
       plan,
@@ -253,7 +254,9 @@ export class Platform extends Construct {
 }
 
 function constructIdOf(object: Manifest): string {
-  return `${object.kind}-${isType(object, Kinds.Job) ? 'cozystack-migration' : object.metadata.name}`;
+  const { name, namespace = SYSTEM_NAMESPACE } = object.metadata;
+  if (isMigrationJob(object)) return `${object.kind}-cozystack-migration`;
+  return `${object.kind}-${namespace === SYSTEM_NAMESPACE ? '' : `${namespace}.`}${name}`;
 }
 
 function inputOf({ installer, clusterCa, ...values }: Settings): Input {

@@ -15,7 +15,7 @@ import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { readYamlMap } from '../core/text-file';
 import { addedObjects } from '../render/components/differences';
-import { ApiResource, definedResources } from '../render/api-resources';
+import { ApiResource, definedResources } from '../core/api-resources';
 import {
   ComponentPlan,
   ComponentSettings,

@@ -4,6 +4,9 @@ import * as path from 'node:path';
 /** File contents by relative path, with `/` between folders. */
 export type FileMap = ReadonlyMap<string, Buffer>;
 
+/** A path with a part that is empty or `..`. */
+export const LEAVES_FOLDER = /(?:^|[/\\])(?:\.\.)?(?:[/\\]|$)/;
+
 /**
  * The files below a folder, such as a chart's, without `.git`.
  * @param links Helm follows symbolic links, and Flux skips them when it packs an artifact

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import * as path from 'node:path';
 import { unique } from './collections';
 import { DiagnosticError, messageOf } from './diagnostic';
+import { LEAVES_FOLDER } from './file-tree';
 import { FolderExchange } from './folder-exchange';
 import { isMap } from './json';
 import { isKustomizationName, KUSTOMIZATION_NAMES } from './kustomize';
@@ -19,9 +20,6 @@ export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';
 
 /** File contents by relative path, with `/` between folders. */
 export type Files = ReadonlyMap<string, string>;
-
-/** A path with a part that is empty or `..`. */
-const LEAVES_FOLDER = /(?:^|[/\\])(?:\.\.)?(?:[/\\]|$)/;
 
 /** The files that an earlier run wrote in a folder. */
 export function ownedFiles(folder: string): string[] {

@@ -5,6 +5,7 @@ import { EffectOptions, withEffects } from './import-effects';
 import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
 import { importedFiles } from '../codegen/imported-module';
 import { importCatalog, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
+import { knowsPlatformChart } from '../catalog/kept-charts';
 import { CatalogData, SourceFacts } from '../catalog/types';
 import { Diagnostic, DiagnosticError, Finding, hasErrors, messageOf } from '../core/diagnostic';
 import { mapAt, valueAt } from '../core/json';
@@ -53,17 +54,20 @@ export async function importSource(source: string, base: CatalogData, options: S
 function ofCheckout(folder: string, base: CatalogData, version?: string) {
   // The base lends the schemas of missing CRDs. What its platform chart does says nothing about this one's.
   const lender = { ...base, platform: { ...base.platform, templatesDigest: '', bundles: undefined }, stock: undefined };
-  const catalog = importCatalog(folder, { version, keepDescriptions: true, base: lender });
-  const { bundles, templatesDigest } = catalog.platform;
+  const catalog = importCatalog(folder, { version, keepDescriptions: true, keepCharts: true, base: lender });
   const warning: Diagnostic = {
     code: 'unknown-platform-chart',
     file: folder,
-    message: templatesDigest
-      ? `expanded mode does not support this platform chart, because cozy8s does not know its templates (digest ${templatesDigest.slice(0, 12)})`
-      : 'expanded mode does not support this platform chart, because the checkout lacks its templates',
+    message:
+      'expanded mode does not support this platform chart, because the checkout lacks its templates or its Chart.yaml',
     next: "Use this catalog in managed mode (--mode managed), where Cozystack's own chart creates the platform's objects.",
   };
-  return { catalog, added: catalog.kinds, sources: catalog.sources, warnings: bundles ? [] : [warning] };
+  return {
+    catalog,
+    added: catalog.kinds,
+    sources: catalog.sources,
+    warnings: knowsPlatformChart(catalog) ? [] : [warning],
+  };
 }
 
 function ofDefinitions(source: string, base: CatalogData) {

@@ -1,7 +1,7 @@
 import { Input } from './read';
 import { Diagnostic } from '../core/diagnostic';
 import { describe } from '../core/manifest';
-import { definedResources, namespacer } from '../render/api-resources';
+import { definedResources, namespacer } from '../core/api-resources';
 
 /**
  * An input as `kubectl apply --namespace` reads it. Objects without a namespace get this one, unless their kind is

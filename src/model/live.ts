@@ -33,6 +33,7 @@ import {
   VALUES_SECRET,
   VERSION_CONFIG_MAP,
 } from '../catalog/conventions';
+import { knowsPlatformChart } from '../catalog/kept-charts';
 import { CatalogData } from '../catalog/types';
 import { sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';
@@ -203,7 +204,9 @@ function comesWithCozystack(object: Manifest, { crds }: CatalogData): boolean {
 /** The platform chart lets go of a Package that it no longer lists, but the Package stays, and keeps running. */
 function isLeftBehind(object: Manifest, platform: Manifest | undefined, catalog: CatalogData): boolean {
   const release = object.metadata.annotations?.['meta.helm.sh/release-name'] ?? PLATFORM_SOURCE;
-  return isType(object, Kinds.Package) && release === PLATFORM_SOURCE && Boolean(platform && catalog.platform.bundles);
+  return (
+    isType(object, Kinds.Package) && release === PLATFORM_SOURCE && Boolean(platform && knowsPlatformChart(catalog))
+  );
 }
 
 /** The gateway is a module that Cozystack's API has no kind for. */

@@ -2,7 +2,7 @@ import { Cluster, hasPackagesSource, sourceOf } from '../cozystack/cluster';
 import { Annotations } from '../cozystack/annotations';
 import { applicationOf } from '../cozystack/applications';
 import { chosenVariant, findVariant, Installation, PackageManifest, SourceManifest } from '../cozystack/packages';
-import { bundlePackages } from '../cozystack/platform/bundles';
+import { bundlePackages, isChartKnown } from '../cozystack/platform/bundles';
 import { chartObjects, packageManifest } from '../cozystack/platform/chart-objects';
 import { OPERATOR, operatorArguments, operatorSourceObjects } from '../cozystack/platform/operator-objects';
 import { PlatformSettings, resolveSettings, VALUES_PATH } from '../cozystack/platform/settings';
@@ -68,7 +68,7 @@ export function viewCluster(declared: readonly Manifest[], catalog = builtInCata
     objects,
     mode: settings ? 'managed' : isExpanded ? 'expanded' : undefined,
     settings,
-    complete: settings ? catalog.platform.bundles !== undefined : isExpanded,
+    complete: settings ? isChartKnown(settings) : isExpanded,
     clusterValues,
     operatorArguments: args,
     releaseSettings: releaseSettingsOf(args),
@@ -90,11 +90,13 @@ function managedObjects(
 ): Manifest[] {
   const operatorSource = sourceFromArguments(args, settings.catalog);
   const fromOperator = operatorSourceObjects(operatorSource, settings.catalog);
-  if (!settings.catalog.platform.bundles) return fromOperator;
+  if (!isChartKnown(settings)) return fromOperator;
   const { kind, name, namespace } = settings.values.sourceRef;
   const cloned = find(identity(fluxSourceType(kind), name, namespace));
   const source = cloned ? { kind, spec: mapAt(cloned, ['spec']) } : operatorSource;
-  const packages = Array.from(bundlePackages(settings), ([packageName, spec]) => packageManifest(packageName, spec));
+  const packages = Array.from(bundlePackages(settings), ([packageName, spec]) =>
+    packageManifest(packageName, spec, settings),
+  );
   return [...fromOperator, ...chartObjects(settings, source), ...packages];
 }
 

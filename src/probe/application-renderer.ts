@@ -1,4 +1,4 @@
-import { REFUSAL_MARK } from './batch-chart';
+import { REFUSAL_MARK } from '../tools/batch-chart';
 import { BatchRunner } from './batch-runner';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { ApplicationKind } from '../catalog/types';

@@ -8,7 +8,7 @@ import {
   DRIVER_FILE,
   failedRelease,
   readBatchOutput,
-} from './batch-chart';
+} from '../tools/batch-chart';
 import { JsonMap } from '../core/json';
 import { askedApiVersions } from '../render/capabilities';
 import { chartOf } from '../render/chart-files';

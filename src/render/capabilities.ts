@@ -1,4 +1,4 @@
-import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from './api-resources';
+import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from '../core/api-resources';
 import { allTemplatesOf, Chart } from './chart-files';
 import { memoize, unique } from '../core/collections';
 import { Cluster } from '../cozystack/cluster';

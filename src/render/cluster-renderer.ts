@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { ApiResource, namespacer } from './api-resources';
+import { ApiResource, namespacer } from '../core/api-resources';
 import { ReleaseBlockedError } from './release-blocked-error';
 import { apiVersionsOf, askedApiVersions, hasKnownComponent, resourceNamed } from './capabilities';
 import { callsFunction, Chart, chartOf, kindsLookedUp } from './chart-files';
 import { chartName, Charts } from './charts';
 import { LookupApi } from './lookup';
 import { ObjectStore } from './object-store';
-import { ANOTHER_TIME, withFunctionReplaced } from './replace-function';
+import { ANOTHER_TIME, withFunctionReplaced } from '../tools/replace-function';
 import { guestClusterOf, guestKubeVersion, helmTarget, Release, releaseId, ReleaseList, releasesIn } from './releases';
 import { HOST, keyIn, ReleaseTask, withAncestors } from './release-task';
 import { StandIns } from './stand-ins';

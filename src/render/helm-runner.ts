@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { ApiResource, guessedResource } from './api-resources';
+import { ApiResource, guessedResource } from '../core/api-resources';
 import { ReleaseBlockedError } from './release-blocked-error';
 import { callsFunction, Chart } from './chart-files';
 import { LookupApi, parseApiPath, withLookupServer } from './lookup';

@@ -1,4 +1,4 @@
-import { BUILT_IN_RESOURCES } from './api-resources';
+import { BUILT_IN_RESOURCES } from '../core/api-resources';
 import type { Artifact } from './charts';
 import { ReleaseOutcome, Rendering } from './types';
 import { groupBy, sortedBy, unique } from '../core/collections';

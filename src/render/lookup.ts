@@ -1,4 +1,4 @@
-import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from './api-resources';
+import { ApiResource, BUILT_IN_RESOURCES, guessedResource } from '../core/api-resources';
 import { withLoopbackServer } from './loopback';
 import { ObjectStore } from './object-store';
 import { groupBy, sortedBy } from '../core/collections';

@@ -1,4 +1,4 @@
-import { ApiResource, definedResources, namespacer } from './api-resources';
+import { ApiResource, definedResources, namespacer } from '../core/api-resources';
 import { Labels, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
 import { Kinds } from '../core/kinds';
 import { identity, Identity, idOf, isType, Manifest, ObjectType } from '../core/manifest';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { BUILT_IN_RESOURCES, namespacer } from './api-resources';
+import { BUILT_IN_RESOURCES, namespacer } from '../core/api-resources';
 import { ReleaseBlockedError } from './release-blocked-error';
 import { groupBy } from '../core/collections';
 import { parseObjects, RepeatedKeyError } from '../tools/chart-yaml';

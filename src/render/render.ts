@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { definedResources } from './api-resources';
+import { definedResources } from '../core/api-resources';
 import { expectedResources } from './capabilities';
 import { Artifact, artifactOf, Charts } from './charts';
 import { invalidLabels } from './invalid-labels';

@@ -3,7 +3,7 @@
  * we know more: an application writes only into its namespace, and reads another one's objects only where it names that one.
  * Any other chart may write every kind that its files mention.
  */
-import { BUILT_IN_RESOURCES } from './api-resources';
+import { BUILT_IN_RESOURCES } from '../core/api-resources';
 import { Chart, kindsLookedUp, mentions, mentionsKind } from './chart-files';
 import type { HelmOutput } from './helm-runner';
 import { helmTarget } from './releases';

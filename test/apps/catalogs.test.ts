@@ -284,7 +284,7 @@ describe('cozy8s import', () => {
     expect((await cozy8s('import', checkout, '--release-version', 'the next')).exitCode).toBe(2);
   });
 
-  test('a fork with its own platform templates is usable in managed mode only', async () => {
+  test('a fork whose platform chart is not whole is usable in managed mode only', async () => {
     const { installer, platform } = builtInCatalog();
     const { catalog, stderr, module } = await imported(
       tempFolder({

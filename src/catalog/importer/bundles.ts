@@ -1,8 +1,5 @@
-import { createHash } from 'node:crypto';
-import * as path from 'node:path';
 import { Checkout } from './checkout';
 import { TEMPLATE_COMMENT } from './stock';
-import { readFolder } from '../../core/file-tree';
 import { compact, unlessEmpty } from '../../core/json';
 import { DEFAULT_VARIANT } from '../conventions';
 import { BundleEntry, BUNDLES } from '../types';
@@ -10,29 +7,11 @@ import { BundleEntry, BUNDLES } from '../types';
 /** The folder of the platform chart. */
 export const PLATFORM_CHART = 'packages/core/platform';
 
-/** The platform templates whose logic `src/cozystack/platform` mirrors. */
-export const KNOWN_TEMPLATES: Readonly<Record<string, string>> = {
-  '45454620b1b859416a7a802f34a488b0b42f965f11406592f4aae89b87f4264a': 'v1.5.4',
-  '8ad48e0ae2394024dd63ae2ed58a301f1ae9208eb46befc75861c4dc1e09fc39': 'v1.6.2',
-};
-
 type Conditions = Pick<BundleEntry, 'systemVariant' | 'oidc' | 'proxyProtocol' | 'listed'>;
 
 const ACTION = /\{\{-?([\s\S]*?)(-?\}\}|$)/g;
 const BLOCK = /^(?:if|with|range|define|block) /;
 const PACKAGE_INCLUDE = /^include "cozystack\.platform\.package([\w.]*)" \(list "([^"]+)" (?:"([^"]+)"|(\S+))/;
-
-/** Equal to `find templates -type f | LC_ALL=C sort | xargs sha256sum | sha256sum` in the chart's folder. */
-export function templatesDigest(checkout: Checkout): string {
-  const chart = checkout.pathOf(PLATFORM_CHART);
-  const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
-  const files = [...readFolder(path.join(chart, 'templates'), 'follow').keys()]
-    .map((file) => `templates/${file}`)
-    .sort();
-  // Git on Windows checks text out with CRLF.
-  const content = (file: string) => checkout.text(`${PLATFORM_CHART}/${file}`).replaceAll('\r\n', '\n');
-  return sha256(files.map((file) => `${sha256(content(file))}  ${file}\n`).join(''));
-}
 
 /**
  * Reads which packages each bundle installs, and when. This is no template engine: it understands the few forms that

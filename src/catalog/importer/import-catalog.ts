@@ -1,15 +1,17 @@
-import { KNOWN_TEMPLATES, PLATFORM_CHART, readBundles, templatesDigest } from './bundles';
+import { PLATFORM_CHART, readBundles } from './bundles';
 import { Checkout } from './checkout';
+import { readCoreChart } from './core-charts';
 import { readStock } from './stock';
 import type { PackageSourceSpec } from '../../../imports/cozystack.io';
 import { sortedBy } from '../../core/collections';
 import { DiagnosticError, messageOf } from '../../core/diagnostic';
-import { compact, isMap, listAt, mapAt, mapValues, own, unlessEmpty, valueAt } from '../../core/json';
+import { compact, isMap, listAt, mapAt, mapValues, unlessEmpty, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, isType, manifest, Manifest } from '../../core/manifest';
 import { Schema, schemaFromOpenApi } from '../../core/schema';
 import { kindFromDefinition } from '../application-kind';
 import { artifactName, DEFAULT_VARIANT, Labels } from '../conventions';
+import { isMirrored } from '../kept-charts';
 import { ApplicationKind, CATALOG_FORMAT_VERSION, CatalogData, PlatformFacts, SourceFacts } from '../types';
 
 const INSTALLER_CHART = 'packages/core/installer';
@@ -26,6 +28,8 @@ export interface ImportOptions {
   readonly version?: string;
   /** Keep the descriptions in application schemas. The built-in catalogs have none. */
   readonly keepDescriptions?: boolean;
+  /** Keep the platform and installer charts. The built-in catalogs have none. */
+  readonly keepCharts?: boolean;
   /** Supplies what a partial checkout lacks: the templates' facts, and the schemas of missing CRDs. */
   readonly base?: CatalogData;
 }
@@ -41,19 +45,22 @@ export function importCatalog(folder: string, options: ImportOptions = {}): Cata
   const { base } = options;
   const installerDefaults = checkout.values(`${INSTALLER_CHART}/values.yaml`);
   const operatorTemplate = `${INSTALLER_CHART}/templates/cozystack-operator.yaml`;
+  const installer = readCoreChart(checkout, INSTALLER_CHART);
   const sources = readSources(checkout);
   const crds = crdsIn(checkout, OPERATOR_CRDS);
   const image = String(valueAt(installerDefaults, ['cozystackOperator', 'image']));
   return {
     formatVersion: CATALOG_FORMAT_VERSION,
     version: options.version ?? /:([^:@/]+)(?:@|$)/.exec(image)?.[1] ?? 'unversioned',
-    platform: readPlatform(checkout, base?.platform),
-    installer: {
+    platform: readPlatform(checkout, base?.platform, options.keepCharts),
+    installer: compact({
+      templatesDigest: installer?.digest ?? base?.installer.templatesDigest,
+      chart: options.keepCharts ? installer?.chart : undefined,
       defaults: installerDefaults,
       writesEmptyEnv: checkout.has(operatorTemplate)
         ? checkout.text(operatorTemplate).includes('env: []')
         : (base?.installer.writesEmptyEnv ?? false),
-    },
+    }),
     sources,
     kinds: kindsOf(definitionsIn(checkout), sources, options.keepDescriptions),
     crds: crds.map((crd) =>
@@ -100,7 +107,7 @@ export function kindsOf(
   );
 }
 
-function readPlatform(checkout: Checkout, base?: PlatformFacts): PlatformFacts {
+function readPlatform(checkout: Checkout, base?: PlatformFacts, keepsChart = false): PlatformFacts {
   const presets = checkout.list(PLATFORM_CHART).flatMap((file) => {
     const variant = /\/values-([^/]+)\.yaml$/.exec(file)?.[1];
     return variant ? [[variant, checkout.values(file)] as const] : [];
@@ -109,12 +116,13 @@ function readPlatform(checkout: Checkout, base?: PlatformFacts): PlatformFacts {
     checkout.has(`${PLATFORM_CHART}/files/${file}`)
       ? listAt(checkout.values(`${PLATFORM_CHART}/files/${file}`), at)
       : [];
-  const digest = checkout.has(`${PLATFORM_CHART}/templates`) ? templatesDigest(checkout) : undefined;
+  const { digest, chart } = readCoreChart(checkout, PLATFORM_CHART) ?? {};
   return compact({
     templatesDigest: digest ?? base?.templatesDigest ?? '',
+    chart: keepsChart ? chart : undefined,
     defaults: checkout.values(`${PLATFORM_CHART}/values.yaml`),
     variants: { [DEFAULT_VARIANT]: {}, ...Object.fromEntries(sortedBy(presets, ([name]) => name)) },
-    bundles: digest === undefined ? base?.bundles : own(KNOWN_TEMPLATES, digest) ? readBundles(checkout) : undefined,
+    bundles: digest === undefined ? base?.bundles : isMirrored(digest) ? readBundles(checkout) : undefined,
     gpuDevices: {
       passthrough: devices('gpu-passthrough-defaults.yaml', ['pciHostDevices']),
       vgpu: devices('gpu-vgpu-defaults.yaml', ['permittedHostDevices', 'mediatedDevices']),

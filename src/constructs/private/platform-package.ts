@@ -44,7 +44,8 @@ export class PlatformPackage extends Package {
   protected override _manifest(): Manifest {
     const own = manifest(Kinds.Package, this._metadata(), { spec: this._ownSpec() });
     if (this.isCharts()) return own;
-    const { metadata, spec } = packageManifest(this.name, this.plan().packages.get(this.name) ?? {});
+    const { packages, settings } = this.plan();
+    const { metadata, spec } = packageManifest(this.name, packages.get(this.name) ?? {}, settings);
     return manifest(Kinds.Package, overlay(metadata, own.metadata) as unknown as Metadata, {
       spec: layered(spec, own.spec),
     });

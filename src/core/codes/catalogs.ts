@@ -44,6 +44,6 @@ export const CATALOGS_CODES = {
     "`import` could not probe a kind's chart, so `diff` knows less about what that kind's values do.",
   ),
   'unknown-platform-chart': warning(
-    'Expanded mode does not support the imported platform chart. Use `--mode managed`.',
+    'The imported checkout lacks the templates of its platform chart, so only `--mode managed` works.',
   ),
 };

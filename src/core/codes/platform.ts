@@ -3,7 +3,15 @@ import { error, fatal, warning } from './definition';
 /** Faults of the platform's settings. */
 export const PLATFORM_CODES = {
   'multiple-platforms': fatal('One cluster has two platforms, or mixes expanded and managed mode.'),
-  'managed-mode-only': fatal("Expanded mode does not support this catalog's platform chart. Use `--mode managed`."),
+  'managed-mode-only': fatal('The catalog lacks its platform chart. Import it again, or use `--mode managed`.'),
+  'platform-refused': fatal('The platform or installer chart of an imported release fails on its values.'),
+  'hook-left-out': error("An imported platform or installer chart has a Helm hook that cozy8s's output would not run."),
+  'chart-reads-cluster': warning(
+    'An imported platform or installer chart reads the cluster or generates values, which a render cannot predict.',
+  ),
+  'values-unchecked': warning(
+    'An imported platform chart has rearranged its values, so the rules for them did not run.',
+  ),
   'late-value': fatal(
     "A cdk8s `Lazy` or a token is used where a plain value is needed, such as a name or a bundle's `enabled`.",
   ),

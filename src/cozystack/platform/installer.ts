@@ -1,6 +1,8 @@
+import { widenedFor } from './chart-vocabulary';
 import { DEFAULT_API_PORT, parseEndpoint } from './endpoint';
 import { PlatformSettings } from './settings';
 import { operatorSource, PackagesSource, sourceKindOf } from './source-ref';
+import { chartForHelm } from '../../catalog/kept-charts';
 import { CatalogData } from '../../catalog/types';
 import { Finding, findingsOf } from '../../core/diagnostic';
 import { compact, JsonMap, mapAt, mapValues } from '../../core/json';
@@ -52,7 +54,8 @@ const REFINEMENTS: Readonly<Record<string, Schema>> = {
   apiServerPort: { type: 'int-or-string' },
 };
 
-function installerSchema(catalog: CatalogData): Schema {
+/** The shape of the installer's values in one release. */
+export function installerSchema(catalog: CatalogData): Schema {
   // The chart reads this value although its defaults lack it.
   const defaults = overlay(catalog.installer.defaults, { cozystackOperator: { disableTelemetry: false } });
   const refine = (schema: Schema): Schema => ({
@@ -66,7 +69,8 @@ function installerSchema(catalog: CatalogData): Schema {
 export function resolveInstaller(values: unknown, platform: PlatformSettings): InstallerSettings {
   const { catalog } = platform;
   const subject = `the installer of Cozystack ${catalog.version}`;
-  const { faults, sound } = checkSchema(values, installerSchema(catalog), { subject, nullIsAbsent: true });
+  const schema = widenedFor(installerSchema(catalog), values, chartForHelm(catalog.installer));
+  const { faults, sound } = checkSchema(values, schema, { subject, nullIsAbsent: true });
   const given = (sound ?? {}) as JsonMap;
   const givenOperator = mapAt(given, ['cozystackOperator']);
   const implied = {

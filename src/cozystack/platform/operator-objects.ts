@@ -1,3 +1,4 @@
+import { helm } from './helm/load';
 import { InstallerSettings } from './installer';
 import { PlatformSettings } from './settings';
 import { PackagesSource } from './source-ref';
@@ -11,12 +12,14 @@ import {
   SYSTEM_NAMESPACE,
   VERSION_CONFIG_MAP,
 } from '../../catalog/conventions';
+import { chartForHelm } from '../../catalog/kept-charts';
 import { CatalogData } from '../../catalog/types';
-import { compact, listAt, unlessEmpty, valueAt } from '../../core/json';
+import { compact, JsonMap, listAt, mapAt, unlessEmpty, valueAt } from '../../core/json';
 import { fluxSourceType, Kinds } from '../../core/kinds';
-import { annotate, identity, Identity, idOf, manifest, Manifest } from '../../core/manifest';
+import { annotate, identity, Identity, idOf, isType, manifest, Manifest } from '../../core/manifest';
 import { shortHash } from '../../core/names';
 import { toYaml } from '../../core/yaml-writer';
+import { isHelmHook } from '../../object-kinds';
 import { Annotations } from '../annotations';
 import { RELEASE_FLAGS } from '../release-settings';
 
@@ -74,10 +77,37 @@ export function disablesTelemetry(args: readonly unknown[]): boolean {
 /** The operator with its namespace, CRDs and RBAC. Equal to what packages/core/installer renders. */
 export function operatorObjects(installer: InstallerSettings, catalog: CatalogData): Manifest[] {
   const namespaceLabels = { [Labels.system]: 'true', [Labels.noDelete]: 'true', [Labels.podSecurity]: 'privileged' };
-  return [
-    manifest(Kinds.Namespace, { name: SYSTEM_NAMESPACE, labels: namespaceLabels, annotations: HELM_KEEP }),
+  const namespace = manifest(Kinds.Namespace, {
+    name: SYSTEM_NAMESPACE,
+    labels: namespaceLabels,
+    annotations: HELM_KEEP,
+  });
+  const objects = [
+    namespace,
     // The operator applies its own copy at every start, so ours only has to come first.
     ...catalog.crds.map((crd) => annotate(crd, { [Annotations.fluxApply]: 'IfNotPresent' })),
+    ...(renderedOperator(installer, catalog) ?? modelledOperator(installer, catalog)),
+  ];
+  const stamp = { [Annotations.cozystackVersion]: catalog.version };
+  // Where the chart has the namespace or a CRD too, its own wins.
+  const distinct = new Map(objects.map((object) => [idOf(object), object]));
+  return Array.from(distinct, ([id, object]) => (id === idOf(OPERATOR) ? annotate(object, stamp) : object));
+}
+
+/** Absent where the model serves, and where the chart refuses its values, which a rule reports. */
+function renderedOperator(installer: InstallerSettings, catalog: CatalogData): Manifest[] | undefined {
+  const rendered = chartForHelm(catalog.installer) && helm().renderInstaller(installer, catalog);
+  if (!rendered || rendered.refusal !== undefined) return undefined;
+  // The operator may need whatever else the chart has, so all of it goes into the operator's stage.
+  const comesFirst = (object: Manifest) =>
+    isOperatorObject(object) || isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition);
+  return rendered.objects
+    .filter((object) => !isHelmHook(object))
+    .map((object) => (comesFirst(object) ? object : annotate(object, { [Annotations.stage]: 'operator' })));
+}
+
+function modelledOperator(installer: InstallerSettings, catalog: CatalogData): Manifest[] {
+  return [
     manifest(Kinds.ServiceAccount, { name: ACCOUNT, namespace: SYSTEM_NAMESPACE }),
     manifest(
       Kinds.ClusterRoleBinding,
@@ -117,18 +147,14 @@ function operatorDeployment(installer: InstallerSettings, catalog: CatalogData):
     env: catalog.installer.writesEmptyEnv ? env : unlessEmpty(env),
   });
   const labels = { app: OPERATOR_NAME };
-  return manifest(
-    OPERATOR,
-    { ...OPERATOR.metadata, annotations: { [Annotations.cozystackVersion]: catalog.version } },
-    {
-      spec: {
-        replicas: 1,
-        selector: { matchLabels: labels },
-        strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } },
-        template: { metadata: { labels }, spec: { ...BOOTSTRAP_POD, containers: [container] } },
-      },
+  return manifest(OPERATOR, OPERATOR.metadata, {
+    spec: {
+      replicas: 1,
+      selector: { matchLabels: labels },
+      strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } },
+      template: { metadata: { labels }, spec: { ...BOOTSTRAP_POD, containers: [container] } },
     },
-  );
+  });
 }
 
 function apiServerEnv({ apiServer }: InstallerSettings) {
@@ -143,29 +169,58 @@ function apiServerEnv({ apiServer }: InstallerSettings) {
  * The Job that stands in for the platform chart's migration hook. The hook is told the cluster's version by a lookup;
  * this Job reads it when its pod starts. On a new cluster there is none, and the Job only records the target.
  */
-export function migrationJob({ values, catalog }: PlatformSettings, installer: InstallerSettings): Manifest {
-  const { enabled, image, targetVersion, etcdAdoptSkipBackup } = values.migrations;
+export function migrationJob(settings: PlatformSettings, installer: InstallerSettings): Manifest | undefined {
+  const hook = chartForHelm(settings.catalog.platform) ? helm().migrationHook(settings)?.spec : modelledHook(settings);
+  if (!hook) return undefined;
+  const { enabled = false, targetVersion = 0 } = settings.values.migrations;
   const target = String(targetVersion);
   const recorded = { valueFrom: { configMapKeyRef: { name: VERSION_CONFIG_MAP, key: 'version', optional: true } } };
+  // A chart without the switch always migrates.
+  const migrates = enabled || valueAt(settings.preset, ['migrations', 'enabled']) === undefined;
+  const current = { name: 'CURRENT_VERSION', ...(migrates ? recorded : { value: target }) };
+  const withOwnEnv = (container: unknown) => {
+    const env = listAt(container, ['env']).map((each) => (valueAt(each, ['name']) === current.name ? current : each));
+    return { ...(container as JsonMap), env: [...env, ...apiServerEnv(installer)] };
+  };
+  const pod = mapAt(hook, ['template', 'spec']);
+  const started = compact({
+    ...pod,
+    ...BOOTSTRAP_POD,
+    tolerations: [...TOLERATIONS, ...listAt(pod, ['tolerations'])],
+    initContainers: unlessEmpty(listAt(pod, ['initContainers']).map(withOwnEnv)),
+    containers: listAt(pod, ['containers']).map(withOwnEnv),
+  });
+  // Flux would create a Job again each time that it expires.
+  const { ttlSecondsAfterFinished: _expiry, ...lasting } = hook as JsonMap;
+  const spec = { ...lasting, template: { ...mapAt(hook, ['template']), spec: started } };
+  return withMigrationName(
+    manifest(Kinds.Job, { name: MIGRATION_JOB_PREFIX + target, namespace: SYSTEM_NAMESPACE }, { spec }),
+  );
+}
+
+/** The spec of the hook's Job. Mirrors packages/core/platform/templates/migration-hook.yaml. */
+function modelledHook({ values, catalog }: PlatformSettings): JsonMap {
+  const { image, targetVersion, etcdAdoptSkipBackup } = values.migrations;
   const canSkipBackup = valueAt(catalog.platform.defaults, ['migrations', 'etcdAdoptSkipBackup']) !== undefined;
   const skipBackup = /^(?:1|true|yes)$/i.test(String(etcdAdoptSkipBackup));
   const env = [
     { name: 'NAMESPACE', value: SYSTEM_NAMESPACE },
-    { name: 'CURRENT_VERSION', ...(enabled ? recorded : { value: target }) },
-    { name: 'TARGET_VERSION', value: target },
+    { name: 'CURRENT_VERSION' },
+    { name: 'TARGET_VERSION', value: String(targetVersion) },
     ...(canSkipBackup ? [{ name: 'ETCD_ADOPT_SKIP_BACKUP', value: skipBackup ? '1' : '0' }] : []),
-    ...apiServerEnv(installer),
   ];
-  const spec = {
+  return {
     backoffLimit: 3,
     template: {
       metadata: { labels: { 'policy.cozystack.io/allow-to-apiserver': 'true' } },
-      spec: { ...BOOTSTRAP_POD, restartPolicy: 'Never', containers: [{ name: 'migration', image, env }] },
+      spec: { restartPolicy: 'Never', containers: [{ name: 'migration', image, env }] },
     },
   };
-  return withMigrationName(
-    manifest(Kinds.Job, { name: MIGRATION_JOB_PREFIX + target, namespace: SYSTEM_NAMESPACE }, { spec }),
-  );
+}
+
+/** Whether an object is the migration Job. */
+export function isMigrationJob(object: Identity): boolean {
+  return isType(object, Kinds.Job) && object.metadata.name.startsWith(MIGRATION_JOB_PREFIX);
 }
 
 /** A Job cannot be changed, so its name ends in a hash of its spec. */

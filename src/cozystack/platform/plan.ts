@@ -1,4 +1,12 @@
-import { bundleVariants, fitsSystem, isDisabled, isSelected, packageSpecs, variantOfEntry } from './bundles';
+import {
+  bundleEntries,
+  bundleVariants,
+  fitsSystem,
+  isDisabled,
+  isSelected,
+  packageSpecs,
+  variantOfEntry,
+} from './bundles';
 import { chartObjects } from './chart-objects';
 import { GPU_OPERATOR } from './component-values';
 import { InstallerSettings, resolveInstaller } from './installer';
@@ -7,6 +15,7 @@ import { PLATFORM, PlatformInput, PlatformSettings, resolveSettings } from './se
 import { PackagesSource } from './source-ref';
 import type { PackageSpec } from '../../../imports/cozystack.io';
 import { DEFAULT_VARIANT, PLATFORM_SOURCE, SYSTEM_NAMESPACE } from '../../catalog/conventions';
+import { chartForHelm } from '../../catalog/kept-charts';
 import { reachable } from '../../core/graph';
 import { compact, isMap, JsonMap, mapAt, own, unlessEmpty, valueAt } from '../../core/json';
 import { fluxSourceType } from '../../core/kinds';
@@ -61,7 +70,16 @@ export function planPlatform(request: PlatformRequest): PlatformPlan {
   const bundled = bundleVariants(settings);
   const variants = new Map([...needed, ...bundled]);
   // Upstream installs the bucket application with the IaaS bundle only, although backups always wait for it.
-  if (variants.has(BACKUP_STRATEGIES) && !variants.has(BUCKETS) && !isDisabled(BUCKETS, settings.values)) {
+  const strategies = findVariant(
+    own(request.catalog.sources, BACKUP_STRATEGIES)?.spec,
+    variants.get(BACKUP_STRATEGIES) ?? '',
+  );
+  if (
+    variants.has(BACKUP_STRATEGIES) &&
+    strategies?.dependsOn?.includes(BUCKETS) &&
+    !variants.has(BUCKETS) &&
+    !isDisabled(BUCKETS, settings.values)
+  ) {
     variants.set(BUCKETS, DEFAULT_VARIANT);
   }
 
@@ -73,7 +91,7 @@ export function planPlatform(request: PlatformRequest): PlatformPlan {
     request.mode === 'managed'
       ? [platformPackage(request.variant, values)]
       : [
-          migrationJob(settings, installer),
+          ...[migrationJob(settings, installer) ?? []].flat(),
           ...chartObjects(settings, source ?? { kind: settings.values.sourceRef.kind, spec: installer.source.spec }),
         ];
   return {
@@ -108,8 +126,12 @@ function neededPackages(
 }
 
 /** The variant that a bundle would choose on this system, or else the package's default or only one. */
-export function preferredVariant(name: string, { catalog, values }: PlatformSettings): string {
-  const entry = catalog.platform.bundles?.find((each) => each.package === name && fitsSystem(each, values));
+export function preferredVariant(name: string, settings: PlatformSettings): string {
+  const { catalog, values } = settings;
+  // Helm's word on these very values goes before what probing it found.
+  const rendered = chartForHelm(catalog.platform) && bundleVariants(settings).get(name);
+  if (rendered) return rendered;
+  const entry = bundleEntries(catalog).find((each) => each.package === name && fitsSystem(each, values));
   if (entry) return variantOfEntry(entry, values);
   const variants = own(catalog.sources, name)?.spec.variants ?? [];
   return variants.length === 1 ? variants[0].name : DEFAULT_VARIANT;
@@ -121,9 +143,10 @@ function withOptIns(
   needed: ReadonlyMap<string, string>,
   { catalog, values }: PlatformSettings,
 ): unknown {
+  if (needed.size === 0) return given;
   const listed = values.bundles.enabledPackages ?? [];
   const gpuVariant = needed.get(GPU_OPERATOR);
-  const offered = (catalog.platform.bundles ?? []).filter(
+  const offered = bundleEntries(catalog).filter(
     (entry) =>
       entry.listed === entry.package &&
       isSelected({ ...entry, listed: undefined }, values) &&

@@ -1,5 +1,7 @@
-import { platformSchema, PlatformValues } from './values';
+import { widenedFor } from './chart-vocabulary';
+import { platformSchema, PlatformValues, VALUE_MAPS } from './values';
 import { DEFAULT_VARIANT, PLATFORM_PACKAGE } from '../../catalog/conventions';
+import { chartForHelm } from '../../catalog/kept-charts';
 import { CatalogData } from '../../catalog/types';
 import { Finding, findingsOf } from '../../core/diagnostic';
 import { JsonMap, own, Path } from '../../core/json';
@@ -55,7 +57,8 @@ export function resolveSettings({ catalog, variant: wanted, values, clusterCa }:
     ];
     findings.push({ code: 'unknown-variant', object: PLATFORM, path: ['spec', 'variant'], message, next });
   }
-  const { faults, sound } = checkSchema(values, platformSchema(catalog), {
+  const schema = widenedFor(platformSchema(catalog), values, chartForHelm(catalog.platform));
+  const { faults, sound } = checkSchema(values, schema, {
     subject: `the platform of Cozystack ${catalog.version}`,
     advise: (path: Path) => own(RETIRED_KEYS, path.join('.')),
   });
@@ -66,7 +69,7 @@ export function resolveSettings({ catalog, variant: wanted, values, clusterCa }:
     variant,
     given,
     preset,
-    values: coalesce(preset, given) as unknown as PlatformValues,
+    values: overlay(VALUE_MAPS, coalesce(preset, given)) as unknown as PlatformValues,
     clusterCa,
     findings: [...findings, ...findingsOf(PLATFORM, faults, VALUES_PATH)],
   };

@@ -1,5 +1,5 @@
 import { CatalogData } from '../../catalog/types';
-import { isMap, JsonMap, mapValues, own, Path } from '../../core/json';
+import { isMap, JsonMap, mapValues, own, Path, valueAt } from '../../core/json';
 import { Schema, schemaFromDefaults } from '../../core/schema';
 
 /** The systems that the bundles can be installed on. */
@@ -169,4 +169,30 @@ export function platformSchema(catalog: CatalogData): Schema {
     return { ...(own(REFINEMENTS, name) ?? { ...implied, properties, entries }), nullable };
   };
   return shapeOf(catalog.platform.defaults, []);
+}
+
+/** The maps that `PlatformValues` promises. They are laid below the values of a chart that may have dropped some. */
+export const VALUE_MAPS = {
+  sourceRef: {},
+  migrations: {},
+  bundles: { system: {}, iaas: {}, paas: {}, naas: {} },
+  networking: { kubeovn: {} },
+  publishing: { certificates: {} },
+  authentication: { oidc: {} },
+  gateway: {},
+  scheduling: {},
+  registries: {},
+  resources: {},
+};
+
+const READ_BY_RULES = [
+  'migrations.enabled',
+  'bundles.system.variant',
+  ...['clusterDomain', 'podCIDR', 'podGateway', 'serviceCIDR', 'joinCIDR'].map((key) => `networking.${key}`),
+  ...['host', 'ingressName', 'apiServerEndpoint', 'certificates.solver'].map((key) => `publishing.${key}`),
+];
+
+/** The values that the rules rely on, and that a release's chart does not have. */
+export function valuesMissingIn({ platform }: CatalogData): string[] {
+  return READ_BY_RULES.filter((name) => valueAt(platform.defaults, name.split('.')) === undefined);
 }

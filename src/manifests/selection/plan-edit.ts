@@ -9,6 +9,7 @@ import { manifest, Manifest } from '../../core/manifest';
 import { didYouMean } from '../../core/suggest';
 import { hasPackage, sourceOf } from '../../cozystack/cluster';
 import { chosenVariant, findVariant } from '../../cozystack/packages';
+import { knowsPlatformChart } from '../../catalog/kept-charts';
 import { packageSpecs } from '../../cozystack/platform/bundles';
 import { preferredVariant } from '../../cozystack/platform/plan';
 import { neighbours, packageGraph } from '../../review/graph/package-graph';
@@ -110,7 +111,7 @@ function chooseVariant(name: string, given: string | undefined, { cluster, platf
     return { code: 'unknown-package', message: `no PackageSource is named ${name}`, next };
   }
   const isCatalogs = own(cluster.catalog.sources, name) !== undefined;
-  if (platform && isCatalogs && !cluster.catalog.platform.bundles) {
+  if (platform && isCatalogs && !knowsPlatformChart(cluster.catalog)) {
     const message = `the bundles of Cozystack ${cluster.catalog.version} are not known, so they may install ${name}`;
     return { code: 'not-editable', message, next: 'List it in enabledPackages, or declare its Package, by hand.' };
   }

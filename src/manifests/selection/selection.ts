@@ -9,7 +9,7 @@ import { overlay } from '../../core/merge';
 import { didYouMean } from '../../core/suggest';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
 import { chosenVariant, PackageManifest } from '../../cozystack/packages';
-import { isDisabled, isSelected } from '../../cozystack/platform/bundles';
+import { bundleEntries, isDisabled, isSelected } from '../../cozystack/platform/bundles';
 import { PackageRequest, planPlatform, PlatformPlan } from '../../cozystack/platform/plan';
 import { VALUES_PATH } from '../../cozystack/platform/settings';
 import { whyNotSelected } from '../../cozystack/platform/rules/values';
@@ -95,7 +95,7 @@ export function resolveNames(typed: readonly string[], cluster: Cluster): string
 export function reasonsFor(name: string, selection: Selection): Reason[] {
   const { cluster, platform, documents } = selection;
   const document = documents.get(name);
-  const entries = (cluster.catalog.platform.bundles ?? []).filter((entry) => entry.package === name);
+  const entries = bundleEntries(cluster.catalog).filter((entry) => entry.package === name);
   const ofDocument: Reason[] = document
     ? [
         {
@@ -137,6 +137,10 @@ export function reasonsFor(name: string, selection: Selection): Reason[] {
 
   const selected = entries.find((entry) => isSelected(entry, plan.settings.values));
   if (selected && plan.bundled.has(name)) return [ofEntry(selected), ...ofDocument];
+  if (plan.bundled.has(name)) {
+    const text = "The platform chart installs it with the platform's values.";
+    return [{ kind: 'setting', label: 'values', text, locate: at(VALUES_PATH) }, ...ofDocument];
+  }
   if (plan.packages.has(name) && hasPackage(cluster, name)) {
     const text = 'No enabled bundle installs it. cozy8s adds it because other packages depend on it.';
     return [{ kind: 'repair', label: 'dependency', text }, ...ofDocument];

@@ -7,6 +7,7 @@ import { ownershipRules } from './ownership';
 import { packageSourceRules } from './package-sources';
 import { packageRules } from './packages';
 import { platformRules } from '../../cozystack/platform/rules/cluster';
+import { installerChartRules, platformChartRules } from '../../cozystack/platform/rules/rendered-charts';
 import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
 import { refusedObjectRules } from './refused-objects';
 import { tenantRules } from './tenants';
@@ -36,6 +37,18 @@ export function checkCluster(cluster: Cluster): Finding[] {
 export function checkPlan(plan: PlatformPlan): Finding[] {
   // In managed mode the values are in the platform Package, where `checkCluster` reads them.
   const ofValues =
-    plan.mode === 'expanded' ? [...platformValueRules(plan.settings, plan.packages), ...overriddenVariants(plan)] : [];
-  return [...plan.settings.findings, ...plan.installer.findings, ...ofValues, ...installerRules(plan)];
+    plan.mode === 'expanded'
+      ? [
+          ...platformValueRules(plan.settings, plan.packages),
+          ...overriddenVariants(plan),
+          ...platformChartRules(plan.settings, plan.mode, plan.source),
+        ]
+      : [];
+  return [
+    ...plan.settings.findings,
+    ...plan.installer.findings,
+    ...ofValues,
+    ...installerRules(plan),
+    ...installerChartRules(plan),
+  ];
 }

@@ -1,7 +1,7 @@
 import { checkCustomResource } from './custom-resource';
 import { AdmissionRequest, BoundPolicy, checkPolicy, matchesRules } from './policies';
 import { Objection } from './verdict';
-import { BUILT_IN_RESOURCES, guessedResource } from '../api-resources';
+import { BUILT_IN_RESOURCES, guessedResource } from '../../core/api-resources';
 import { ObjectStore } from '../object-store';
 import { listAt, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';

@@ -7,7 +7,7 @@ import { Kinds } from '../../core/kinds';
 import { annotate, describe, idOf, isType, Manifest } from '../../core/manifest';
 import { didYouMean } from '../../core/suggest';
 import { Annotations } from '../../cozystack/annotations';
-import { ApiResource, BUILT_IN_RESOURCES, definedResources } from '../api-resources';
+import { ApiResource, BUILT_IN_RESOURCES, definedResources } from '../../core/api-resources';
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
 

@@ -15,9 +15,9 @@ import {
 } from '../../tools/helm';
 import { ChartRequest, pullChart } from '../../tools/helm-charts';
 import { runProgramSync, RunResult } from '../../tools/process';
-import { ApiResource } from '../api-resources';
+import { ApiResource } from '../../core/api-resources';
 import { apiVersionsOf } from '../capabilities';
-import { ANOTHER_TIME, withFunctionReplaced } from '../replace-function';
+import { ANOTHER_TIME, withFunctionReplaced } from '../../tools/replace-function';
 
 /** A folder or an archive on disk, or a chart to pull. */
 export type ChartLocation = string | ChartRequest;

@@ -1,3 +1,4 @@
+import { platformChartRules } from './rendered-charts';
 import { platformValueRules } from './values';
 import { ENGINE_PACKAGE, PLATFORM_SOURCE, ROOT_NAMESPACE } from '../../../catalog/conventions';
 import { Finding } from '../../../core/diagnostic';
@@ -29,6 +30,7 @@ function* managedRules(cluster: Cluster, settings: PlatformSettings): Iterable<F
   const bundled = bundlePackages(settings);
   yield* settings.findings;
   yield* platformValueRules(settings, bundled, 'managed');
+  yield* platformChartRules(settings, 'managed');
   if (hasPackagesSource(new Set(cluster.declared.map(idOf)))) {
     const message =
       'the input has both the platform Package (managed mode) and an expanded platform, and the two would overwrite each other';

@@ -1,3 +1,4 @@
+import { knowsPlatformChart } from '../../../catalog/kept-charts';
 import { Fault, Finding, findingsOf } from '../../../core/diagnostic';
 import { parseDuration } from '../../../core/duration';
 import { Path, valueAt } from '../../../core/json';
@@ -17,13 +18,13 @@ export function* installerRules(plan: PlatformPlan): Iterable<Finding> {
   yield* findingsOf(INSTALLER, addressFaults(plan));
   if (plan.mode === 'managed') return;
   const { values, catalog, given } = plan.settings;
-  if (!catalog.platform.bundles) {
-    const message = `expanded mode does not support the platform chart of ${catalog.version}, because cozy8s does not know its templates`;
+  if (!knowsPlatformChart(catalog)) {
+    const message = `expanded mode does not support the platform chart of ${catalog.version}, because the catalog does not hold its templates`;
     yield {
       code: 'managed-mode-only',
       object: PLATFORM,
       message,
-      next: "Use managed mode: --mode managed, or the Platform's prop mode.",
+      next: "Import the release again from a whole checkout, or use managed mode: --mode managed, or the Platform's prop mode.",
     };
   }
   const { kind, namespace, name } = values.sourceRef;
@@ -67,7 +68,7 @@ function* addressFaults({ installer, settings, packages }: PlatformPlan): Iterab
   const { apiServer, operator, given } = installer;
   const { system } = settings.values.bundles;
   const at = (key: string): Path => ['cozystack', key];
-  if (system.enabled && operator.variant !== INSTALLER_VARIANTS[system.variant]) {
+  if (system.enabled && operator.variant !== (INSTALLER_VARIANTS[system.variant] ?? operator.variant)) {
     const message = `the installer's variant is ${operator.variant}, but the system variant ${system.variant} goes with ${INSTALLER_VARIANTS[system.variant]}`;
     yield {
       code: 'installer-mismatch',

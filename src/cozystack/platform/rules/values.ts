@@ -1,7 +1,8 @@
 import { addressFaults } from './addresses';
 import { mirrorFaults } from './mirrors';
 import type { PackageSpec } from '../../../../imports/cozystack.io';
-import { BundleEntry, BUNDLES } from '../../../catalog/types';
+import { knowsPlatformChart } from '../../../catalog/kept-charts';
+import { BundleEntry } from '../../../catalog/types';
 import { Fault, Finding, findingsOf } from '../../../core/diagnostic';
 import { mapAt, own, Path, valueAt } from '../../../core/json';
 import { Kinds } from '../../../core/kinds';
@@ -9,11 +10,12 @@ import { identity } from '../../../core/manifest';
 import { show, showType } from '../../../core/sensitive';
 import { didYouMean } from '../../../core/suggest';
 import { parseYaml } from '../../../core/yaml-reader';
-import { bundleVariants, isDisabled, isSelected } from '../bundles';
+import { bundleEntries, bundleVariants, isBundleOn, isDisabled, isSelected } from '../bundles';
 import { issuesWildcard } from '../cluster-values';
 import { GPU_OPERATOR } from '../component-values';
 import { PlatformPlan } from '../plan';
 import { PLATFORM, PlatformSettings, VALUES_PATH } from '../settings';
+import { valuesMissingIn } from '../values';
 
 const EXPOSABLE_SERVICES = ['api', 'dashboard', 'vm-exportproxy', 'cdi-uploadproxy', 'linstor-gui'];
 
@@ -26,8 +28,18 @@ export function platformValueRules(
   packages: ReadonlyMap<string, PackageSpec>,
   mode: 'expanded' | 'managed' = 'expanded',
 ): Finding[] {
-  // These rules know upstream's templates, and would only guess about a fork's.
-  if (!settings.catalog.platform.bundles) return [];
+  const { catalog } = settings;
+  if (!knowsPlatformChart(catalog)) return [];
+  const missing = valuesMissingIn(catalog);
+  if (missing.length > 0) {
+    const message = `the platform's values are checked only by their keys and types, because the chart of Cozystack ${catalog.version} has no ${missing.join(', ')}`;
+    const next = 'Check the addresses and the certificate settings yourself, or upgrade cdk8s-cozystack.';
+    return findingsOf(
+      PLATFORM,
+      [{ code: 'values-unchecked', message, next }, ...selectionFaults(settings)],
+      VALUES_PATH,
+    );
+  }
   const faults = [
     ...bundleFaults(settings),
     ...selectionFaults(settings),
@@ -63,7 +75,9 @@ function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<
       next: 'Set bundles.iaas.enabled to false, or use isp-full or isp-full-generic.',
     };
   }
-  const off = BUNDLES.filter((bundle) => !bundles[bundle].enabled && valueAt(preset, ['bundles', bundle, 'enabled']));
+  const off = Object.keys(bundles).filter(
+    (bundle) => !isBundleOn(bundle, values) && valueAt(preset, ['bundles', bundle, 'enabled']),
+  );
   const left = [...off.map((bundle) => `the ${bundle} bundle`), ...(bundles.disabledPackages ?? [])];
   if (left.length > 0) {
     yield {
@@ -96,7 +110,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
         message: `${list} lists ${name}, ${message}`,
         next,
       });
-      const entries = (catalog.platform.bundles ?? []).filter((entry) => entry.package === name);
+      const entries = () => bundleEntries(catalog).filter((entry) => entry.package === name);
       if (!own(catalog.sources, name)) {
         yield fault(
           'unknown-package',
@@ -105,7 +119,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
         );
       } else if (list === 'disabledPackages' || installed.has(name)) {
         continue;
-      } else if (entries.length === 0) {
+      } else if (entries().length === 0) {
         yield fault(
           'package-not-optional',
           'which no bundle installs',
@@ -117,7 +131,7 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
           'but it is not installed',
           isDisabled(name, values)
             ? 'disabledPackages lists it too, and takes precedence.'
-            : whyNotSelected(entries, settings),
+            : whyNotSelected(entries(), settings),
         );
       }
     }
@@ -127,7 +141,8 @@ function* selectionFaults(settings: PlatformSettings): Iterable<Fault> {
 /** Why the bundles that offer a package do not install it, as a sentence. */
 export function whyNotSelected(entries: readonly BundleEntry[], { values }: PlatformSettings): string {
   const [entry] = entries;
-  if (!values.bundles[entry.bundle].enabled) return `It needs the ${entry.bundle} bundle.`;
+  if (!isBundleOn(entry.bundle, values)) return `It needs the ${entry.bundle} bundle.`;
+  if (entries.some((each) => isSelected(each, values))) return 'The platform chart leaves it out with these values.';
   if (entry.oidc) return 'It is installed only if authentication.oidc.enabled is true.';
   if (entry.proxyProtocol) return 'It is installed only if publishing.proxyProtocol is true.';
   if (entry.listed && isSelected({ ...entry, listed: undefined }, values)) return `List ${entry.listed} instead.`;

@@ -1,7 +1,7 @@
-import { listAt, valueAt } from '../core/json';
-import { Kinds } from '../core/kinds';
-import { groupOf, isType, Manifest, ObjectType } from '../core/manifest';
-import { pluralOf } from '../core/plural';
+import { listAt, valueAt } from './json';
+import { Kinds } from './kinds';
+import { groupOf, isType, Manifest, ObjectType } from './manifest';
+import { pluralOf } from './plural';
 
 /** A kind as an API server lists it. */
 export interface ApiResource extends ObjectType {

@@ -3,8 +3,8 @@ import { compareText } from '../core/collections';
 import { JsonMap, listAt, mapAt, valueAt } from '../core/json';
 import { coalesce, overlay } from '../core/merge';
 import { toYaml } from '../core/yaml-writer';
-import { withFunctionReplaced } from '../render/replace-function';
-import { CHART_FILE, ChartFiles, chartMetadata, subchartsOf, yamlFileOf } from '../tools/chart-archive';
+import { withFunctionReplaced } from './replace-function';
+import { CHART_FILE, ChartFiles, chartMetadata, subchartsOf, yamlFileOf } from './chart-archive';
 
 /**
  * Starting Helm costs far more than running a chart's templates. A batch chart is a copy of a chart that runs them once
