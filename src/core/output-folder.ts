@@ -42,6 +42,21 @@ export function ownedFiles(folder: string): string[] {
   return record.files.map(String);
 }
 
+/** What an earlier run wrote. A file is read only on request, and one that is missing is empty. */
+export interface EarlierOutput {
+  readonly files: readonly string[];
+  textOf(file: string): string;
+}
+
+/** The output that a folder holds now. */
+export function earlierOutputIn(folder: string): EarlierOutput {
+  const textOf = (file: string) => {
+    const place = path.join(folder, file);
+    return fs.statSync(place, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(place, 'utf8') : '';
+  };
+  return { files: ownedFiles(folder).filter((file) => !LEAVES_FOLDER.test(file)), textOf };
+}
+
 /** Makes the generated files of a folder exactly these, and keeps every other file. A failure changes nothing. */
 export function writeOutputFolder(folder: string, files: Files): void {
   try {

@@ -17,6 +17,8 @@ export const Annotations = {
   stageWait: 'cozy8s/stage-wait',
   /** On a Flux Kustomization that was generated for a stage: that stage. */
   appliesStage: 'cozy8s/applies-stage',
+  /** On the placeholder that an object leaves in its former stage: its present stage. */
+  movedTo: 'cozy8s/moved-to',
   /** On the output of `render`, which is never applied: the release that the object is from. */
   reviewOnly: 'cozy8s/review-only',
   /** On the output of `render`: the guest cluster that the object is for. */

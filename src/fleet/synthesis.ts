@@ -12,7 +12,7 @@ import { CatalogData } from '../catalog/types';
 import { groupBy } from '../core/collections';
 import { Diagnostic, DiagnosticError, formatDiagnostic, inReportOrder } from '../core/diagnostic';
 import { Kinds } from '../core/kinds';
-import { writeOutputFolder } from '../core/output-folder';
+import { earlierOutputIn, writeOutputFolder } from '../core/output-folder';
 import { unlistedManifestWarnings } from '../core/unlisted-manifests';
 import { readText } from '../core/text-file';
 import { listed } from '../core/wording';
@@ -195,7 +195,7 @@ export function writeClusters(
 ): Diagnostic[] {
   return clusters.flatMap(({ definition, stages }) => {
     const output = path.join(folder, definition.name);
-    writeOutputFolder(output, stageFiles(stages, deliveryOf(definition)));
+    writeOutputFolder(output, stageFiles(stages, deliveryOf(definition), earlierOutputIn(output)));
     return unlistedManifestWarnings(output, [...definition.waivers, ...waivers]);
   });
 }

@@ -193,7 +193,7 @@ export function parseManifests(text: string, file: string, input: Input = { obje
     const object = listType && isMap(value) ? { ...listType, ...value } : value;
     const annotations = mapAt(object, ['metadata', 'annotations']);
     // `synth` writes these around the objects, and would write them again.
-    if (annotations[Annotations.appliesStage] !== undefined) return;
+    if (annotations[Annotations.appliesStage] !== undefined || annotations[Annotations.movedTo] !== undefined) return;
     if (annotations[Annotations.reviewOnly] !== undefined) {
       if (!isRendered) input.diagnostics.push({ ...RENDERED_INPUT, ...locate([]) });
       isRendered = true;

@@ -1,3 +1,4 @@
+import { isExtrasStage, EXTRAS, extrasStageOf } from './extras';
 import { Annotations } from '../cozystack/annotations';
 import { applicationOf, isRootTenant } from '../cozystack/applications';
 import { isOperatorObject, MIGRATION_JOB_PREFIX, OPERATOR } from '../cozystack/platform/operator-objects';
@@ -51,7 +52,21 @@ export function stageOf(object: Manifest): string {
   }
   // The other `cozy-` namespaces come from Packages, which wait for the sources.
   const comesLater = namespace?.startsWith('cozy-') && namespace !== SYSTEM_NAMESPACE && namespace !== FLUX_NAMESPACE;
-  return isFluxSource(object) && !comesLater ? 'sources' : 'extras';
+  return isFluxSource(object) && !comesLater ? 'sources' : extrasStageOf(object);
+}
+
+/**
+ * The stage that holds an object in an output folder. Earlier versions of this library did not split `extras`.
+ * @param folders the subfolders of the output, where they are known
+ */
+export function stageIn(object: Manifest, folders?: readonly string[]): string {
+  const stage = stageOf(object);
+  return folders && !folders.includes(stage) && folders.includes(EXTRAS) && isExtra(object) ? EXTRAS : stage;
+}
+
+/** Whether an object is in `extras` or in a stage that is split from it, by its kind and not by a choice. */
+function isExtra(object: Manifest): boolean {
+  return object.metadata.annotations?.[Annotations.stage] === undefined && isExtrasStage(stageOf(object));
 }
 
 /** Whether a stage is one that this library defines, and not one of the user's own. */
@@ -101,13 +116,22 @@ export function planStages(
   }
 
   const nearestExisting = (names: string[]) => names.find((name) => members.has(name)) ?? [];
+  const extras = [...members].flatMap(([name, objects]) =>
+    name === EXTRAS || (isExtrasStage(name) && objects.some(isExtra)) ? name : [],
+  );
   const stageNamed = (name: string): Stage => {
     const objects = members.get(name) ?? [];
     const chosen = named.get(name) ?? [];
+    const isOfExtras = extras.includes(name);
+    const meant = (each: string) =>
+      each === EXTRAS && !isOfExtras && extras.length > 0
+        ? extras
+        : nearestExisting(isBuiltInStage(each) ? [each, ...predecessorsOf(each)] : [each]);
     const after = [
-      isBuiltInStage(name) || chosen.length === 0 ? nearestExisting(predecessorsOf(name)) : [],
-      ...chosen.map((each) => nearestExisting(isBuiltInStage(each) ? [each, ...predecessorsOf(each)] : [each])),
-      ...(alsoAfter.get(name) ?? []),
+      isBuiltInStage(name) || isOfExtras || chosen.length === 0 ? nearestExisting(predecessorsOf(name)) : [],
+      ...chosen.map(meant),
+      // If one of these waited for another, a late CRD would hold up a StorageClass again.
+      ...[...(alsoAfter.get(name) ?? [])].filter((each) => !isOfExtras || !extras.includes(each)),
     ].flat();
     const asksToWait = objects.some((object) => object.metadata.annotations?.[Annotations.stageWait] === 'true');
     return { name, after: unique(after).sort(), wait: WAITING_STAGES.includes(name) || asksToWait, objects };
@@ -124,8 +148,8 @@ export function planStages(
 }
 
 function rank(stage: string): string {
-  const index = (FIXED_STAGES as readonly string[]).indexOf(stage);
-  return index >= 0 ? `0${index}` : `${isTenantNamespace(stage) ? 1 : 2}${stage}`;
+  const index = (FIXED_STAGES as readonly string[]).indexOf(isExtrasStage(stage) ? EXTRAS : stage);
+  return index >= 0 ? `0${index}${stage}` : `${isTenantNamespace(stage) ? 1 : 2}${stage}`;
 }
 
 function namedPredecessors(object: Manifest): string[] {

@@ -3,6 +3,6 @@
  * It judges plain manifests, whether a chart rendered them or a user wrote them.
  */
 export { harmOfDeletion, harmsOfChange, harmsOfUpgrade, holdsData, isHelmHook, isKeptByHelm } from './harms';
-export { isKnownKind, refusals } from './table';
+export { isKnownKind, isKubernetesKind, refusals } from './table';
 export { adviceOn, isTriggered } from './triggers';
 export type { ChangeOptions, Harm, HarmKind, Refusal, Repair, Trigger } from './types';

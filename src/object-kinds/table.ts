@@ -81,6 +81,11 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
+/** Whether a kind is of one of Kubernetes' own API groups. */
+export function isKubernetesKind(type: ObjectType): boolean {
+  return PROJECT_FILES.kubernetes.includes(groupOf(type));
+}
+
 /** Loads one file of `projects/`. */
 export function loadProject(file: string): Project {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- most runs meet few of the operators

@@ -14,7 +14,7 @@ import { chosenVariant } from '../cozystack/packages';
 import { OPERATOR } from '../cozystack/platform/operator-objects';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
-import { stageNamesOf, stageOf } from '../model/stages';
+import { stageIn, stageNamesOf } from '../model/stages';
 import { isTenantNamespace, lineage, tenantNamespace } from '../cozystack/tenants';
 
 /** Why an object goes, or stays although nothing asks for it any more. */
@@ -64,6 +64,8 @@ export interface Transition {
   readonly namespacesInUse: ReadonlySet<string | undefined>;
   /** Whether Flux leaves an object of the earlier side alone once its stage no longer holds it. */
   escapesPruning(declared: Manifest): boolean;
+  /** The two stages of an object that both sides declare, where the earlier stage may prune it on its way. */
+  unguardedMove(before: Manifest, after: Manifest): { from: string; to: string } | undefined;
   /** Whether the output folder's kustomization stops listing the stages, and lists a Kustomization for each instead. */
   readonly gainsStageKustomizations: boolean;
 }
@@ -90,7 +92,12 @@ export function transitionOf(before: Cluster, after: Cluster, layouts: readonly 
   const gainsStageKustomizations = Boolean(
     earlierLayout.stageFolders && !earlierLayout.isDeliveredInStages && laterLayout.isDeliveredInStages,
   );
-  const escapesPruning = (object: Manifest) => isRetained(object) || laterStages?.has(stageOf(object)) === false;
+  const earlierStageOf = (object: Manifest) => stageIn(object, earlierLayout.stageFolders);
+  const escapesPruning = (object: Manifest) => isRetained(object) || laterStages?.has(earlierStageOf(object)) === false;
+  const unguardedMove = (earlier: Manifest, later: Manifest) => {
+    const [from, to] = [earlierStageOf(earlier), stageIn(later, laterLayout.stageFolders)];
+    return from === to || laterLayout.handedOver?.get(from)?.has(idOf(earlier)) ? undefined : { from, to };
+  };
   const chartStays = Boolean(platform?.declared && !now.has(platform.id) && escapesPruning(platform.declared));
   for (const item of leaving.filter((each) => each.declared || each.writer === 'platform-chart')) {
     const stays = item.declared ? escapesPruning(item.declared) : chartStays || isKeptByHelm(item.object);
@@ -116,7 +123,16 @@ export function transitionOf(before: Cluster, after: Cluster, layouts: readonly 
     }
   }
   const namespacesInUse = new Set(Array.from(now.values(), ({ object }) => object.metadata.namespace));
-  const transition = { before, after, future, outcomes, namespacesInUse, escapesPruning, gainsStageKustomizations };
+  const transition = {
+    before,
+    after,
+    future,
+    outcomes,
+    namespacesInUse,
+    escapesPruning,
+    unguardedMove,
+    gainsStageKustomizations,
+  };
   removeContents(outcomes, transition);
   return transition;
 }

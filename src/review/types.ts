@@ -11,6 +11,8 @@ export interface OutputLayout {
   readonly isDeliveredInStages?: boolean;
   /** The subfolders of an output folder. Absent for any other side. */
   readonly stageFolders?: readonly string[];
+  /** By stage, the ids of the objects that have left it and that its Kustomization is told not to prune. */
+  readonly handedOver?: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 /** What is applied to a cluster, before or after a change. */

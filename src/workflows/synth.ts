@@ -13,7 +13,7 @@ import { Listener } from './listener';
 import { UsageError } from './usage-error';
 import { DiagnosticError, hasErrors } from '../core/diagnostic';
 import { startLockKeeperEarly } from '../core/lock-keeper';
-import { writeOutputFolder } from '../core/output-folder';
+import { earlierOutputIn, writeOutputFolder } from '../core/output-folder';
 import { unlistedManifestWarnings } from '../core/unlisted-manifests';
 import { readInput } from '../manifests/read';
 import { stageFiles } from '../model/stage-files';
@@ -54,7 +54,7 @@ export function synthToFolder(
   const fleet = fleetIn(paths, options);
   if (fleet === undefined) {
     const { stages } = requireSound(buildFrom(readInput(paths), options), listener);
-    writeOutputFolder(folder, stageFiles(stages, delivery));
+    writeOutputFolder(folder, stageFiles(stages, delivery, earlierOutputIn(folder)));
     listener.onDiagnostics?.(unlistedManifestWarnings(folder, options.waive));
     return [{ folder, stages }];
   }

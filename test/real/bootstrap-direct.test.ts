@@ -188,7 +188,7 @@ describe('bootstrap', () => {
     const pool = { apiVersion: 'metallb.io/v1beta1', kind: 'IPAddressPool', metadata };
     const note = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'note', namespace: 'tenant-acme' } };
     const { stderr } = await attempt('-f', inputFile(pool, note));
-    expect(stderr).toMatch(/extras is not ready.*no matches for kind "IPAddressPool"/);
+    expect(stderr).toMatch(/extras-metallb is not ready.*no matches for kind "IPAddressPool"/);
     expect(stderr).toContain('tenant-acme: done');
   });
 

@@ -62,6 +62,11 @@ export function crdKind(catalog: CatalogData, type: ObjectType): CrdKind | undef
   return own(crdKinds(catalog), `${groupOf(type)}/${type.kind}`);
 }
 
+/** The package that installs a kind. Of several, the first. There is none where the operator installs the kind. */
+export function packageOfKind({ components }: CrdKind): string | undefined {
+  return components[0]?.split('/')[0];
+}
+
 /** The types whose schemas a catalog holds, in each version that is served. */
 export function typesWithSchema(catalog: CatalogData): ObjectType[] {
   return Object.keys(factsOf(catalog).schemas.roots).map((key) => {

@@ -8,7 +8,7 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { groupBy } from '../../core/collections';
 import { DiagnosticError, formatDiagnostic } from '../../core/diagnostic';
-import { CONSTRUCT_METADATA_FILE, writeOutputFolder } from '../../core/output-folder';
+import { CONSTRUCT_METADATA_FILE, earlierOutputIn, writeOutputFolder } from '../../core/output-folder';
 import { replaceFiles } from '../../core/replace-files';
 import { unlistedManifestWarnings } from '../../core/unlisted-manifests';
 import { listed } from '../../core/wording';
@@ -47,12 +47,12 @@ export function writeProgramOutput(
   }
   const metadata = isValidated ? constructMetadata(scopes) : undefined;
   for (const { subfolder, stages, delivery, waivers } of clusters) {
+    const folder = subfolder ? path.join(outdir, subfolder) : outdir;
     // cdk8s prints several files all at once, in no fixed order. It passes over `.yml`, which Kustomize and Flux read.
     const files = isPrinted
       ? new Map([['stages.yaml', stageStream(stages)]])
-      : stageFiles(stages, delivery, isValidated ? 'kustomization.yml' : undefined);
+      : stageFiles(stages, delivery, earlierOutputIn(folder), isValidated ? 'kustomization.yml' : undefined);
     if (metadata && !subfolder) files.set(CONSTRUCT_METADATA_FILE, metadata);
-    const folder = subfolder ? path.join(outdir, subfolder) : outdir;
     writeOutputFolder(folder, files);
     for (const warning of unlistedManifestWarnings(folder, waivers)) console.warn(formatDiagnostic(warning));
   }

@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { unique } from '../../core/collections';
+import { groupBy, unique } from '../../core/collections';
 import { listAt, valueAt } from '../../core/json';
 import { KUSTOMIZATION_NAMES } from '../../core/kustomize';
 import { Manifest } from '../../core/manifest';
@@ -7,7 +7,7 @@ import { ownedFiles } from '../../core/output-folder';
 import { readYamlMap } from '../../core/text-file';
 import { Annotations } from '../../cozystack/annotations';
 import { Delivery } from '../../model/stage-files';
-import { FLUX_FOLDER, Stage } from '../../model/stages';
+import { FLUX_FOLDER, Stage, stageIn } from '../../model/stages';
 
 /** What an output folder says beside its objects. */
 export interface OutputDelivery {
@@ -19,15 +19,16 @@ export interface OutputDelivery {
 
 /**
  * Reads how an output folder is delivered. Undefined where the folder is not one that `synth` wrote.
- * @param stages as they follow from the folder's objects
+ * @param planned the stages as they follow from the folder's objects
  */
-export function readOutputDelivery(folder: string, stages: readonly Stage[]): OutputDelivery | undefined {
+export function readOutputDelivery(folder: string, planned: readonly Stage[]): OutputDelivery | undefined {
   const owned = ownedFiles(folder);
   const index = KUSTOMIZATION_NAMES.find((name) => owned.includes(name));
   if (!index) return undefined;
   const read = (...parts: string[]) => readYamlMap(path.join(folder, ...parts)).value;
   const listed = (...parts: string[]) => listAt(read(...parts, index), ['resources']).map(String);
   const entries = listed();
+  const stages = asInFolders(planned, unique(owned.map((file) => file.split('/', 1)[0])));
   if (!entries.includes(FLUX_FOLDER)) return { stages: inOrder(stages, entries) };
 
   const kustomizations = listed(FLUX_FOLDER).map((file) => read(FLUX_FOLDER, file) as Manifest);
@@ -59,6 +60,18 @@ export function readOutputDelivery(folder: string, stages: readonly Stage[]): Ou
     decryptionSecret: kustomizations.map((each) => setting(each, 'decryption', 'secretRef', 'name')).find(Boolean),
   };
   return { stages: ordered, delivery };
+}
+
+/** A folder that an earlier version wrote has one stage `extras` for what is now in several. */
+function asInFolders(stages: readonly Stage[], folders: readonly string[]): Stage[] {
+  const folderOf = ({ name, objects }: Stage) => (objects.length > 0 ? stageIn(objects[0], folders) : name);
+  const renamed = new Map(stages.map((stage) => [stage.name, folderOf(stage)]));
+  return Array.from(groupBy(stages, folderOf), ([name, parts]) => ({
+    name,
+    after: unique(parts.flatMap(({ after }) => after.map((each) => renamed.get(each) ?? each))),
+    wait: parts.some(({ wait }) => wait),
+    objects: parts.flatMap(({ objects }) => objects),
+  }));
 }
 
 function inOrder(stages: readonly Stage[], names: readonly string[]): Stage[] {

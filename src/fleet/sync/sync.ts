@@ -94,7 +94,8 @@ export class Sync {
 
   private async filesOf(synthesis: ClusterSynthesis, committed: readonly Manifest[], earlier: Files): Promise<Files> {
     const { definition, stages: sealed, secretFiles } = synthesis;
-    if (secretFiles.length === 0) return stageFiles(sealed, deliveryOf(definition));
+    const replaced = { files: [...earlier.keys()], textOf: (file: string) => earlier.get(file) ?? '' };
+    if (secretFiles.length === 0) return stageFiles(sealed, deliveryOf(definition), replaced);
     const { stages, seals } = await sealStages({
       sealed,
       open: await this.keyring.openStages(synthesis),
@@ -103,7 +104,7 @@ export class Sync {
       committed,
       committedSeals: earlier.get(SEALS_FILE),
     });
-    return stageFiles(stages, deliveryOf(definition)).set(SEALS_FILE, seals);
+    return stageFiles(stages, deliveryOf(definition), replaced).set(SEALS_FILE, seals);
   }
 
   private checkoutOf(git: GitDefinition): Promise<Checkout> {

@@ -1,12 +1,11 @@
 import { Hazard } from '../../cozystack/hazard';
 import { harmOfDeletion } from '../../object-kinds';
-import { describe, idOf, isType, Manifest } from '../../core/manifest';
+import { describe, idOf, isType } from '../../core/manifest';
 import { valueAt } from '../../core/json';
 import { isFluxSource, Kinds } from '../../core/kinds';
 import { TENANT_KIND } from '../../cozystack/applications';
 import { activeComponents, releaseOf } from '../../cozystack/packages';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
-import { stageOf } from '../../model/stages';
 import { CLUSTER_VALUES_ID } from '../effective';
 import { Item } from '../inventory';
 import { readersOf } from '../readers';
@@ -103,16 +102,17 @@ function interruptionHazards(outcome: Outcome & { action: 'kept' }, transition: 
   const { before, after } = outcome;
   const [old, now] = [before.declared, after.declared];
   if (!old || transition.escapesPruning(old)) return [];
-  const movesStage = now !== undefined && stageOf(old) !== stageOf(now);
-  if (!movesStage && !transition.gainsStageKustomizations && !isPrunedAndWrittenAgain(outcome, transition)) return [];
+  const move = now && transition.unguardedMove(old, now);
+  if (!move && !transition.gainsStageKustomizations && !isPrunedAndWrittenAgain(outcome, transition)) return [];
   const loss = isType(old, Kinds.Package)
     ? { kind: 'uninstall' as const, message: 'All its releases are uninstalled.' }
     : lossOf(before, transition);
   if (!loss) return [];
   const how = isPrunedAndWrittenAgain(outcome, transition)
     ? `${describe(old)} leaves the manifests and is not retained, so Flux deletes it before it is written again.`
-    : !movesStage
+    : !move
       ? 'Its stage gets a Kustomization of its own and it is not retained, so the Kustomization that applied it may delete it.'
-      : `It moves from the stage ${stageOf(old)} to ${stageOf(now as Manifest)} and is not retained, so the old stage may delete it.`;
-  return [{ kind: loss.kind, detail: ['handover'], message: `${how} ${loss.message}` }];
+      : `It moves from the stage ${move.from} to ${move.to} and is not retained, so the old stage may delete it.`;
+  const remedy = move ? ' To move it safely, first give it the removal policy retain in its old stage.' : '';
+  return [{ kind: loss.kind, detail: ['handover'], message: `${how} ${loss.message}${remedy}` }];
 }

@@ -121,6 +121,7 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
       ...after,
       isDeliveredInStages: newer.isDeliveredInStages,
       stageFolders: newer.stageFolders,
+      handedOver: newer.handedOver,
       reviewRules: [...(newer.reviewRules ?? []), ...reviewRules],
     },
     warnings: [...warnings, ...overruledFlags(options, before.catalog, after.catalog)],

@@ -1,0 +1,122 @@
+/** Objects whose CRDs come late, on a small platform: MetalLB, and Keycloak's operator. */
+import { eventually, conditionOf, get, kubectl, MINUTES, reconcile } from './support/cluster';
+import { TestFleet } from './support/fleet';
+import { toYamlStream } from '../../src/core/yaml-writer';
+import { annotate } from '../../src/core/manifest';
+import { pkg, platformPackage } from '../support/objects';
+import { addressPool, keycloakGroup, storageClass } from '../support/platform-objects';
+
+const fleet = new TestFleet('expanded');
+const LATE = [addressPool('public'), keycloakGroup('auditors')];
+const inExtras = (object: any) => annotate(object, { 'cozy8s/stage': 'extras' });
+const note = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'note', namespace: 'default' } };
+
+/** The stand-in node binds every claim. This policy makes Keycloak wait for a StorageClass, as its database does. */
+const WAIT_FOR_STORAGE = [
+  {
+    kind: 'ValidatingAdmissionPolicy',
+    spec: {
+      paramKind: { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' },
+      matchConstraints: {
+        resourceRules: [
+          {
+            apiGroups: ['helm.toolkit.fluxcd.io'],
+            apiVersions: ['*'],
+            operations: ['CREATE'],
+            resources: ['helmreleases'],
+            resourceNames: ['keycloak-operator'],
+          },
+        ],
+      },
+      validations: [{ expression: 'true' }],
+    },
+  },
+  {
+    kind: 'ValidatingAdmissionPolicyBinding',
+    spec: {
+      policyName: 'wait-for-storage',
+      paramRef: { name: 'replicated', parameterNotFoundAction: 'Deny' },
+      validationActions: ['Deny'],
+    },
+  },
+].map((each) => ({ apiVersion: 'admissionregistration.k8s.io/v1', metadata: { name: 'wait-for-storage' }, ...each }));
+
+async function lateObjects(): Promise<{ uid: string; owner: string }[]> {
+  const live = await Promise.all(LATE.map(({ kind, metadata }) => get(kind, metadata.name, metadata.namespace)));
+  return live.map(({ metadata }) => ({
+    uid: metadata.uid,
+    owner: metadata.labels['kustomize.toolkit.fluxcd.io/name'],
+  }));
+}
+
+test(
+  'in one stage, a Keycloak group and a StorageClass wait for each other; in their own stages, both arrive',
+  async () => {
+    await kubectl(['apply', '-f', '-'], toYamlStream(WAIT_FOR_STORAGE));
+    await fleet.create();
+    fleet.declare(
+      platformPackage({}, 'default'),
+      pkg('cozystack.networking', { variant: 'noop' }),
+      pkg('cozystack.metallb'),
+      pkg('cozystack.keycloak-operator', { ignoreDependencies: ['cozystack.keycloak'] }),
+      storageClass('replicated'),
+      ...LATE.map(inExtras),
+    );
+    await fleet.sync();
+
+    const untangle = async () => {
+      await eventually(async () => {
+        expect(conditionOf(await get('helmrelease', 'metallb', 'cozy-metallb'), 'Ready').status).toBe('True');
+        const extras = conditionOf(await get('kustomization', 'cozystack-extras', 'cozy-system'), 'Ready');
+        expect(extras.message).toContain('no matches for kind "KeycloakRealmGroup"');
+      });
+      expect(await get('storageclass', 'replicated')).toBeUndefined();
+      expect(await get('helmrelease', 'keycloak-operator', 'cozy-keycloak')).toBeUndefined();
+      fleet.declare(...LATE);
+      await fleet.sync();
+      await fleet.applied();
+    };
+    await Promise.all([fleet.bootstrap(), untangle()]);
+    expect((await lateObjects()).map(({ owner }) => owner)).toEqual([
+      'cozystack-extras-metallb',
+      'cozystack-extras-keycloak-operator',
+    ]);
+  },
+  20 * MINUTES,
+);
+
+test(
+  'objects that leave extras are not deleted on the way, while extras prunes what is really gone',
+  async () => {
+    const original = await lateObjects();
+    fleet.declare(note, ...LATE.map(inExtras));
+    await fleet.deliver();
+    expect(await lateObjects()).toEqual(original.map(({ uid }) => ({ uid, owner: 'cozystack-extras' })));
+
+    // The worst order: the old stage applies the commit, and prunes, before the new stages exist.
+    const suspendRoot = (suspend: boolean) =>
+      kubectl([
+        'patch',
+        'kustomization',
+        'cozystack-flux',
+        '-n',
+        'cozy-system',
+        '--type=merge',
+        '-p',
+        JSON.stringify({ spec: { suspend } }),
+      ]);
+    await suspendRoot(true);
+    fleet.remove(note);
+    fleet.declare(...LATE);
+    await fleet.sync();
+    await reconcile('gitrepository', 'fleet');
+    await eventually(async () => expect(await get('configmap', 'note')).toBeUndefined());
+    expect(await lateObjects()).toEqual(original.map(({ uid }) => ({ uid, owner: 'cozystack-extras' })));
+
+    await suspendRoot(false);
+    await fleet.applied();
+    expect(await lateObjects()).toEqual(original);
+    expect(JSON.stringify(await fleet.review())).not.toContain('handover');
+  },
+  15 * MINUTES,
+);
