@@ -53,7 +53,11 @@ export function applicationClasses(): GeneratedFile[] {
         field: fieldsOf(kind),
       }).text,
   );
-  const exported = ['../app-bases/subnet', ...all.map(({ kind }) => `./${kebabCase(kind)}`)];
+  const exported = [
+    '../app-bases/bucket-backup-options',
+    '../app-bases/subnet',
+    ...all.map(({ kind }) => `./${kebabCase(kind)}`),
+  ];
   return [
     { path: 'src/constructs/module-settings.ts', text: [SHARED_TYPES, ...settings].join('\n') },
     ...all.map((kind) => ({ path: `src/constructs/apps/${kebabCase(kind.kind)}.ts`, text: moduleOf(kind, taken) })),
@@ -139,9 +143,10 @@ function moduleOf(kind: ApplicationKind, taken: Set<string>): string {
  * The class that a kind's class extends, and its module. A kind whose props take constructs has a base of its own.
  * The library does not export the bases, so jsii shows their members on the generated classes.
  */
-function baseOf(name: string, { kind, outputs }: KindDescription): [symbol: string, from: string] {
+function baseOf(name: string, { kind, outputs, bucketBackup }: KindDescription): [symbol: string, from: string] {
   const file = `app-bases/${kebabCase(kind)}`;
   if (existsSync(join(__dirname, '../../src/constructs', `${file}.ts`))) return [`${name}Base`, `../${file}`];
+  if (bucketBackup) return ['DatabaseBase', '../app-bases/database-base'];
   return outputs ? ['ApplicationBase', '../app-bases/application-base'] : ['Application', '../application'];
 }
 

@@ -93,7 +93,7 @@ export abstract class ApplicationResource extends Resource {
    * What the user set. A layer that is no map is passed on as it is, for the checks to report.
    * @internal
    */
-  protected _values(): unknown {
+  public _values(): unknown {
     const layers = resolveLazy(this.layers);
     return layers.find((layer) => layer !== undefined && !isMap(layer)) ?? overlay(...(layers as object[]));
   }

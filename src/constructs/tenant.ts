@@ -101,6 +101,9 @@ export interface TenantReferenceOptions {
   readonly host?: string;
 }
 
+const ROOT_ID = 'RootTenant';
+const moduleId = (kind: string) => `${kind}Module`;
+
 /** When a tenant's object is emitted. It is no prop, because only this module chooses it. */
 const EMISSION = Symbol('emission');
 type InternalProps = TenantProps & { readonly [EMISSION]?: 'on-change' | 'never' };
@@ -165,7 +168,7 @@ export class Tenant extends ApplicationResource {
       parent: ROOT_NAMESPACE,
       [EMISSION]: options ? undefined : 'on-change',
     };
-    return new Tenant(scope, 'RootTenant', props);
+    return new Tenant(scope, ROOT_ID, props);
   }
 
   public readonly kind: string = TENANT_KIND;
@@ -235,6 +238,23 @@ export class Tenant extends ApplicationResource {
     return this.tune('seaweedfs', settings);
   }
 
+  /**
+   * The host of the S3 server that holds the tenant's buckets, where this app declares the tenant that runs it.
+   * Mirrors packages/extra/seaweedfs.
+   * @internal
+   */
+  public _s3Host(): string | undefined {
+    if (this.isReference) return undefined;
+    if (this.namespace !== ROOT_NAMESPACE && valueAt(this._values(), ['seaweedfs']) !== true) {
+      const root = AppState.of(this).platformOf(this)?.construct.node.tryFindChild(ROOT_ID) as Tenant | undefined;
+      return (this.parent ?? (this.parentNamespace === ROOT_NAMESPACE ? root : undefined))?._s3Host();
+    }
+    const module = this.node.tryFindChild(moduleId(MODULE_KINDS.seaweedfs)) as Application | undefined;
+    const given = valueAt(module?._values(), ['host']);
+    const host = this.tryHost();
+    return typeof given === 'string' && given !== '' ? given : host && `s3.${host}`;
+  }
+
   /** @internal */
   protected _application(): ApplicationIdentity {
     return { kind: TENANT_KIND, name: this.name, namespace: this.parentNamespace };
@@ -249,7 +269,7 @@ export class Tenant extends ApplicationResource {
 
   private tune(name: string, settings: object): Application {
     const kind = MODULE_KINDS[name];
-    const id = `${kind}Module`;
+    const id = moduleId(kind);
     const module = (this.node.tryFindChild(id) as Application | undefined) ?? new Application(this, id, { kind, name });
     module.addValues(settings);
     return module;

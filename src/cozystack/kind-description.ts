@@ -1,5 +1,6 @@
 import { Manifest } from '../core/manifest';
 import { Application } from './applications';
+import { BucketBackupRequest, BucketBackupRoute } from './bucket-backup';
 import { Cluster } from './cluster';
 import { CheckedApplication, DeclaredApplications } from './declared-applications';
 import { ClusterChange, Hazard, RiskKind } from './hazard';
@@ -105,6 +106,8 @@ export interface KindDescription {
   readonly requiredFields?: readonly string[];
   /** The props that also take a construct, by path, with its class. A class in `constructs/app-bases` resolves them. */
   readonly constructFields?: Readonly<Record<string, string>>;
+  /** How its backups reach a Bucket of its tenant. The class gets the method `backUpTo`. */
+  readonly bucketBackup?: (request: BucketBackupRequest) => BucketBackupRoute;
   /** The members of the class that say how to reach the application, by name. */
   readonly outputs?: Readonly<Record<string, Output>>;
 }

@@ -57,7 +57,7 @@ export abstract class ApplicationBase extends Application {
    * Whether the values allow an output. Only a yes is remembered, because a no produces no output.
    * @internal
    */
-  protected _allows(what: string, holds: (values: JsonMap) => boolean): boolean {
+  public _allows(what: string, holds: (values: JsonMap) => boolean): boolean {
     return holds(this._chartValues()) && this._relyOn(what, holds);
   }
 
@@ -78,7 +78,10 @@ export abstract class ApplicationBase extends Application {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- as slow to load as the rest of the library
     const { Secret } = require('cdk8s-plus-28') as typeof import('cdk8s-plus-28');
     const id = `Secret-${name}`;
-    return (this.node.tryFindChild(id) as ISecret | undefined) ?? Secret.fromSecretName(this, id, name);
+    const known = this.node.tryFindChild(id) as ISecret | undefined;
+    // As text, a construct is its path, which the checks could not tell from a name that was meant.
+    const asText = { [Symbol.toPrimitive]: () => '[object SecretReference]' };
+    return known ?? Object.assign(Secret.fromSecretName(this, id, name), asText);
   }
 
   /**

@@ -37,7 +37,7 @@ export abstract class VirtualPrivateCloudBase extends ApplicationBase {
   }
 
   /** @internal */
-  protected override _values(): unknown {
+  public override _values(): unknown {
     const values = super._values();
     if (!isMap(values) || this.addedPeers.length === 0) return values;
     const peers = [...listAt(values, ['peers'])];

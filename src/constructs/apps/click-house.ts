@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { ApplicationBase } from '../app-bases/application-base';
+import { DatabaseBase } from '../app-bases/database-base';
 import type { ISecret } from 'cdk8s-plus-28';
 import type { EnvValue } from 'cdk8s-plus-28';
 
@@ -260,7 +260,7 @@ export interface ClickHouseClickhouseKeeper {
  * A ClickHouse cluster.
  * @see https://cozystack.io/docs/v1.6/applications/clickhouse/
  */
-export class ClickHouse extends ApplicationBase {
+export class ClickHouse extends DatabaseBase {
   constructor(scope: Construct, id: string, props: ClickHouseProps) {
     super(scope, id, { ...props, kind: 'ClickHouse' });
   }

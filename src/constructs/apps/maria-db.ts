@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { ApplicationBase } from '../app-bases/application-base';
+import { DatabaseBase } from '../app-bases/database-base';
 import type { ISecret } from 'cdk8s-plus-28';
 import type { EnvValue } from 'cdk8s-plus-28';
 
@@ -178,7 +178,7 @@ export interface MariaDBBackup {
  * A MariaDB server with its replicas, users and databases.
  * @see https://cozystack.io/docs/v1.6/applications/mariadb/
  */
-export class MariaDB extends ApplicationBase {
+export class MariaDB extends DatabaseBase {
   constructor(scope: Construct, id: string, props: MariaDBProps) {
     super(scope, id, { ...props, kind: 'MariaDB' });
   }

@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { ApplicationBase } from '../app-bases/application-base';
+import { DatabaseBase } from '../app-bases/database-base';
 import type { ISecret } from 'cdk8s-plus-28';
 import type { EnvValue } from 'cdk8s-plus-28';
 
@@ -251,7 +251,7 @@ export interface MongoDBBootstrap {
  * A MongoDB replica set, or a sharded cluster.
  * @see https://cozystack.io/docs/v1.6/applications/mongodb/
  */
-export class MongoDB extends ApplicationBase {
+export class MongoDB extends DatabaseBase {
   constructor(scope: Construct, id: string, props: MongoDBProps) {
     super(scope, id, { ...props, kind: 'MongoDB' });
   }

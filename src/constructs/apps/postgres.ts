@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import type { ApplicationOptions } from '../application';
 import type { ComputeResources } from '../module-settings';
 import type { ResourcesPreset } from '../module-settings';
-import { ApplicationBase } from '../app-bases/application-base';
+import { DatabaseBase } from '../app-bases/database-base';
 import type { ISecret } from 'cdk8s-plus-28';
 import type { EnvValue } from 'cdk8s-plus-28';
 
@@ -319,7 +319,7 @@ export interface PostgresBootstrap {
  * A PostgreSQL cluster with its users and databases.
  * @see https://cozystack.io/docs/v1.6/applications/postgres/
  */
-export class Postgres extends ApplicationBase {
+export class Postgres extends DatabaseBase {
   constructor(scope: Construct, id: string, props: PostgresProps) {
     super(scope, id, { ...props, kind: 'Postgres' });
   }

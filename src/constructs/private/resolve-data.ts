@@ -59,6 +59,10 @@ function scalar(value: unknown, key: readonly string[]): unknown {
   // cdk8s's `Quantity` and `IntOrString` hold their value in this field.
   const plain = typeof value === 'object' ? (value as { value?: unknown }).value : value;
   if (typeof plain === 'string' || typeof plain === 'boolean' || Number.isFinite(plain)) return plain;
+  if (Object(value).valueFrom?.secretKeyRef || typeof Object(value).envValue === 'function')
+    throw new Error(
+      `${formatPath(key)} is a reference to a Secret, which only a container can read. This field takes plain data`,
+    );
   const what = typeof value === 'number' ? String(value) : `a ${Object(value).constructor?.name}`;
   throw new Error(`${formatPath(key)} is ${what}, which is not JSON data`);
 }

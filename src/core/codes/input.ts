@@ -33,6 +33,9 @@ export const INPUT_CODES = {
   'misread-value': error(
     'A plain cdk8s `App` would leave a string such as `0o755` unquoted, and Kubernetes would read it as another type.',
   ),
+  'reference-as-text': error(
+    "A program put a reference, such as `db.passwordOf('app')`, into a string, which now holds `[object Object]`.",
+  ),
   'merge-key': warning('A map has the key `<<`, which Kustomize drops even when it is quoted.'),
   'object-refused': error(
     'The API server, an admission webhook or an operator would refuse an object. See [object kinds](object-kinds.md).',

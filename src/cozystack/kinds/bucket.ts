@@ -1,6 +1,7 @@
 import { nearerSeaweedFS } from './shared/buckets';
 import { entries, named, systemRelease } from './shared/names';
 import { referenceFault } from './shared/references';
+import { BUCKET_KEYS, bucketSecretName } from '../bucket-backup';
 import { CheckedApplication, DeclaredApplications } from '../declared-applications';
 import { KindDescription, OutputSource } from '../kind-description';
 import { lineage } from '../tenants';
@@ -9,7 +10,7 @@ import { Fault } from '../../core/diagnostic';
 import { mapAt } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 
-const secretOf = (app: OutputSource, user: string) => `${app.releaseName}-${app.user(user)}-credentials`;
+const secretOf = (app: OutputSource, user: string) => bucketSecretName(app.releaseName, app.user(user));
 
 /** Mirrors packages/apps/bucket and packages/system/bucket. */
 export const description: KindDescription = {
@@ -40,25 +41,25 @@ export const description: KindDescription = {
       doc: "A user's access key, as an environment variable for a container.",
       perUser: true,
       secret: secretOf,
-      key: 'accessKey',
+      key: BUCKET_KEYS.accessKey,
     },
     secretKeyOf: {
       doc: "A user's secret key, as an environment variable for a container.",
       perUser: true,
       secret: secretOf,
-      key: 'secretKey',
+      key: BUCKET_KEYS.secretKey,
     },
     endpointOf: {
       doc: "The S3 host, without a scheme, from a user's Secret.",
       perUser: true,
       secret: secretOf,
-      key: 'endpoint',
+      key: BUCKET_KEYS.endpoint,
     },
     bucketNameOf: {
       doc: "The bucket's name in S3, from a user's Secret. Cozystack generates this name, so it differs from the prop `name`.",
       perUser: true,
       secret: secretOf,
-      key: 'bucketName',
+      key: BUCKET_KEYS.bucketName,
     },
   },
 

@@ -4,8 +4,14 @@ import { usersAndGrants } from './shared/names';
 import { hasReplicas, releaseSecret, serviceHost } from './shared/outputs';
 import { required } from './shared/refusals';
 import { isSet } from './shared/values';
+import { BACKUP_CLASS } from '../backups';
+import { BUCKET_KEYS, BucketBackupRequest, BucketBackupRoute } from '../bucket-backup';
 import { KindDescription, OutputSource } from '../kind-description';
 import { valueAt } from '../../core/json';
+import { APPLICATION_GROUP } from '../../core/kinds';
+import { groupOf, manifest } from '../../core/manifest';
+
+const STRATEGY = { apiVersion: 'strategy.backups.cozystack.io/v1alpha1', kind: 'MariaDB' };
 
 /** A single instance has one Service, with no role in its name. */
 const hostOfRole = (role: string) => (app: OutputSource) =>
@@ -26,6 +32,7 @@ export const description: KindDescription = {
   doubts: (values) => undeclaredUsers(values, 'databases', 'root'),
   chartObjects: (values) => (isSet(values, 'backup.enabled') ? [backupCronJob(values)] : []),
   risks: [DROPPED_USERS],
+  bucketBackup,
 
   outputs: {
     port: { doc: 'The port of `host` and `readOnlyHost`.', port: 3306 },
@@ -69,3 +76,33 @@ export const description: KindDescription = {
     advice: 'Schedule backups with a `BackupPlan`.',
   },
 };
+
+/** The chart cannot read a Secret, but a backup strategy can. Mirrors api/backups/strategy/v1alpha1. */
+function bucketBackup(request: BucketBackupRequest): BucketBackupRoute {
+  if (request.hasOnlyTenantRole) {
+    return {
+      obstacle:
+        "its chart takes S3 keys only as text, and a tenant's role cannot create the BackupClass that would read them from the Secret",
+      next: "Use a BackupPlan, which backs up to the platform's bucket, or declare the database in the form helm-release.",
+    };
+  }
+  const { kind, namespace, name: database } = request.application;
+  const name = `${namespace}.mariadb-${database}`;
+  const s3 = {
+    bucket: request.bucketName(),
+    endpoint: request.endpoint(),
+    prefix: `${request.folder}/`,
+    accessKeyIdSecretKeyRef: { name: request.secret, key: BUCKET_KEYS.accessKey },
+    secretAccessKeySecretKeyRef: { name: request.secret, key: BUCKET_KEYS.secretKey },
+    tls: { enabled: true },
+  };
+  const strategyRef = { apiGroup: groupOf(STRATEGY), kind: STRATEGY.kind, name };
+  const strategies = [{ application: { apiGroup: APPLICATION_GROUP, kind }, strategyRef }];
+  return {
+    objects: [
+      manifest(STRATEGY, { name }, { spec: { template: { storage: { s3 }, compression: 'gzip' } } }),
+      manifest(BACKUP_CLASS, { name }, { spec: { strategies } }),
+    ],
+    backupClass: name,
+  };
+}

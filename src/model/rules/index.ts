@@ -9,6 +9,7 @@ import { packageRules } from './packages';
 import { platformRules } from '../../cozystack/platform/rules/cluster';
 import { installerChartRules, platformChartRules } from '../../cozystack/platform/rules/rendered-charts';
 import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
+import { referencesAsText } from './references-as-text';
 import { refusedObjectRules } from './refused-objects';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
@@ -17,6 +18,7 @@ import { PlatformPlan } from '../../cozystack/platform/plan';
 
 const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   objectRules,
+  referencesAsText,
   refusedObjectRules,
   ownershipRules,
   fluxRules,

@@ -1,3 +1,4 @@
+import { bucketBackup, references } from './backups';
 import { refusals } from './refusals';
 import { BACKUP_CRON_JOB, backupCronJob } from '../shared/backups';
 import { fewerServers } from '../shared/risks';
@@ -21,6 +22,8 @@ export const description: KindDescription = {
   longestName: (values) => (hasCronJob(values) ? BACKUP_CRON_JOB : undefined),
   derivedNames: userKeys,
   refusals,
+  references,
+  bucketBackup,
   backupObstacle(userValues, backupClass) {
     // The platform's backups are taken by a sidecar in ClickHouse's own pods.
     if (backupClass !== DEFAULT_BACKUP_CLASS || valueAt(userValues, ['backup', 'enabled']) === true) return undefined;

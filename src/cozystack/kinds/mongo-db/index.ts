@@ -29,6 +29,10 @@ export const description: KindDescription = {
   },
   risks,
   concerns: [lostMajority(/^(?:replicas|shardingConfig\.(?:configServers|shards\.[^.]+\.replicas))$/)],
+  bucketBackup: () => ({
+    obstacle: 'its chart takes S3 keys only as text in its values, and Cozystack has no backup strategy for MongoDB',
+    next: "Copy the four values of the Bucket's Secret into backup.s3AccessKey, s3SecretKey, destinationPath and endpointURL, and encrypt them with SOPS in a fleet.",
+  }),
 
   outputs: {
     port: { doc: 'The port of `host`.', port: 27017 },

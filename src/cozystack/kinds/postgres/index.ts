@@ -1,3 +1,4 @@
+import { bucketBackup, references } from './backups';
 import { chartObjects } from './objects';
 import { doubts, refusals } from './refusals';
 import { risks } from './risks';
@@ -17,6 +18,8 @@ export const description: KindDescription = {
   neededKeys: ['backup', 'bootstrap', 'postgresql', 'quorum', 'resourcesPreset', 'size', 'version'],
   doubts,
   chartObjects,
+  references,
+  bucketBackup,
   risks,
   concerns: [
     {
