@@ -1,4 +1,4 @@
-import { builtInEffects, DEFAULT_VERSION, findBuiltInCatalog } from './built-in';
+import { BUILT_IN_VERSIONS, builtInEffects, DEFAULT_VERSION, findBuiltInCatalog } from './built-in';
 import { KindEffects } from './effects';
 import { ApplicationKind, CatalogData } from './types';
 import { own } from '../core/json';
@@ -19,4 +19,11 @@ export function borrowedEffects(kind: string, catalog?: CatalogData): KindEffect
     .map((version) => own(builtInEffects(version), kind))
     .find(Boolean);
   return effects && { ...effects, harmless: [], unescaped: [] };
+}
+
+/** The effects of a kind's chart, if a built-in release has that very chart. */
+export function effectsOfKnownChart(kind: string, fingerprint: string): KindEffects | undefined {
+  return BUILT_IN_VERSIONS.map((version) => own(builtInEffects(version), kind)).find(
+    (effects) => effects?.chartFingerprint === fingerprint,
+  );
 }

@@ -5,6 +5,8 @@ import type { HarmKind, Trigger } from '../object-kinds';
  * A path is joined by dots, with `*` for any entry of a map or item of a list.
  */
 export interface KindEffects {
+  /** The fingerprint of the chart that was probed. A catalog from an earlier importer lacks it. */
+  readonly chartFingerprint?: string;
   /** The harmful changes. Of those that fit one field, the first one counts. */
   readonly changes: readonly Effect[];
   /** For a field that is unset or empty: the fields whose value it takes, nearest first. */

@@ -107,4 +107,9 @@ export interface ApplicationKind {
   readonly schema: Schema;
   /** Only an imported kind has them here. Ask `effectsOf`, which also knows those of the built-in releases. */
   readonly effects?: KindEffects;
+  /**
+   * Set where the kind's description was written for another chart than the imported one. Its rules are then unverified,
+   * and so are the outputs listed here. The import found the other outputs in the chart's objects.
+   */
+  readonly unverified?: { readonly outputs: readonly string[] };
 }

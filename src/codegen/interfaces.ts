@@ -1,4 +1,4 @@
-import { claim, docComment, isMemberName, literal, memberName, typeName } from './identifiers';
+import { claim, docComment, DocTags, isMemberName, literal, memberName, typeName } from './identifiers';
 import { RenamedKey } from './renamed-keys';
 import { isMap, own, unlessEmpty } from '../core/json';
 import { defaultsOf, Schema } from '../core/schema';
@@ -45,6 +45,26 @@ export interface Interfaces {
   readonly text: string;
   /** The keys whose property has another name. Pass them to `restoreKeys`. */
   readonly renamed: RenamedKey[];
+  /** The same interfaces as data, for another language. The outermost comes first. */
+  readonly shapes: readonly Shape[];
+}
+
+/** An interface. */
+export interface Shape {
+  readonly name: string;
+  /** Where it is in the schema, with `*` for every item or entry. */
+  readonly keys: readonly string[];
+  readonly description: string;
+  readonly fields: readonly ShapeField[];
+}
+
+/** A field of an interface. */
+export interface ShapeField {
+  readonly key: string;
+  readonly schema: Schema;
+  readonly required: boolean;
+  readonly description: string;
+  readonly tags: DocTags;
 }
 
 /** A position in a schema. */
@@ -77,6 +97,7 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
   const taken = options.taken ?? new Set<string>();
   const declarations: string[] = [];
   const renamed: RenamedKey[] = [];
+  const shapes: Shape[] = [];
 
   const typeOf = (schema: Schema, place: Place): string => {
     const { type, reference } = options.field?.(place.keys, schema) ?? {};
@@ -106,6 +127,8 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
 
   const declare = (name: string, description: string, schema: Schema, place: Place, base?: string): void => {
     const slot = declarations.push('') - 1;
+    const shapeFields: ShapeField[] = [];
+    shapes.push({ name, keys: place.keys, description, fields: shapeFields });
     const properties = propertyNames(Object.keys(schema.properties ?? {}), options.verbatimKeys);
     const fields = Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => {
       const property = properties.get(key) as string;
@@ -129,11 +152,9 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
       const usual = required
         ? undefined
         : (override.defaultText ?? defaultText(inner, at.defaults, override.type !== undefined));
-      const doc = docComment(
-        text.filter(Boolean).join('\n\n'),
-        { default: usual, deprecated: override.deprecated },
-        '  ',
-      );
+      const [prose, tags] = [text.filter(Boolean).join('\n\n'), { default: usual, deprecated: override.deprecated }];
+      shapeFields.push({ key, schema: inner, required: Boolean(required), description: prose, tags });
+      const doc = docComment(prose, tags, '  ');
       const label = /^[A-Za-z_$][\w$]*$/.test(property) ? property : literal(property);
       return [`${doc}  readonly ${label}${required ? '' : '?'}: ${type};\n`];
     });
@@ -146,7 +167,7 @@ export function emitInterfaces(root: Schema, options: InterfaceOptions): Interfa
   const defaults = options.defaults ?? defaultsOf(root);
   const top = { keys: [], properties: [], name: options.prefix ?? options.name, defaults };
   declare(options.name, options.description, root, top, options.extends);
-  return { text: declarations.join('\n'), renamed };
+  return { text: declarations.join('\n'), renamed, shapes };
 }
 
 /** The property of each key. A key that jsii accepts keeps its name, whatever the others turn into. */

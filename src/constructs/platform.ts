@@ -272,7 +272,7 @@ function chartValues(props: Settings): unknown {
   const respelt = compact({
     bundles: unlessEmpty(compact({ enabledPackages, disabledPackages })),
     networking: networking?.kubeovn
-      ? { ...networking, kubeovn: { ...kubeovn, MASTER_NODES: masterNodes?.join(',') } }
+      ? { ...networking, kubeovn: { ...kubeovn, ...compact({ MASTER_NODES: masterNodes?.join(',') }) } }
       : networking,
     sourceRef: sourceReference(sourceRef),
   });

@@ -179,6 +179,8 @@ export type Output = { readonly doc: string } & ({ readonly port: number } | Tex
 /** A host or a name. */
 export interface TextOutput {
   readonly text: (app: OutputSource) => string;
+  /** For a name: the kind of the object that has it. */
+  readonly object?: string;
 }
 
 /** A Secret that the chart or its operator creates, or with `key` one entry of it for a container's environment. */

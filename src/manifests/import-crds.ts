@@ -13,8 +13,8 @@ export async function importedCrds(
   options: EffectOptions,
 ): Promise<{ members?: Pick<CatalogData, 'packageCrds'>; warnings: Diagnostic[] }> {
   if (options.effects === false || !isCheckout(source)) return { warnings: [] };
-  const { facts, obstacle } = await deriveCrds(source, catalog.sources);
   const lender = lenderOfCrds(catalog);
+  const { facts, obstacle } = await deriveCrds(source, catalog.sources, builtInCrds(lender ?? catalog.version));
   if (facts) {
     const isBuiltIn = !lender && sameJson(facts, { ...builtInCrds(catalog.version) });
     return { members: isBuiltIn ? undefined : { packageCrds: facts }, warnings: [] };

@@ -1,10 +1,13 @@
 import { readdirSync, statSync } from 'node:fs';
 import * as path from 'node:path';
+import { releaseOfArtifact, withArtifactAsCheckout } from './import-artifact';
 import { importedCrds } from './import-crds';
 import { EffectOptions, withEffects } from './import-effects';
 import { Input, isManifestFile, parseManifests, SourcedManifest } from './read';
-import { importedFiles } from '../codegen/imported-module';
-import { importCatalog, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
+import { ValueComments } from '../codegen/imported-classes';
+import { importedFiles, Language } from '../codegen/imported-module';
+import { PLATFORM_CHART } from '../catalog/importer/bundles';
+import { importCatalog, INSTALLER_CHART, isCheckout, kindsOf } from '../catalog/importer/import-catalog';
 import { knowsPlatformChart } from '../catalog/kept-charts';
 import { CatalogData, SourceFacts } from '../catalog/types';
 import { Diagnostic, DiagnosticError, Finding, hasErrors, messageOf } from '../core/diagnostic';
@@ -16,6 +19,7 @@ import { fileLabel, readText, STDIN } from '../core/text-file';
 import { TENANT_KIND } from '../cozystack/applications';
 import { definitionFindings } from '../model/rules/definitions';
 import { checkShape } from '../model/shape';
+import { valuesSchema } from '../render/components/values-schema';
 
 /** What an import writes, and what it has to say. */
 export interface Import {
@@ -29,6 +33,8 @@ export interface Import {
 export interface SourceOptions extends EffectOptions {
   /** The version of a release. By default, the tag of the operator image that it pins. */
   readonly releaseVersion?: string;
+  /** The language of the classes. By default, TypeScript. */
+  readonly language?: Language;
 }
 
 const RENDER_FIRST = 'Render the chart first: helm template CHART | cozy8s import - -o FOLDER.';
@@ -43,12 +49,30 @@ export async function importSource(source: string, base: CatalogData, options: S
     : ofDefinitions(source, base);
   const probed = await withEffects(added, sources, source, options);
   const crds = await importedCrds(source, catalog, options);
-  const kinds = Object.values(added).filter(({ kind }) => kind !== TENANT_KIND);
+  const kinds = Object.values(probed.kinds).filter(({ kind }) => kind !== TENANT_KIND);
+  const classes = { language: options.language, comments: isCheckout(source) ? valueComments(source) : undefined };
   return {
-    files: importedFiles({ ...catalog, ...crds.members, kinds: { ...catalog.kinds, ...probed.kinds } }, kinds),
+    files: importedFiles({ ...catalog, ...crds.members, kinds: { ...catalog.kinds, ...probed.kinds } }, kinds, classes),
     kinds: kinds.map(({ kind }) => kind),
     warnings: [...warnings, ...probed.warnings, ...crds.warnings],
   };
+}
+
+/**
+ * Reads a release's package artifact from its registry.
+ * @param base the catalog that lends what only a checkout has: the CRDs of the operator and of its Flux
+ */
+export function importArtifact(url: string, base: CatalogData, options: SourceOptions = {}): Promise<Import> {
+  return withArtifactAsCheckout(url, async (folder) => {
+    const releaseVersion = options.releaseVersion ?? releaseOfArtifact(url);
+    const { warnings, ...imported } = await importSource(folder, base, { ...options, releaseVersion });
+    const borrowed: Diagnostic = {
+      code: 'borrowed-crds',
+      message: `a package artifact lacks the CRDs of Cozystack's operator and of Flux, so the catalog has those of Cozystack ${base.version}`,
+      next: 'The operator installs its own when it starts. If check refuses a field that is new in this release, import a checkout.',
+    };
+    return { ...imported, warnings: [...warnings, borrowed].map((warning) => ({ ...warning, file: url })) };
+  });
 }
 
 function ofCheckout(folder: string, base: CatalogData, version?: string) {
@@ -68,6 +92,14 @@ function ofCheckout(folder: string, base: CatalogData, version?: string) {
     sources: catalog.sources,
     warnings: knowsPlatformChart(catalog) ? [] : [warning],
   };
+}
+
+function valueComments(checkout: string): ValueComments {
+  const [platform, installer] = [PLATFORM_CHART, INSTALLER_CHART].map((chart) => {
+    const values = Buffer.from(readText(path.join(checkout, chart, 'values.yaml')));
+    return valuesSchema(new Map([['values.yaml', values]])).schema;
+  });
+  return { platform, installer };
 }
 
 function ofDefinitions(source: string, base: CatalogData) {

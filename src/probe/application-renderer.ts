@@ -56,9 +56,9 @@ const DEEPEST_NESTING = 3;
 
 /** Renders one application with any values. */
 export class ApplicationRenderer {
+  /** The application that is rendered, and the domain of its tenant. */
+  public readonly application: Readonly<Record<'name' | 'namespace' | 'releaseName' | 'tenantHost', string>>;
   private readonly runner: BatchRunner;
-  private readonly releaseName: string;
-  private readonly namespace: string;
   private readonly nestedRunners = new Map<string, BatchRunner | undefined>();
   private readonly renders = new Map<string, Promise<Rendered>>();
   private readonly parsed = new Map<string, Manifest[] | Error>();
@@ -71,8 +71,9 @@ export class ApplicationRenderer {
   ) {
     const { fixedName, fixedNamespace } = describeKind(kind.kind);
     this.runner = new BatchRunner(chart, helmVersion);
-    this.releaseName = kind.prefix + (fixedName ?? (kind.prefix ? 'app' : kind.kind.toLowerCase()));
-    this.namespace = fixedNamespace ?? 'tenant-probe';
+    const name = fixedName ?? (kind.prefix ? 'app' : kind.kind.toLowerCase());
+    const namespace = fixedNamespace ?? 'tenant-probe';
+    this.application = { name, namespace, releaseName: kind.prefix + name, tenantHost: HOST };
   }
 
   /** The chart's `values.yaml`. */
@@ -82,12 +83,12 @@ export class ApplicationRenderer {
 
   /** Renders the values as they are: a default that they leave out is unset. */
   public render(values: JsonMap): Promise<Rendered> {
-    return this.renderOnce(this.runner, this.releaseName, values, 0);
+    return this.renderOnce(this.runner, this.application.releaseName, values, 0);
   }
 
   /** From now on, treats the nested releases that fail on these values as ones whose charts are not at hand. */
   public async leaveOutFailingReleases(values: JsonMap): Promise<void> {
-    for (const release of (await this.renderAlone(this.runner, this.releaseName, values)).objects) {
+    for (const release of (await this.renderAlone(this.runner, this.application.releaseName, values)).objects) {
       if ((await this.renderNested(release, 1))?.error) this.nestedRunners.set(chartNameOf(release), undefined);
     }
   }
@@ -116,7 +117,7 @@ export class ApplicationRenderer {
   }
 
   private async renderAlone(runner: BatchRunner, name: string, values: JsonMap): Promise<Rendered> {
-    const printed = await runner.print(name, this.namespace, overlay(values, PLATFORM_VALUES));
+    const printed = await runner.print(name, this.application.namespace, overlay(values, PLATFORM_VALUES));
     const nothing = { objects: [], opaque: [], texts: [], refusals: 0 };
     if ('error' in printed) return { ...nothing, error: printed.error };
     const parsed = printed.texts.map((text) => this.parse(text));

@@ -5,7 +5,7 @@ import { chartsBelow } from './charts';
 import { artifactName } from '../catalog/conventions';
 import { CrdFacts } from '../catalog/crds/types';
 import { Checkout } from '../catalog/importer/checkout';
-import { crdFactsOf, InstalledCrd } from '../catalog/importer/crd-facts';
+import { crdFactsOf, InstalledCrd, withOperatorKinds } from '../catalog/importer/crd-facts';
 import { runTimeCrds } from '../catalog/importer/run-time-kinds';
 import { CatalogData } from '../catalog/types';
 import { DiagnosticError, messageOf } from '../core/diagnostic';
@@ -42,11 +42,13 @@ const isCrd = (object: Manifest) => isType(object, Kinds.CustomResourceDefinitio
 
 /**
  * Renders the charts of a checkout's packages with their default values, and collects the CRDs.
+ * @param lender the facts that stand in for the operator's own CRDs, which a package artifact lacks
  * @returns the facts, or else why there are none, as the end of a sentence
  */
 export async function deriveCrds(
   folder: string,
   sources: CatalogData['sources'],
+  lender?: CrdFacts,
 ): Promise<{ facts?: CrdFacts; obstacle?: string }> {
   const components = componentCharts(folder, sources);
   const holders = components.filter(({ chart }) => mentionsKind(chart, Kinds.CustomResourceDefinition.kind));
@@ -54,7 +56,7 @@ export async function deriveCrds(
   try {
     const checkout = new Checkout(folder);
     const missing = OPERATOR_MANIFESTS.find((each) => !checkout.has(each));
-    if (missing) return { obstacle: `the checkout lacks ${missing}` };
+    if (missing && !lender) return { obstacle: `the checkout lacks ${missing}` };
     const ofOperator = OPERATOR_MANIFESTS.flatMap((each) => checkout.manifests(each)).filter(isCrd);
     const [version, limit] = [await helmVersion(), pLimit(availableParallelism())];
     const ofPackages = await Promise.all(
@@ -64,9 +66,8 @@ export async function deriveCrds(
       holders
         .filter(({ id, chart }) => !id.startsWith(`${GUEST_CLUSTERS}/`) && holdsCrd(chart, name))
         .map(({ id }) => id);
-    return {
-      facts: crdFactsOf([...ofOperator.map((definition) => ({ definition })), ...ofPackages.flat()], holdersOf),
-    };
+    const facts = crdFactsOf([...ofOperator.map((definition) => ({ definition })), ...ofPackages.flat()], holdersOf);
+    return { facts: missing && lender ? withOperatorKinds(facts, lender) : facts };
   } catch (error) {
     return { obstacle: error instanceof DiagnosticError ? error.diagnostics[0].message : messageOf(error) };
   }

@@ -97,7 +97,7 @@ function newest(versions: readonly string[], range: string): string {
 }
 
 /** A source that is pinned by digest needs no network once it is cached. A tag is looked up on every run. */
-async function pullArtifact(spec: JsonMap): Promise<FetchedSource> {
+export async function pullArtifact(spec: JsonMap): Promise<FetchedSource> {
   const repository = new OciRepository(parseOciReference(String(spec.url)), { insecure: spec.insecure === true });
   const { digest, semver, semverFilter = '', tag = 'latest' } = mapAt(spec, ['ref']) as Ref;
   const newestTag = async (range: string) => {

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import * as ts from 'typescript';
 import { compileErrors } from '../support/compiler';
 import { teamTenant } from './samples';
 import * as library from '../../src';
@@ -10,6 +9,7 @@ import { runProgram } from '../../src/tools/process';
 import { CLI, cozy8s, findingsIn, inputFile, printed } from '../support/cli';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 import { readTree, tempFile, tempFolder, writeFiles } from '../support/files';
+import { imported } from '../support/next-release';
 import { application, find, packageSource, platformPackage, tenant } from '../support/objects';
 
 const { Application, ApplicationDefinition, Catalog, GitRepository, HelmRelease, Package, PackageSource } = library;
@@ -36,18 +36,6 @@ function definition(kind = 'Wiki', release: object = {}, metadata: object = {}, 
       release: { prefix: `${singular}-`, chartRef: HELM_CHART, ...release },
     },
   };
-}
-
-/** Runs `cozy8s import`, which must succeed, and loads what it wrote. */
-async function imported(source: string, ...flags: string[]) {
-  const folder = path.join(tempFolder(), 'imports');
-  const { exitCode, stderr } = await cozy8s('import', source, '-o', folder, ...flags);
-  if (exitCode !== 0) throw new Error(stderr);
-  const text = readFileSync(path.join(folder, 'index.ts'), 'utf8');
-  const module: any = {};
-  const code = ts.transpile(text, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 });
-  new Function('exports', 'require', code)(module, () => library);
-  return { folder, stderr, text, module, catalog: path.join(folder, 'catalog.json') };
 }
 
 describe('ApplicationDefinition', () => {

@@ -11,6 +11,7 @@ import { output, SHARED } from './support/programs';
 import { Registry, startRegistry } from './support/registry';
 import { BUILT_IN_VERSIONS, builtInCatalog } from '../../src/catalog/built-in';
 import { readCatalogFile } from '../../src/catalog/catalog-file';
+import { mapValues } from '../../src/core/json';
 import { compileErrors } from '../support/compiler';
 import { CLI, cozy8s } from '../support/cli';
 import { readTree, tempFolder } from '../support/files';
@@ -27,7 +28,9 @@ test.each(BUILT_IN_VERSIONS.map((version) => builtInCatalog(version)))(
     const { exitCode } = await cozy8s('import', path.join(SHARED, 'cozystack', builtIn.version), '-o', folder);
     expect(exitCode).toBe(0);
     const { kinds, sources } = readCatalogFile(path.join(folder, 'catalog.json'));
-    expect([withoutProse(kinds), sources]).toEqual([builtIn.kinds, builtIn.sources]);
+    // The folder holds no charts, so the import cannot tell that they are the built-in ones.
+    const facts = mapValues(kinds, ({ unverified: _unverified, ...rest }) => rest);
+    expect([withoutProse(facts), sources]).toEqual([builtIn.kinds, builtIn.sources]);
     const { description } = kinds.Postgres.schema.properties?.replicas ?? {};
     expect(readFileSync(path.join(folder, 'index.ts'), 'utf8')).toContain(` * ${description}\n`);
     expect(compileErrors(path.join(folder, 'index.ts'))).toEqual([]);

@@ -5,8 +5,10 @@ import { pathToFileURL } from 'node:url';
 import { exampleSources, inputWith, libraryExample } from './support/library-example';
 import { output } from './support/programs';
 import { toYamlStream } from '../../src/core/yaml-writer';
+import { CLI } from '../support/cli';
 import { readTree, ROOT, tempFolder } from '../support/files';
 import { blocksOf } from '../support/manual';
+import { AWKWARD_TEXT, nextRelease } from '../support/next-release';
 import { application, platformPackage } from '../support/objects';
 
 const FIXTURES = path.join(ROOT, 'test/fixtures/installed');
@@ -96,7 +98,7 @@ test.concurrent('installed from a Git URL, they do the same', async () => {
 });
 
 test.concurrent(
-  'a Python program synthesizes the same bytes as its TypeScript twin, and can review and render',
+  'a Python program synthesizes the same bytes as its TypeScript twin, can review and render, and uses imported classes',
   async () => {
     await output('npm', ['run', 'package:python'], { cwd: copy });
     const wheels = path.join(copy, 'dist/packages/python');
@@ -119,6 +121,30 @@ test.concurrent(
       "['web']",
       'acme/web RENDERED 1',
     ]);
+
+    const imports = [
+      'import',
+      nextRelease(),
+      '-o',
+      'imports/cozystack',
+      '--release-version=v1.7.0',
+      '--language=python',
+    ];
+    await output(process.execPath, [CLI, ...imports], { cwd: project });
+    const withImports = { env: { ...env, PYTHONPATH: project } };
+    expect(JSON.parse(await output(python, [path.join(FIXTURES, 'imported.py')], withImports))).toEqual({
+      values: [
+        { theme: 'dark', 'page-size': 5, global: false, name: 'Docs', spaces: { team: { ownerID: '7', from: 'b' } } },
+        { tier: 'cold' },
+        { tpm: true, disks: [{ name: 'os' }] },
+      ],
+      labels: expect.objectContaining({ team: 'docs' }),
+      host: 'rfrm-redis-cache.tenant-shop.svc',
+      doc: expect.stringContaining(AWKWARD_TEXT),
+      version: 'v1.7.0',
+      platform: expect.objectContaining({ tracing: { enabled: true, sampleRate: 2 } }),
+      operator: expect.arrayContaining(['--helmrelease-interval=7m']),
+    });
 
     const rules = blocksOf('house-rules.md').find(({ language }) => language === 'python')?.code ?? '';
     const withRules = { env: { ...env, PYTHONPATH: tempFolder({ 'rules.py': rules }) } };

@@ -8,7 +8,9 @@ import { loadAll } from 'js-yaml';
 import { catalog, chartOf, CHECKOUT } from './support/checkout';
 import { Application, apps, Catalog, Checks, Tenant } from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';
-import { visit } from '../../src/core/json';
+import { describeKind } from '../../src/cozystack/describe-kind';
+import { TextOutput } from '../../src/cozystack/kind-description';
+import { isShown as showsClaim } from '../../src/probe/outputs';
 import { runProgram } from '../../src/tools/process';
 import { outputsOf, valuesOf } from '../apps/outputs';
 import { LONGEST_NAMES, MISNAMED } from '../apps/refused';
@@ -68,39 +70,12 @@ async function render(release: string, artifact: string, values: object, namespa
   return objects;
 }
 
-/** What a tenant may read by name. It is how a chart tells of the Services and Secrets that its operator creates. */
-function granted(objects: any[], resource: string): string[] {
-  const rules = objects.flatMap((each) => (each.kind === 'Role' ? each.rules : []));
-  return rules.flatMap((rule) => (rule.resources?.includes(resource) ? (rule.resourceNames ?? []) : []));
-}
-
-function isShown(name: string, output: string | number, objects: any[]): boolean {
-  const named = (kind: string, wanted: string) =>
-    objects.find((each) => each.kind === kind && each.metadata.name === wanted);
-  const isHeld = (key: RegExp, test: (value: string) => boolean) => {
-    let found = false;
-    visit(
-      objects,
-      (value, at) => void (found ||= typeof value !== 'object' && key.test(String(at.at(-1))) && test(String(value))),
-    );
-    return found;
-  };
-  if (typeof output === 'number') return isHeld(/^port$/, (value) => value === String(output));
+function isShown(kind: string, name: string, output: string | number, objects: any[]): boolean {
+  if (typeof output === 'number') return showsClaim({ port: output }, objects);
   const [, secret, key] = /^secret (\S+)(?: (\S+))?$/.exec(output) ?? [];
-  if (key) return key in { ...named('Secret', secret)?.data, ...named('Secret', secret)?.stringData };
-  if (secret) return Boolean(named('Secret', secret)) || granted(objects, 'secrets').includes(secret);
-  if (output.endsWith(`.${NAMESPACE}.svc`)) {
-    const [service] = output.split('.');
-    return Boolean(named('Service', service)) || granted(objects, 'services').includes(service);
-  }
-  if (name === 'publicHost') return isHeld(/./, (value) => value.split(/[@:]/).includes(output));
-  const kinds: Record<string, string> = {
-    dataVolumeName: 'DataVolume',
-    ingressClassName: 'IngressClass',
-    subnet: 'NetworkAttachmentDefinition',
-    vpcId: 'Vpc',
-  };
-  return Boolean(named(kinds[name], output));
+  const described = describeKind(kind).outputs?.[name] as TextOutput | undefined;
+  const object = name === 'subnet' ? 'NetworkAttachmentDefinition' : described?.object;
+  return showsClaim(secret ? { secret, key } : { text: output, object }, objects);
 }
 
 const name = 'demo';
@@ -136,7 +111,7 @@ test.each(SERVED)('%s renders, and shows every output', async (_, sample) => {
   if (['Postgres', 'Redis', 'OpenSearch'].includes(kind)) application.addValues({ external: true });
   const objects = await render(releaseName, catalog.kinds[kind].chartRef.name, valuesOf(application), namespace);
   const outputs = Object.entries(outputsOf(application)).filter(([key]) => !FROM_OPERATORS.includes(`${kind}.${key}`));
-  expect(outputs.filter(([key, output]) => !isShown(key, output, objects))).toEqual([]);
+  expect(outputs.filter(([key, output]) => !isShown(kind, key, output, objects))).toEqual([]);
 });
 
 /** Why the API server refuses the objects, where it is for a name, a label or a key. It has no operator's kinds. */
@@ -185,5 +160,5 @@ test('the comparison notices an output that the chart does not give', async () =
     'secret mariadb-demo-credentials other',
     'mariadb-demo-rw.tenant-shop.svc',
   ];
-  expect(wrong.filter((output) => isShown('host', output, objects))).toEqual([]);
+  expect(wrong.filter((output) => isShown('MariaDB', 'host', output, objects))).toEqual([]);
 });

@@ -47,6 +47,19 @@ export function crdFactsOf(crds: readonly InstalledCrd[], holdersOf: (name: stri
   };
 }
 
+/** Some facts, with the kinds that the operator installs taken from another release. */
+export function withOperatorKinds({ kinds, schemas }: CrdFacts, lender: CrdFacts): CrdFacts {
+  const lent = Object.fromEntries(Object.entries(lender.kinds).filter(([, { components }]) => components.length === 0));
+  const roots = Object.entries(lender.schemas.roots).filter(([key]) => key.replace(/\/[^/]+\//, '/') in lent);
+  return {
+    kinds: { ...kinds, ...lent },
+    schemas: {
+      roots: { ...schemas.roots, ...Object.fromEntries(roots) },
+      parts: { ...lender.schemas.parts, ...schemas.parts },
+    },
+  };
+}
+
 function servedVersions({ spec }: Manifest): JsonMap[] {
   const served = listAt(spec, ['versions'])
     .filter(isMap)

@@ -14,7 +14,8 @@ import { artifactName, DEFAULT_VARIANT, Labels } from '../conventions';
 import { isMirrored } from '../kept-charts';
 import { ApplicationKind, CATALOG_FORMAT_VERSION, CatalogData, PlatformFacts, SourceFacts } from '../types';
 
-const INSTALLER_CHART = 'packages/core/installer';
+/** The folder of the installer chart. */
+export const INSTALLER_CHART = 'packages/core/installer';
 const OPERATOR_CRDS = 'internal/crdinstall/manifests';
 const OTHER_CRDS = [
   'internal/fluxinstall/manifests',
@@ -63,7 +64,7 @@ export function importCatalog(folder: string, options: ImportOptions = {}): Cata
     }),
     sources,
     kinds: kindsOf(definitionsIn(checkout), sources, options.keepDescriptions),
-    crds: crds.map((crd) =>
+    crds: (crds.length > 0 ? crds : (base?.crds ?? [])).map((crd) =>
       manifest(
         crd,
         { name: crd.metadata.name, labels: { [Labels.noDelete]: 'true' } },

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { loadCatalog } from '../../catalog/catalog-file';
 import { isCheckout } from '../../catalog/importer/import-catalog';
+import type { Language } from '../../codegen/imported-module';
 import { writeOutputFolder } from '../../core/output-folder';
 import { STDIN } from '../../core/text-file';
 import { counted } from '../../core/wording';
@@ -12,12 +13,14 @@ import { namedFolder } from '../render-options';
 import { printDiagnostics } from '../report';
 
 type ChartImporter = typeof import('../../render/components/import-chart');
+type ArtifactImporter = typeof import('../../manifests/import-artifact');
 type CatalogImporter = typeof import('../../manifests/import-source');
 
 interface ImportFlags {
   readonly output?: string;
   readonly cozystack?: string;
   readonly releaseVersion?: string;
+  readonly language?: Language;
   readonly repo?: string;
   readonly chartVersion?: string;
   readonly name?: string;
@@ -27,8 +30,9 @@ interface ImportFlags {
 
 const EXAMPLES = `
 Examples:
-  cozy8s import ../cozystack
-  cozy8s import ../acme-apps -o imports/acme
+  cozy8s import oci://ghcr.io/cozystack/cozystack/cozystack-packages:v1.6.2
+  cozy8s import ../cozystack --release-version v1.7.0-rc.1
+  cozy8s import ../acme-apps -o imports/acme --language python
   helm template ../acme-apps/platform | cozy8s import - -o imports/acme --chart Wiki=../acme-apps/wiki
   cozy8s import podinfo --repo https://charts.example.com --chart-version 6.9.0`;
 
@@ -36,8 +40,11 @@ Examples:
 export function importCommand(program: Command, invocation: Invocation): void {
   program
     .command('import')
-    .description('write typed classes from a Cozystack checkout, from ApplicationDefinitions, or from a Helm chart')
-    .argument('<source>', 'a checkout; a folder or a file of definitions, or - for standard input; or a chart')
+    .description('write typed classes from a Cozystack release, from ApplicationDefinitions, or from a Helm chart')
+    .argument(
+      '<source>',
+      "a checkout or a release's package artifact (oci://…); a folder or a file of definitions, or - for standard input; or a chart",
+    )
     .option('-o, --output <dir>', 'the output folder; an earlier import in it is replaced (default: imports/<source>)')
     .option(
       '--cozystack <version>',
@@ -45,8 +52,14 @@ export function importCommand(program: Command, invocation: Invocation): void {
     )
     .option(
       '--release-version <version>',
-      "the version of the imported Cozystack release, such as v1.7.0 (default: the tag of its operator's image)",
+      "the version of the imported Cozystack release, such as v1.7.0 (default: the artifact's tag, or that of the operator's image)",
       releaseName,
+    )
+    .addOption(
+      new Option('--language <language>', 'the language of the classes (default: typescript)').choices([
+        'typescript',
+        'python',
+      ]),
     )
     .option(
       '--chart <kind=dir>',
@@ -59,15 +72,23 @@ export function importCommand(program: Command, invocation: Invocation): void {
     .option('--name <name>', "the name of the class generated for a chart (default: from the chart's name)")
     .addHelpText('after', EXAMPLES)
     .action(async (source: string, flags: ImportFlags, command: Command) => {
-      const { cozystack, releaseVersion, repo, chartVersion: version, name, chart: charts, effects } = flags;
+      const { cozystack, releaseVersion, language, repo, chartVersion: version, name, chart: charts, effects } = flags;
       if (source === STDIN && !flags.output) command.error('error: give -o <dir> with standard input');
-      const output = flags.output ?? path.join('imports', name ?? folderNameOf(source));
-      if (releaseVersion !== undefined && !isCheckout(source))
+      const isArtifact =
+        repo === undefined &&
+        isOciUrl(source) &&
+        (await (require('../../manifests/import-artifact') as ArtifactImporter).isPackageArtifact(source));
+      const output = flags.output ?? path.join('imports', name ?? (isArtifact ? 'cozystack' : folderNameOf(source)));
+      if (releaseVersion !== undefined && !isArtifact && !isCheckout(source))
         command.error(`error: --release-version is for a Cozystack release, and ${source} is none`);
-      if (repo !== undefined || isChart(source)) {
+      if (repo !== undefined || (!isArtifact && isChart(source))) {
         if (cozystack !== undefined)
           command.error(`error: --cozystack is for definitions, and ${source} is a Helm chart`);
         if (charts) command.error(`error: --chart is for definitions, and ${source} is a Helm chart`);
+        if (language === 'python')
+          command.error(
+            `error: the class of a Helm chart is for TypeScript only. In Python, give ${source} to a RenderedComponent`,
+          );
         const { importChart } = require('../../render/components/import-chart') as ChartImporter;
         const files = importChart(source, { repo, version, name });
         writeOutputFolder(output, files);
@@ -76,13 +97,18 @@ export function importCommand(program: Command, invocation: Invocation): void {
       }
       if ((version ?? name) !== undefined)
         command.error('error: --chart-version and --name are for a Helm chart; one in a repository needs --repo <url>');
-      const { importSource } = require('../../manifests/import-source') as CatalogImporter;
-      const { files, kinds, warnings } = await importSource(source, loadCatalog(cozystack), {
-        releaseVersion,
-        charts,
-        effects,
-        onProgress: (kind) => invocation.stderr.write(`Probed the chart of ${kind}\n`),
-      });
+      const { importArtifact, importSource } = require('../../manifests/import-source') as CatalogImporter;
+      const { files, kinds, warnings } = await (isArtifact ? importArtifact : importSource)(
+        source,
+        loadCatalog(cozystack),
+        {
+          releaseVersion,
+          language,
+          charts,
+          effects,
+          onProgress: (kind) => invocation.stderr.write(`Probed the chart of ${kind}\n`),
+        },
+      );
       writeOutputFolder(output, files);
       printDiagnostics(warnings, invocation.stderr);
       invocation.stderr.write(`Wrote a catalog and the classes of ${counted(kinds.length, 'kind')} to ${output}\n`);

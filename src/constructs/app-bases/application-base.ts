@@ -20,6 +20,7 @@ interface Reliance {
 /** What the kinds with outputs or references share. */
 export abstract class ApplicationBase extends Application {
   private readonly reliances = new Map<string, Reliance>();
+  private readonly outputsRead = new Set<string>();
 
   /**
    * Merges more Helm values into those already set. Throws if they change an output, such as `host`, that you already
@@ -49,7 +50,7 @@ export abstract class ApplicationBase extends Application {
     const answer = read(this._chartValues());
     // The first answer stays: reading an output again does not mend what was built from the earlier one.
     if (!this.reliances.has(what)) this.reliances.set(what, { read, answer });
-    AppState.of(this).lateChecks.set(this, () => this.staleOutputs('a lazy value has changed'));
+    this.checkOutputsLater();
     return answer;
   }
 
@@ -115,7 +116,23 @@ export abstract class ApplicationBase extends Application {
 
   /** The class is generated from the kind's description, so the output exists and has this type. */
   private describedOutput<T>(name: string): T {
+    this.outputsRead.add(name);
+    this.checkOutputsLater();
     return describeKind(this.kind).outputs?.[name] as T;
+  }
+
+  private checkOutputsLater(): void {
+    const check = () => [...this.staleOutputs('a lazy value has changed'), ...this.unverifiedOutputs()];
+    AppState.of(this).lateChecks.set(this, check);
+  }
+
+  private unverifiedOutputs(): Fault[] {
+    const read = this._kindFacts()?.unverified?.outputs.filter((name) => this.outputsRead.has(name)) ?? [];
+    return read.map((name) => ({
+      code: 'unverified-output',
+      message: `the program reads ${name} of ${this.label()}, which cozy8s import could not confirm for the imported chart`,
+      next: 'Check that cozy8s render shows the Service or Secret, or that an operator creates it. Then waive this warning.',
+    }));
   }
 
   private outputSource(): OutputSource {

@@ -40,6 +40,15 @@ export const CATALOGS_CODES = {
   'crds-not-derived': warning(
     "`import` could not read the CRDs of a checkout's packages, so objects are checked against a built-in release's.",
   ),
+  'unverified-rules': warning(
+    "`import` found a kind whose chart is not that of a built-in release, so the kind's own checks may not fit it.",
+  ),
+  'unverified-output': warning(
+    '`import` could not confirm that the imported chart has the Service, Secret or port behind an output such as `host`.',
+  ),
+  'borrowed-crds': warning(
+    "`import` was given a package artifact, which lacks the operator's CRDs, and took those of a built-in release.",
+  ),
   'effects-not-derived': warning(
     "`import` could not probe a kind's chart, so `diff` knows less about what that kind's values do.",
   ),

@@ -25,6 +25,7 @@ export const description: KindDescription = {
     ingressClassName: {
       doc: 'The class that an Ingress names to be served by this controller.',
       text: (app) => app.namespace,
+      object: 'IngressClass',
     },
   },
 

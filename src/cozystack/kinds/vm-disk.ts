@@ -54,6 +54,7 @@ export const description: KindDescription = {
     dataVolumeName: {
       doc: "The name of the disk's DataVolume and PersistentVolumeClaim. Pass it to `virtctl image-upload dv`.",
       text: (app) => app.releaseName,
+      object: 'DataVolume',
     },
   },
 

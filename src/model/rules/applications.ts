@@ -45,7 +45,7 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     const ofValues = [
       ...faults,
       // What the schema refuses is missing from the values, and the chart's own rules would report it a second time.
-      ...(hasErrors(faults) ? [] : chartValueFaults(application, kind, values)),
+      ...(hasErrors(faults) ? [] : markedIfUnverified(kind, chartValueFaults(application, kind, values))),
       ...retiredSettings(application, kind),
       ...unescapedValues(application, kind, values, cluster.catalog),
       ...inlineCredentials(application, kind),
@@ -53,7 +53,7 @@ export function* applicationRules(cluster: Cluster): Iterable<Finding> {
     yield* findingsOf(application.manifest, ofValues, application.valuesPath);
     if (!hasErrors(faults)) checked.push({ application, values });
     if (!hasErrors(ofName) && !hasErrors(faults))
-      yield* findingsOf(application.manifest, chartNameFaults(application, kind, values));
+      yield* findingsOf(application.manifest, markedIfUnverified(kind, chartNameFaults(application, kind, values)));
     yield* findingsOf(application.manifest, deniedHosts(application, values, cluster));
     yield* findingsOf(application.manifest, needsOf(application, kind, values, cluster));
   }
@@ -69,8 +69,16 @@ function* referenceRules(checked: readonly CheckedApplication[], cluster: Cluste
   const declared = new DeclaredApplications(checked, cluster);
   for (const each of checked) {
     const { kind, manifest, valuesPath } = each.application;
-    yield* findingsOf(manifest, describeKind(kind).references?.(each, declared) ?? [], valuesPath);
+    const faults = describeKind(kind).references?.(each, declared) ?? [];
+    yield* findingsOf(manifest, markedIfUnverified(cluster.kinds.get(kind), faults), valuesPath);
   }
+}
+
+/** Says so where the rule behind a fault was written for another chart than the imported one. */
+function markedIfUnverified(kind: ApplicationKind | undefined, faults: Iterable<Fault>): Iterable<Fault> {
+  if (!kind?.unverified) return faults;
+  const note = `This check is unverified for the imported chart of ${kind.kind}. If check --render shows that it no longer applies, waive it.`;
+  return Array.from(faults, (fault) => ({ ...fault, next: `${fault.next} ${note}` }));
 }
 
 function unknownKind(application: Application, { kinds, catalog }: Cluster): Finding {

@@ -14,6 +14,7 @@ import { Transition } from '../transition';
 /** Names the changed values of applications of which nothing but the names of their fields was judged. */
 export function unjudgedValues({ outcomes, after: cluster }: Transition): string[] {
   const [kinds, fields, unread] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const unverified = new Set<string>();
   for (const { before, after } of outcomes.values()) {
     const kind = after?.kind;
     if (!kind || !before?.application || sameJson(before.application.values, after.application?.values)) continue;
@@ -21,6 +22,7 @@ export function unjudgedValues({ outcomes, after: cluster }: Transition): string
     if (!differsInEffect(root)) continue;
     const effects = effectsOf(kind, cluster.catalog);
     if (!effects) kinds.add(kind.kind);
+    else if (kind.unverified) unverified.add(kind.kind);
     const ruled = (describeKind(kind.kind).risks ?? []).flatMap(({ paths }) => paths);
     for (const field of effects ? unjudgedIn(root, [], effects, ruled) : []) fields.add(`${kind.kind}'s ${field}`);
     const risky = [...ruled, ...(effects?.changes ?? []).map(({ path }) => path)];
@@ -30,6 +32,8 @@ export function unjudgedValues({ outcomes, after: cluster }: Transition): string
   return [
     kinds.size > 0 &&
       `The catalog does not say what the values of ${listed([...kinds].sort(), 5)} do to the rendered objects, so a destructive change may be missed. Add --render, or run cozy8s import with Helm and the charts at hand.`,
+    unverified.size > 0 &&
+      `The imported charts of ${listed([...unverified].sort(), 5)} differ from those of the built-in releases. What their hooks do about a change, such as dropping a database, is judged as for the built-in charts, and is unverified.`,
     fields.size > 0 && `The effect of a change of ${listed([...fields].sort(), 5)} is not judged. ${onlyNames}`,
     unread.size > 0 &&
       `A change of ${listed([...unread].sort(), 5)} may be destructive, and cannot be judged: the value is encrypted, or holds a variable that Flux substitutes.`,

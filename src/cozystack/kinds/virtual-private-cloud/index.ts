@@ -53,7 +53,11 @@ export const description: KindDescription = {
   ],
 
   outputs: {
-    vpcId: { doc: "The VPC's ID, such as `vpc-1a2b3c`, which is the name of its object in Kube-OVN.", text: vpcIdOf },
+    vpcId: {
+      doc: "The VPC's ID, such as `vpc-1a2b3c`, which is the name of its object in Kube-OVN.",
+      text: vpcIdOf,
+      object: 'Vpc',
+    },
   },
 
   fieldDocs: {
