@@ -6,6 +6,7 @@ export * from './constructs/backup-plan';
 export * from './constructs/catalog';
 export * from './constructs/chart-source';
 export * from './constructs/checks';
+export * from './constructs/guest-workloads';
 export * from './constructs/helm-release';
 export * from './constructs/helm-value';
 export * from './constructs/house-rule';

@@ -1,7 +1,9 @@
 import { Chart } from 'cdk8s';
+import * as kplus from 'cdk8s-plus-28';
 import {
   apps,
   GitRepository,
+  GuestWorkloads,
   Package,
   Packages,
   PackageSource,
@@ -18,7 +20,7 @@ export interface ExampleOptions {
   readonly outdir?: string;
 }
 
-/** A small provider's cloud: two customers, their databases and clusters, and one package of its own. */
+/** A small provider's cloud: two customers, their databases, clusters and workloads, and one package of its own. */
 export function createApp({ variant, mode, outdir }: ExampleOptions): StagedApp {
   const app = new StagedApp({ outdir });
   const chart = new Chart(app, 'prod');
@@ -67,21 +69,22 @@ export function createApp({ variant, mode, outdir }: ExampleOptions): StagedApp 
   });
   new Package(chart, 'Billing', { source: billing, components: { meter: { values: { currency: 'EUR' } } } });
 
-  addShop(platform.rootTenant);
+  const hasMachines = platform.tryFindPackage(Packages.KUBEVIRT) !== undefined;
+  addShop(platform.rootTenant, hasMachines);
   const lab = new Tenant(platform.rootTenant, 'Lab', { name: 'lab' });
   new apps.Bucket(lab, 'Datasets', { name: 'datasets' });
-  if (platform.tryFindPackage(Packages.KUBEVIRT)) addMachines(lab);
+  if (hasMachines) addMachines(lab);
   return app;
 }
 
-function addShop(root: Tenant): void {
+function addShop(root: Tenant, hasMachines: boolean): void {
   const shop = new Tenant(root, 'Shop', {
     name: 'shop',
     host: 'shop.example.com',
     ingress: true,
     resourceQuotas: { cpu: 32, memory: '128Gi' },
   });
-  new apps.Postgres(shop, 'Orders', {
+  const orders = new apps.Postgres(shop, 'Orders', {
     name: 'orders',
     replicas: 3,
     size: '50Gi',
@@ -89,9 +92,25 @@ function addShop(root: Tenant): void {
     databases: { orders: { roles: { admin: ['app'] } } },
   });
   new apps.Redis(shop, 'Carts', { name: 'carts' });
+  if (hasMachines) addStorefront(shop, orders);
 
   const staging = new Tenant(shop, 'Staging', { name: 'staging', resourceQuotas: { cpu: 8, memory: '16Gi' } });
   new apps.Postgres(staging, 'Orders', { name: 'orders', replicas: 1 });
+}
+
+/** A tenant's programs run in a Kubernetes cluster of its own, from which they reach its databases on the host. */
+function addStorefront(shop: Tenant, orders: apps.Postgres): void {
+  const cluster = new apps.Kubernetes(shop, 'Cluster', {
+    name: 'main',
+    nodeGroups: { md0: { minReplicas: 2, maxReplicas: 4, instanceType: 'u1.large', diskSize: '40Gi' } },
+  });
+  const workloads = new GuestWorkloads(shop, 'Workloads', { cluster, namespace: 'storefront' });
+  const envVariables = { DB_HOST: kplus.EnvValue.fromValue(orders.host), DB_PASSWORD: orders.passwordOf('app') };
+  const api = new kplus.Deployment(workloads, 'Api', {
+    metadata: { name: 'api' },
+    containers: [{ image: 'registry.example.com/shop/api:1.0.0', portNumber: 8080, envVariables }],
+  });
+  api.exposeViaService({ name: 'api' });
 }
 
 function addMachines(lab: Tenant): void {

@@ -1,8 +1,10 @@
 import { Construct } from 'constructs';
 import { ApplicationForm, ApplicationResource, ApplicationResourceProps } from './application-resource';
+import { AppState } from './private/app-state';
 import { misuse, requirePlain, specProps } from './private/props';
 import { Tenant } from './tenant';
 import { ApplicationIdentity } from '../cozystack/applications';
+import { GUEST_KIND } from '../cozystack/guests';
 
 /** The properties that applications of every kind share. */
 export interface ApplicationOptions extends ApplicationResourceProps {
@@ -56,6 +58,7 @@ export class Application extends ApplicationResource {
     const { namespace } = props as { namespace?: unknown };
     this._addLayers({ ...specProps(props, 'kind', 'tenant', 'form'), namespace }, props.values);
     this._declare();
+    if (this.kind === GUEST_KIND) AppState.of(this).guestClusters.set(this, this.name);
   }
 
   /** @internal */

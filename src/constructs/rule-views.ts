@@ -1,7 +1,7 @@
 import type { RuleRun } from './private/rule-run';
 import { Quantity } from './quantity';
 import { formatPath, isMap, JsonMap, parsePath, Path, valueAt } from '../core/json';
-import { describe, Manifest } from '../core/manifest';
+import { describe, guestClusterOf, Manifest } from '../core/manifest';
 import { show } from '../core/sensitive';
 import { isDeliveryAnnotation } from '../cozystack/annotations';
 import { describeApplication, effectiveValues, METADATA_PREFIX } from '../cozystack/applications';
@@ -133,6 +133,8 @@ export class ObjectView {
   public readonly name: string;
   /** The object's namespace, if it has one. */
   public readonly namespace?: string;
+  /** The guest cluster that the object is for, such as `tenant-shop/kubernetes-main`. Undefined on the host. */
+  public readonly guestCluster?: string;
 
   private copy?: Manifest;
 
@@ -144,6 +146,7 @@ export class ObjectView {
     this.kind = source.kind;
     this.name = source.metadata.name;
     this.namespace = source.metadata.namespace;
+    this.guestCluster = guestClusterOf(source);
   }
 
   /** The object's whole manifest. Changing this copy does not change the output. */

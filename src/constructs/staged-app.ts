@@ -9,6 +9,7 @@ import { startLockKeeperEarly } from '../core/lock-keeper';
 import { deliveryFaults } from '../model/rules/delivery';
 import { stageStream } from '../model/stage-files';
 import { Stage } from '../model/stages';
+import { guestsLeftOut } from '../model/guest-stages';
 
 /** Where Flux finds the output folder. */
 export interface OutputRepository {
@@ -101,9 +102,11 @@ export class StagedApp extends App {
     writeProgramOutput(this.outdir, [{ stages: this.checkedStages(), delivery: this.repository }], [this]);
   }
 
-  /** Checks the app and returns the objects of every stage, in order, as one YAML stream. */
+  /** Checks the app and returns the objects of every stage of the host, in order, as one YAML stream. */
   public override synthYaml(): string {
-    return stageStream(this.checkedStages());
+    const stages = this.checkedStages();
+    printWarningsAndReturnErrors(this, guestsLeftOut(stages));
+    return stageStream(stages);
   }
 
   private checkedStages(): readonly Stage[] {

@@ -41,15 +41,30 @@ export function isType(object: ObjectType, type: ObjectType): boolean {
   return object.kind === type.kind && groupOf(object) === groupOf(type);
 }
 
-/** A key that is equal for two manifests exactly when the cluster stores them as one object. */
+/** The annotation of an object that is for a guest cluster, and not for the host. */
+export const GUEST_CLUSTER_ANNOTATION = 'cozy8s/guest-cluster';
+
+/** The guest cluster that an object is for, such as `tenant-shop/kubernetes-main`. Undefined for the host's objects. */
+export function guestClusterOf(object: Identity): string | undefined {
+  const guest = (object.metadata as Metadata).annotations?.[GUEST_CLUSTER_ANNOTATION];
+  return guest === undefined ? undefined : String(guest);
+}
+
+function inGuest(object: Identity): string {
+  const guest = guestClusterOf(object);
+  return guest === undefined ? '' : ` in the guest cluster ${guest}`;
+}
+
+/** A key that is equal for two manifests exactly when one cluster stores them as one object. */
 export const idOf: (object: Identity) => string = memoize(
-  (object) => `${object.kind}.${groupOf(object)} ${object.metadata.namespace ?? ''}/${object.metadata.name}`,
+  (object) =>
+    `${object.kind}.${groupOf(object)} ${object.metadata.namespace ?? ''}/${object.metadata.name}${inGuest(object)}`,
 );
 
 /** An object's name for people: `HelmRelease tenant-shop/postgres-orders`. */
 export function describe(object: Identity): string {
   const { name, namespace } = object.metadata;
-  return `${object.kind} ${namespace ? `${namespace}/` : ''}${name}`;
+  return `${object.kind} ${namespace ? `${namespace}/` : ''}${name}${inGuest(object)}`;
 }
 
 /** The identity of the object with this type and name. */

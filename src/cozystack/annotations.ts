@@ -1,3 +1,5 @@
+import { GUEST_CLUSTER_ANNOTATION } from '../core/manifest';
+
 /**
  * The annotations by which a manifest carries what the user decided about it. They keep everything that follows
  * from a declaration a pure function of the manifests, and give YAML input the same powers as constructs.
@@ -21,8 +23,12 @@ export const Annotations = {
   movedTo: 'cozy8s/moved-to',
   /** On the output of `render`, which is never applied: the release that the object is from. */
   reviewOnly: 'cozy8s/review-only',
-  /** On the output of `render`: the guest cluster that the object is for. */
-  guestCluster: 'cozy8s/guest-cluster',
+  /** The guest cluster that the object is for, as the tenant's namespace and the cluster's release. */
+  guestCluster: GUEST_CLUSTER_ANNOTATION,
+  /** On an object of a guest cluster: which of that cluster's kubeconfigs Flux applies the object's stage with. */
+  guestKubeconfigKey: 'cozy8s/guest-kubeconfig-key',
+  /** On a Secret of a guest cluster: the keys that it gets from the host's Secret of that name, joined by commas. */
+  copiedKeys: 'cozy8s/copied-keys',
   /** Followed by a diagnostic code; the value is the reason. */
   waiverPrefix: 'waive.cozy8s/',
   fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',

@@ -13,8 +13,10 @@ import { identity, idOf, manifest, Manifest } from '../core/manifest';
 /** What a set of manifests says about a cluster. Rules, `expand` and reviews all read this. */
 export interface Cluster {
   readonly catalog: CatalogData;
-  /** The manifests as they were given. */
+  /** The manifests of the host, as they were given. */
   readonly declared: readonly Manifest[];
+  /** The manifests that are for guest clusters, by cluster. No other member knows of them. */
+  readonly guests: ReadonlyMap<string, readonly Manifest[]>;
   /** In managed mode, what the operator and the platform chart make of the platform Package, by id. */
   readonly fromChart: ReadonlyMap<string, Manifest>;
   /** Both of those by id. Where both have an object, it is merged as server-side apply would. */
@@ -41,6 +43,11 @@ export interface Cluster {
   /** Where objects do not fit their schemas. The ids in `malformed` are too broken for other rules to read. */
   readonly shapeFindings: readonly Finding[];
   readonly malformed: ReadonlySet<string>;
+}
+
+/** The manifests that are for any guest cluster. */
+export function guestObjects({ guests }: Pick<Cluster, 'guests'>): Manifest[] {
+  return [...guests.values()].flat();
 }
 
 /** Whether the source that the platform's PackageSources name is among the objects. */

@@ -117,7 +117,7 @@ export interface Change {
   readonly packageName?: string;
   /** The HelmRelease that renders the object, as `namespace/name`. Absent unless Helm rendered it. */
   readonly release?: string;
-  /** The tenant's Kubernetes cluster that holds a rendered object. Absent for the host cluster. */
+  /** The tenant's Kubernetes cluster that holds the object. Absent for the host cluster. */
   readonly guestCluster?: string;
   /** The fields that differ. */
   readonly fields: FieldChange[];

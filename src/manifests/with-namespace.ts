@@ -1,6 +1,6 @@
 import { Input } from './read';
 import { Diagnostic } from '../core/diagnostic';
-import { describe } from '../core/manifest';
+import { describe, guestClusterOf } from '../core/manifest';
 import { definedResources, namespacer } from '../core/api-resources';
 
 /**
@@ -11,6 +11,8 @@ export function withNamespace<T extends Input>(input: T, namespace: string): T {
   const place = namespacer(definedResources(input.objects.map(({ manifest }) => manifest)));
   const conflicts: Diagnostic[] = [];
   const objects = input.objects.map((source) => {
+    // The namespace is one of the host.
+    if (guestClusterOf(source.manifest) !== undefined) return source;
     const manifest = place(source.manifest, namespace);
     const own = manifest.metadata.namespace;
     if (own === undefined) return source;

@@ -6,7 +6,7 @@ import {
   ROOT_TENANT,
   TENANT_KIND,
 } from '../cozystack/applications';
-import { Cluster } from '../cozystack/cluster';
+import { Cluster, guestObjects } from '../cozystack/cluster';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { ROOT_NAMESPACE } from '../catalog/conventions';
 import { CODES, isHouseCode } from '../core/codes';
@@ -74,9 +74,9 @@ export function runningApplications(cluster: Cluster): RunningApplication[] {
   return running;
 }
 
-/** Every object of a cluster that is not a tenant or an application. */
-export function otherObjects({ objects }: Cluster): Manifest[] {
-  return [...objects.values()].filter((object) => !applicationOf(object));
+/** Every object of a cluster and of its guests that is not a tenant or an application. */
+export function otherObjects(cluster: Cluster): Manifest[] {
+  return [...cluster.objects.values(), ...guestObjects(cluster)].filter((object) => !applicationOf(object));
 }
 
 /** Whether values that fit a schema can have something at a path. */

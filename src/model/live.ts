@@ -39,7 +39,17 @@ import { sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';
 import { compact, isMap, JsonMap, listAt, mapAt, mapValues, own, sameJson, unlessEmpty, valueAt } from '../core/json';
 import { APPLICATION_GROUP, fluxSourceType, Kinds } from '../core/kinds';
-import { annotate, groupOf, identity, Identity, idOf, isType, Manifest, ObjectType } from '../core/manifest';
+import {
+  annotate,
+  groupOf,
+  guestClusterOf,
+  identity,
+  Identity,
+  idOf,
+  isType,
+  Manifest,
+  ObjectType,
+} from '../core/manifest';
 
 /** The kinds that are read from a cluster, beside applications and the operator. */
 export const LIVE_KINDS: readonly ObjectType[] = [
@@ -166,7 +176,8 @@ export function liveSide(dump: readonly Manifest[], other: Pick<Cluster, 'declar
   const wouldShow = (object: Manifest) => {
     const application = applicationOf(object);
     const forms = application ? [Kinds.HelmRelease, asApiObject(application)] : [object];
-    return idOf(object) !== idOf(OPERATOR) && forms.some((type) => listed.has(typeKey(type)));
+    const isOfHost = guestClusterOf(object) === undefined;
+    return isOfHost && idOf(object) !== idOf(OPERATOR) && forms.some((type) => listed.has(typeKey(type)));
   };
   const uncompared = [...counterparts].flatMap(([id, object]) => (seen.has(id) || wouldShow(object) ? [] : object));
   return { objects: sortedBy([...objects, ...uncompared], idOf), catalog, uncompared };

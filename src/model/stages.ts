@@ -12,6 +12,7 @@ import { isFluxSource, Kinds } from '../core/kinds';
 import { describe, idOf, isType, Manifest } from '../core/manifest';
 import { isDnsLabel } from '../core/names';
 import { didYouMean, shortlist } from '../core/suggest';
+import { guestStageOf, tenantsOfGuests } from '../cozystack/guests';
 
 /** The stages that are not a tenant's, in order. The names are public API. */
 export const FIXED_STAGES = ['operator', 'migrations', 'sources', 'packages', 'extras', 'root'] as const;
@@ -35,7 +36,7 @@ export interface Stage {
 /** The stage that holds an object. It follows from the object alone. */
 export function stageOf(object: Manifest): string {
   const { name, namespace, annotations } = object.metadata;
-  const chosen = annotations?.[Annotations.stage];
+  const chosen = guestStageOf(object) ?? annotations?.[Annotations.stage];
   if (chosen !== undefined) return String(chosen);
   // Any later stage may need a namespace or a CRD, so they all go first.
   if (isType(object, Kinds.Namespace) || isType(object, Kinds.CustomResourceDefinition)) return 'operator';
@@ -92,7 +93,9 @@ function stagesOfDeclaredTenants(manifests: readonly Manifest[]): string[] {
   const hasPlatform = [OPERATOR, PLATFORM].some((part) =>
     manifests.some((object) => object.kind === part.kind && idOf(object) === idOf(part)),
   );
-  return [...(hasPlatform ? [ROOT_NAMESPACE] : []), ...tenants.all.keys()].filter(isDnsLabel);
+  return [...(hasPlatform ? [ROOT_NAMESPACE] : []), ...tenants.all.keys(), ...tenantsOfGuests(manifests)].filter(
+    isDnsLabel,
+  );
 }
 
 /**
@@ -132,6 +135,8 @@ export function planStages(
       ...chosen.map(meant),
       // If one of these waited for another, a late CRD would hold up a StorageClass again.
       ...[...(alsoAfter.get(name) ?? [])].filter((each) => !isOfExtras || !extras.includes(each)),
+      // The tenant's stage holds the Kustomization of a guest's stage, and so must be up to date first.
+      ...tenantsOfGuests(objects.slice(0, 1)).filter((tenant) => tenant !== name),
     ].flat();
     const asksToWait = objects.some((object) => object.metadata.annotations?.[Annotations.stageWait] === 'true');
     return { name, after: unique(after).sort(), wait: WAITING_STAGES.includes(name) || asksToWait, objects };

@@ -17,9 +17,10 @@ import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
 import { isMap, JsonMap, mapAt, valueAt } from '../core/json';
 import { fluxSourceType, Kinds } from '../core/kinds';
-import { identity, Identity, idOf, isType, Manifest, ObjectType } from '../core/manifest';
+import { guestClusterOf, identity, Identity, idOf, isType, Manifest, ObjectType } from '../core/manifest';
 import { overlay } from '../core/merge';
 import { parseYaml } from '../core/yaml-reader';
+import { groupBy } from '../core/collections';
 
 /** The release that manifests were synthesized for, where they hold a platform. */
 export function versionOf(manifests: readonly Manifest[]): string | undefined {
@@ -28,7 +29,10 @@ export function versionOf(manifests: readonly Manifest[]): string | undefined {
 }
 
 /** Reads manifests as a cluster. It never throws for what they hold, provided that the catalog is known. */
-export function viewCluster(declared: readonly Manifest[], catalog = builtInCatalog(versionOf(declared))): Cluster {
+export function viewCluster(manifests: readonly Manifest[], catalog = builtInCatalog(versionOf(manifests))): Cluster {
+  const guests = groupBy(manifests, guestClusterOf);
+  const declared = guests.get(undefined) ?? [];
+  guests.delete(undefined);
   const shapeFindings: Finding[] = [];
   const malformed = new Set<string>();
   const objects = new Map<string, Manifest>();
@@ -64,6 +68,7 @@ export function viewCluster(declared: readonly Manifest[], catalog = builtInCata
   return {
     catalog,
     declared,
+    guests: guests as Cluster['guests'],
     fromChart,
     objects,
     mode: settings ? 'managed' : isExpanded ? 'expanded' : undefined,

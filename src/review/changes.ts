@@ -14,6 +14,7 @@ import { TENANT_KIND } from '../cozystack/applications';
 import { isEncrypted } from '../core/ciphertext';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
+import { shellWord } from '../core/shell-word';
 
 /** A change, before it is known which of it is destructive. */
 export type PlainChange = Omit<Change, 'risks'>;
@@ -153,8 +154,4 @@ function deleteCommand(object: Manifest): string {
     .join(' ');
   const unguard = labels?.[Labels.noDelete] === 'true' ? `kubectl label ${target} ${Labels.noDelete}- && ` : '';
   return `${unguard}kubectl delete ${target}`;
-}
-
-function shellWord(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,6 +1,7 @@
 import { attentionOf } from './attention';
 import { changeOf, identityFields, PlainChange } from './changes';
 import { joinGraphs, packageGraph } from './graph/package-graph';
+import { guestTransitions, unrenderedGuestReleases, withGuestChanges } from './guests';
 import { Item, subjectOf } from './inventory';
 import { renderedChanges, renderingNotes } from './rendered';
 import { RenderedHazard } from './rendered-harms';
@@ -47,7 +48,8 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     .flatMap((each) => each.objects);
   const masker = new Masker(new Set([...before.manifests, ...after.manifests, ...renderedObjects]));
 
-  const own = objectChanges(transition, masker);
+  const guests = guestTransitions(transition, [before, after]);
+  const own = withGuestChanges(transition, guests, (each) => objectChanges(each, masker));
   const isAccepted = (hazard: Hazard) => asRisks([hazard], masker, options).get(hazard)?.accepted === true;
   const rendered =
     options.rendered && renderedChanges(options.rendered, { transition, masker, known: own.hazards, isAccepted });
@@ -64,7 +66,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     cluster: options.cluster,
     risks: [...risks.values()],
     attention: attentionOf(
-      { transition, changes, hazards, rendered: options.rendered, reviewRules: after.reviewRules },
+      { transition, guests, changes, hazards, rendered: options.rendered, reviewRules: after.reviewRules },
       masker,
     ),
     changes,
@@ -74,7 +76,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     notes: [
       ...blindSpots(transition, changes),
       ...renderingNotes(options.rendered),
-      ...(rendered ? [] : unjudgedValues(transition)),
+      ...(rendered ? unrenderedGuestReleases(changes) : unjudgedValues(transition)),
     ],
     graph: () =>
       joinGraphs(packageGraph(transition.future), packageGraph(transition.before), packageGraph(transition.after)),

@@ -101,7 +101,7 @@ function assumedRelease({ version }: CatalogData): Diagnostic {
 function credentialsIn({ objects }: AdoptedFile, file: string): Diagnostic[] {
   const next =
     'Do not commit the file as it is: encrypt the value with sops, or take it out if the chart can do without.';
-  const found = plaintextCredentials({ declared: objects }, new Set());
+  const found = plaintextCredentials({ declared: objects, guests: new Map() }, new Set());
   return Array.from(found, (finding) => ({ ...finding, code: 'credentials-written', file, next }));
 }
 

@@ -7,6 +7,7 @@ import { toYamlStream } from '../core/yaml-writer';
 import { planStages } from '../model/stages';
 import { CLUSTER_VALUES_ID, parsedEntries } from '../review/effective';
 import { Masker } from '../core/secrets/masker';
+import { guestObjects } from '../cozystack/cluster';
 
 /**
  * The objects of a platform, a chart or a whole app as YAML, by stage, with secrets hidden. The text does not depend on
@@ -17,7 +18,7 @@ export function snapshot(
   options: { readonly includeCatalog?: boolean } = {},
 ): Record<string, string> {
   const { cluster, objects } = synthesizeSubject(subject);
-  const masker = new Masker(cluster.declared);
+  const masker = new Masker([...cluster.declared, ...guestObjects(cluster)]);
   const masked = (object: Manifest) => {
     if (idOf(object) !== CLUSTER_VALUES_ID) return masker.value(object);
     // These are the platform's settings, which a snapshot is there to watch. Only the credentials among them are hidden.

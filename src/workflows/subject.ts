@@ -1,12 +1,13 @@
 import { IConstruct } from 'constructs';
 import type { SideInput } from './diff/sides';
 import { buildInput, InputOptions, requireSound } from './input';
+import { findInScopes } from '../constructs/private/app-state';
 import { inspectApp } from '../constructs/private/inspection';
 import { Synthesis, synthesize, tracerOf } from '../constructs/private/synthesis';
 import { StagedApp } from '../constructs/staged-app';
 import { Diagnostic, DiagnosticError, hasErrors } from '../core/diagnostic';
 import { Manifest } from '../core/manifest';
-import { Cluster } from '../cozystack/cluster';
+import { Cluster, guestObjects } from '../cozystack/cluster';
 import { stageNamesOf } from '../model/stages';
 
 /** An app or any construct in one, or the path of a file or folder that `cozy8s synth` takes. */
@@ -41,9 +42,10 @@ export function synthesizeSubject(
   }
   const diagnostics = diagnosticsIn(subject).filter((each) => !isIgnored(each));
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
-  const inside = new Set(subject.node.findAll());
+  // An inspection declares a guest's prerequisites anew, so the constructs cannot be listed before it.
+  const isInside = (construct: IConstruct) => findInScopes(construct, (each) => each === subject || undefined);
   const clusters = inspectApp(subject.node.root).inspections.flatMap((inspection) => {
-    const objects = inspection.entries.filter((entry) => inside.has(entry.construct)).map((entry) => entry.manifest);
+    const objects = inspection.entries.filter((entry) => isInside(entry.construct)).map((entry) => entry.manifest);
     const { cluster, reviewRules } = inspection;
     return objects.length > 0 ? { cluster, objects, diagnostics, trace: tracerOf(inspection), reviewRules } : [];
   });
@@ -59,12 +61,12 @@ export function synthesizeSubject(
 /** The whole cluster that a subject is part of, synthesized, as one side of a diff. */
 export function synthesizedSide(subject: Subject, isIgnored?: (diagnostic: Diagnostic) => boolean): SideInput {
   const { cluster, reviewRules } = synthesizeSubject(subject, {}, isIgnored);
-  const { declared, catalog } = cluster;
+  const declared = [...cluster.declared, ...guestObjects(cluster)];
   const root = typeof subject === 'string' ? undefined : subject.node.root;
   return {
     objects: declared.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
-    synthesizedWith: catalog,
+    synthesizedWith: cluster.catalog,
     reviewRules,
     ...(root instanceof StagedApp && {
       isDeliveredInStages: root._hasRepository,

@@ -25,7 +25,10 @@ describe('outputs', () => {
       { name: 'DB_HOST', value: 'postgres-demo-rw.tenant-shop.svc' },
       { name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'postgres-demo-credentials', key: 'app' } } },
     ]);
-    expect(warn.mock.calls).toEqual([[expect.stringContaining('kubectl diff')]]);
+    expect(warn.mock.calls).toEqual([
+      [expect.stringContaining('beyond-tenant-role')],
+      [expect.stringContaining('kubectl diff')],
+    ]);
     warn.mockRestore();
   });
 

@@ -92,6 +92,8 @@ describe.each(PLATFORMS)('the example platform as %s in %s mode', (variant, mode
       }
     }
     await apply(built.get('flux')!);
+    // This server stands in for the guest cluster too.
+    for (const [folder, manifests] of built) if (folder.startsWith('guest-')) await apply(manifests);
 
     expect(stages).toEqual(expect.arrayContaining(['operator', 'packages', 'root', 'tenant-shop-staging']));
     const everything = [...built.values()].join('---\n');

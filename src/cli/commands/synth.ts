@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { counted } from '../../core/wording';
+import { guestsLeftOut } from '../../model/guest-stages';
 import { stageStream } from '../../model/stage-files';
 import { Stage } from '../../model/stages';
 import { deliveryOf } from '../../workflows/delivery';
@@ -35,7 +36,9 @@ export function synthCommand(program: Command, invocation: Invocation): void {
       deliveryOf(flags);
       const [paths, listener] = [inputPaths(flags, command), printingListener(invocation)];
       if (!flags.output) {
-        invocation.stdout.write(stageStream(synthStages(paths, flags, listener)));
+        const stages = synthStages(paths, flags, listener);
+        listener.onDiagnostics?.(guestsLeftOut(stages));
+        invocation.stdout.write(stageStream(stages));
         return;
       }
       for (const { folder, stages } of synthToFolder(paths, flags.output, flags, listener))

@@ -1,9 +1,10 @@
 import type { EnvValue, ISecret } from 'cdk8s-plus-28';
+import { append } from '../../core/collections';
 import { Fault } from '../../core/diagnostic';
 import { isMap, JsonMap, sameJson } from '../../core/json';
 import { didYouMean } from '../../core/suggest';
 import { describeApplication, effectiveValues } from '../../cozystack/applications';
-import { AppState } from '../private/app-state';
+import { AppState, HostOutput } from '../private/app-state';
 import { Application } from '../application';
 import { misuse } from '../private/props';
 import { resolveData } from '../private/resolve-data';
@@ -67,7 +68,9 @@ export abstract class ApplicationBase extends Application {
    * @internal
    */
   protected _text(output: string): string {
-    return this.describedOutput<TextOutput>(output).text(this.outputSource());
+    const text = this.describedOutput<TextOutput>(output).text(this.outputSource());
+    if (text.endsWith('.svc')) this.recordOutput(AppState.of(this).outputServices, text);
+    return text;
   }
 
   /**
@@ -76,6 +79,7 @@ export abstract class ApplicationBase extends Application {
    */
   protected _secret(output: string, user = ''): ISecret {
     const name = this.describedOutput<SecretOutput>(output).secret(this.outputSource(), user);
+    this.recordOutput(AppState.of(this).outputSecrets, name);
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- as slow to load as the rest of the library
     const { Secret } = require('cdk8s-plus-28') as typeof import('cdk8s-plus-28');
     const id = `Secret-${name}`;
@@ -112,6 +116,11 @@ export abstract class ApplicationBase extends Application {
       message: `${this.label()} refers to ${what}, which is in ${namespace}`,
       next: 'Put both applications in the same tenant.',
     });
+  }
+
+  /** Records the name of a Service or a Secret, which a guest cluster's objects cannot use as it is. */
+  private recordOutput(outputs: Map<string, HostOutput[]>, name: string): void {
+    if (!outputs.get(name)?.includes(this)) append(outputs, name, this);
   }
 
   /** The class is generated from the kind's description, so the output exists and has this type. */

@@ -26,6 +26,11 @@ export interface AddedRule {
   readonly file?: string;
 }
 
+/** An application that has given out the name of a Service or a Secret. */
+export interface HostOutput {
+  readonly namespace: string;
+}
+
 /** Where a construct's objects go, as annotations. */
 export type Placement = () => Record<string, string | undefined>;
 
@@ -51,6 +56,14 @@ export class AppState {
   public readonly waivers = new Map<IConstruct, Waiver[]>();
   public readonly rules: AddedRule[] = [];
   public readonly placements = new Map<IConstruct, Placement>();
+  /** For each `GuestWorkloads`: what it makes of an object inside it. */
+  public readonly guests = new Map<IConstruct, (object: Manifest) => Manifest>();
+  /** The applications that are guest clusters, with their names. */
+  public readonly guestClusters = new Map<IConstruct, string>();
+  /** The Services that the program has read from outputs, by name, with the applications that gave them out. */
+  public readonly outputServices = new Map<string, HostOutput[]>();
+  /** The same for Secrets. */
+  public readonly outputSecrets = new Map<string, HostOutput[]>();
   /** For constructs that were lifted from a file: where in that file a finding points. */
   public readonly origins = new Map<IConstruct, (finding: Finding) => Location | undefined>();
   /** Findings from the lifting of files, about what the constructs no longer show. */

@@ -15,6 +15,7 @@ import { listed } from '../../core/wording';
 import { Delivery, stageFiles, stageStream } from '../../model/stage-files';
 import { Stage } from '../../model/stages';
 import { Waiver } from '../../model/waivers';
+import { guestsLeftOut } from '../../model/guest-stages';
 
 const MOST_PATHS_SHOWN = 5;
 
@@ -54,7 +55,8 @@ export function writeProgramOutput(
       : stageFiles(stages, delivery, earlierOutputIn(folder), isValidated ? 'kustomization.yml' : undefined);
     if (metadata && !subfolder) files.set(CONSTRUCT_METADATA_FILE, metadata);
     writeOutputFolder(folder, files);
-    for (const warning of unlistedManifestWarnings(folder, waivers)) console.warn(formatDiagnostic(warning));
+    const warnings = [...(isPrinted ? guestsLeftOut(stages) : []), ...unlistedManifestWarnings(folder, waivers)];
+    for (const warning of warnings) console.warn(formatDiagnostic(warning));
   }
   if (metadata && clusters.some(({ subfolder }) => subfolder))
     replaceFiles(new Map([[path.join(outdir, CONSTRUCT_METADATA_FILE), metadata]]));

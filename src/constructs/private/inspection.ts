@@ -3,6 +3,7 @@ import { ApiObject, Yaml } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { AddedRule, AppState, findInScopes, PlatformHandle, topChartOf } from './app-state';
 import { HouseRuleRun, isReviewRule, reviewWith } from './house-rule-run';
+import { landsOnHost } from './lands-on-host';
 import { isHouseCode } from '../../core/codes';
 import { FOUND_BY_RENDERING } from '../../core/codes/render';
 import { groupBy, sortedBy } from '../../core/collections';
@@ -57,6 +58,8 @@ export class Inspection {
     const kinds = { ...catalog.kinds, ...Object.fromEntries(this.state.kinds) };
     this.cluster = viewCluster(manifests, this.state.kinds.size > 0 ? { ...catalog, kinds } : catalog);
     this.report(checkCluster(this.cluster));
+    if (this.state.guestClusters.size > 0)
+      this.report(this.entries.flatMap(({ construct, manifest }) => landsOnHost(construct, manifest, this.state)));
     if (!this.state.isStaged) this.report(misreadValues(manifests, (value) => Yaml.stringify(value)));
     for (const added of this.state.rules) this.runHouseRule(added);
   }
@@ -222,8 +225,10 @@ export function printWarningsAndReturnErrors(root: IConstruct, diagnostics: read
 }
 
 function readObject(construct: ApiObject, state: AppState, inStages: boolean): Manifest {
-  const manifest: Manifest = construct.toJson();
-  if (typeof manifest.metadata?.name !== 'string') throw new Error(`the ${construct.kind} has no name`);
+  const given: Manifest = construct.toJson();
+  if (typeof given.metadata?.name !== 'string') throw new Error(`the ${construct.kind} has no name`);
+  const forGuest = state.guests.size > 0 ? findInScopes(construct, (each) => state.guests.get(each)) : undefined;
+  const manifest = forGuest ? forGuest(given) : given;
   if (!inStages) return manifest;
   const placement =
     state.placements.size > 0 ? findInScopes(construct, (each) => state.placements.get(each)) : undefined;

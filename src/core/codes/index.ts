@@ -8,6 +8,7 @@ import { EXPLORE_CODES } from './explore';
 import { RENDER_CODES } from './render';
 import { COMPONENTS_CODES } from './components';
 import { CLUSTER_CODES } from './cluster';
+import { GUEST_CODES } from './guests';
 import { FLEET_CODES } from './fleet';
 
 export type { CodeDefinition, Severity } from './definition';
@@ -18,6 +19,7 @@ export const CODE_GROUPS = {
   Platform: PLATFORM_CODES,
   Packages: PACKAGE_CODES,
   'Tenants and applications': APPLICATION_CODES,
+  'Guest clusters': GUEST_CODES,
   'Catalogs and typed applications': CATALOGS_CODES,
   Review: REVIEW_CODES,
   'Editing and new projects': EXPLORE_CODES,
@@ -33,6 +35,7 @@ export const CODES = {
   ...PLATFORM_CODES,
   ...PACKAGE_CODES,
   ...APPLICATION_CODES,
+  ...GUEST_CODES,
   ...CATALOGS_CODES,
   ...REVIEW_CODES,
   ...EXPLORE_CODES,

@@ -6,7 +6,7 @@ import { describe, isType, Manifest } from '../../core/manifest';
 import { credentialsIn } from '../../core/secrets/places';
 import { parseYaml } from '../../core/yaml-reader';
 import { holdsAnyOf } from '../../core/ciphertext';
-import { Cluster } from '../../cozystack/cluster';
+import { Cluster, guestObjects } from '../../cozystack/cluster';
 
 /** Secrets that the platform makes of its settings. They are judged by their content, like a ConfigMap. */
 const SETTINGS_SECRETS = [VALUES_SECRET, MIRRORS_SECRET];
@@ -16,10 +16,10 @@ const SETTINGS_SECRETS = [VALUES_SECRET, MIRRORS_SECRET];
  * @param ciphertexts the encrypted values of the sources. `sync` encrypts every entry of a Secret that holds one.
  */
 export function* plaintextCredentials(
-  { declared }: Pick<Cluster, 'declared'>,
+  cluster: Pick<Cluster, 'declared' | 'guests'>,
   ciphertexts: ReadonlySet<string>,
 ): Iterable<Finding> {
-  for (const object of declared) {
+  for (const object of [...cluster.declared, ...guestObjects(cluster)]) {
     if (isType(object, Kinds.CustomResourceDefinition) || isType(object, Kinds.ApplicationDefinition)) continue;
     const isSecret = isType(object, Kinds.Secret);
     const hasOpenEntries = isSecret && !holdsAnyOf([object.data, object.stringData], ciphertexts);

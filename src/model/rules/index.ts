@@ -1,6 +1,7 @@
 import { applicationRules } from './applications';
 import { decryptionRules } from './decryption';
 import { fluxRules } from './flux';
+import { guestRules } from './guests';
 import { installerRules } from '../../cozystack/platform/rules/installer';
 import { objectRules } from './objects';
 import { ownershipRules } from './ownership';
@@ -11,6 +12,7 @@ import { installerChartRules, platformChartRules } from '../../cozystack/platfor
 import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
 import { referencesAsText } from './references-as-text';
 import { refusedObjectRules } from './refused-objects';
+import { tenantRoleRules } from './tenant-role';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
 import { Cluster } from '../../cozystack/cluster';
@@ -28,6 +30,8 @@ const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   platformRules,
   applicationRules,
   tenantRules,
+  tenantRoleRules,
+  guestRules,
 ];
 
 /** Runs every rule that can be judged from manifests. */

@@ -9,7 +9,8 @@ import { counted } from '../../core/wording';
 import { Concern, CONCERN_KINDS } from '../../cozystack/concern';
 import { Hazard } from '../../cozystack/hazard';
 import { PLATFORM_CONCERNS, watchedSettings } from '../../cozystack/platform/concerns';
-import { isSameItem, subjectOf } from '../inventory';
+import { inGuest } from '../guests';
+import { isSameItem, Item, subjectOf } from '../inventory';
 import { placedObjects } from '../rendered';
 import { untunedModule } from '../risks/objects';
 import { Outcome, Transition } from '../transition';
@@ -18,6 +19,7 @@ import { Attention, Change, RenderedSides, Side } from '../types';
 /** What a review has worked out before it asks what needs attention. */
 export interface ReviewedChange {
   readonly transition: Transition;
+  readonly guests: ReadonlyMap<string, Transition>;
   readonly changes: readonly Change[];
   readonly hazards: readonly Hazard[];
   readonly rendered?: RenderedSides;
@@ -26,7 +28,7 @@ export interface ReviewedChange {
 
 /** The changes that destroy nothing and still need a reviewer's eye, most urgent first. */
 export function attentionOf(change: ReviewedChange, masker: Masker): Attention[] {
-  const { transition, changes, hazards, rendered, reviewRules = [] } = change;
+  const { transition, guests, changes, hazards, rendered, reviewRules = [] } = change;
   const hazardsByKey = groupBy(hazards, ({ changeKey }) => changeKey);
   const byOutcome = Array.from(transition.outcomes, ([id, outcome]) => ({
     outcome,
@@ -35,6 +37,7 @@ export function attentionOf(change: ReviewedChange, masker: Masker): Attention[]
   const concerns = [
     ...platformConcerns(transition, masker),
     ...byOutcome.flatMap((each) => each.concerns),
+    ...[...guests].flatMap(([id, guest]) => guestConcerns(id, guest, masker)),
     ...(rendered ? renderedConcerns(rendered, reportedByRelease(byOutcome), masker) : upgradedReaders(changes)),
     ...reviewRules.flatMap((rule) => rule(transition)),
   ];
@@ -75,6 +78,13 @@ function outcomeConcerns(
   if (before && after && restartsPods(before.object, after.object))
     concerns.push({ kind: 'restart', message: 'Its pod template changes, so its pods restart.' });
   return concerns.map((each) => ({ ...each, subject }));
+}
+
+function guestConcerns(id: string, guest: Transition, masker: Masker): Concern[] {
+  return [...guest.outcomes.values()].flatMap((outcome) => {
+    const subject = describe(inGuest(id, ((outcome.after ?? outcome.before) as Item).object));
+    return outcomeConcerns(outcome, guest, [], masker).map((concern) => ({ ...concern, subject }));
+  });
 }
 
 /** The kinds of concern that each application has raised through its values, by `namespace/name` of its release. */

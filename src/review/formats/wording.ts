@@ -124,6 +124,7 @@ export function titleOf({ apiVersion, kind, namespace, name }: Change): string {
 /** Who writes an object, where the manifests do not. */
 export function originOf({ writer, kind, package: name, release, guestCluster }: Change): string | undefined {
   if (writer === 'helm') return `from ${release}${guestCluster ? `, in the guest cluster ${guestCluster}` : ''}`;
+  if (guestCluster) return `in the guest cluster ${guestCluster}`;
   if (writer === 'platform-chart') return 'from the platform chart';
   return writer === 'operator' ? (kind === 'HelmRelease' ? `from ${name}` : 'from the operator') : undefined;
 }

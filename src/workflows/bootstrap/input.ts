@@ -8,6 +8,7 @@ import { GitCredentials } from '../../fleet/bootstrap/handover';
 import { readOutputDelivery } from '../../fleet/bootstrap/output-delivery';
 import { BootstrapInput } from '../../fleet/bootstrap/plan';
 import { deliveryOf as fleetDelivery } from '../../fleet/synthesis';
+import { guestsLeftOut, hostStages } from '../../model/guest-stages';
 import { deliveryOf, DeliveryOptions } from '../delivery';
 import { InputOptions, requireSound } from '../input';
 import { Listener } from '../listener';
@@ -61,7 +62,8 @@ export function readBootstrapInput(
     recipients: sops?.recipients,
   };
   const stages = output?.stages ?? target.stages;
-  return { cluster: target.cluster, stages, handover, openStages: () => target.openStages(ageKey) };
+  if (!handover) listener.onDiagnostics?.(guestsLeftOut(stages));
+  return { cluster: target.cluster, stages: hostStages(stages), handover, openStages: () => target.openStages(ageKey) };
 }
 
 function readCredentials(options: BootstrapInputOptions): GitCredentials {

@@ -4,6 +4,7 @@ import { Inventory, inventoryOf } from '../../render/images';
 import { Rendering } from '../../render/types';
 import { buildInput, InputOptions, requireSound } from '../input';
 import { Listener } from '../listener';
+import { guestObjects } from '../../cozystack/cluster';
 
 /** The images and artifacts that a cluster pulls, found by running Helm on every release. */
 export async function findImages(
@@ -13,5 +14,9 @@ export async function findImages(
 ): Promise<{ inventory: Inventory; rendering: Rendering; diagnostics: readonly Diagnostic[] }> {
   const input = requireSound(buildInput(paths, options), listener);
   const { rendering, diagnostics } = await renderSynthesis(input, options, listener);
-  return { inventory: inventoryOf([...input.cluster.objects.values()], rendering), rendering, diagnostics };
+  return {
+    inventory: inventoryOf([...input.cluster.objects.values(), ...guestObjects(input.cluster)], rendering),
+    rendering,
+    diagnostics,
+  };
 }
