@@ -28,7 +28,7 @@ export const Annotations = {
   /** On an object of a guest cluster: which of that cluster's kubeconfigs Flux applies the object's stage with. */
   guestKubeconfigKey: 'cozy8s/guest-kubeconfig-key',
   /** On a Secret of a guest cluster: the keys that it gets from the host's Secret of that name, joined by commas. */
-  copiedKeys: 'cozy8s/copied-keys',
+  copiedKeys: 'cozy8s/copied-entries',
   /** Followed by a diagnostic code; the value is the reason. */
   waiverPrefix: 'waive.cozy8s/',
   fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',

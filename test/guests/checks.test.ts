@@ -109,8 +109,8 @@ describe("a guest's objects", () => {
       [inGuest('ConfigMap', { 'cozy8s/guest-cluster': `${GUEST}/x`, 'cozy8s/stage': 'a' })],
     ],
     ["a tenant's stage", [inGuest('ConfigMap', { 'cozy8s/stage': 'tenant-shop' })]],
-    ['copied keys on a ConfigMap', [inGuest('ConfigMap', { 'cozy8s/copied-keys': 'a' })]],
-    ['a key that no Secret can have', [inGuest('Secret', { 'cozy8s/copied-keys': 'a"b' })]],
+    ['copied keys on a ConfigMap', [inGuest('ConfigMap', { 'cozy8s/copied-entries': 'a' })]],
+    ['a key that no Secret can have', [inGuest('Secret', { 'cozy8s/copied-entries': 'a"b' })]],
   ])('%s is invalid-guest', async (_, objects) => expect(await codesOf(objects)).toContain('invalid-guest'));
 
   test('cannot be applications, or share a stage with the host', () => {

@@ -15,7 +15,7 @@ const envOf = (outdir: string) =>
 const copiesIn = (outdir: string) =>
   objectsOfStage(outdir, COPY_STAGE).map(({ metadata }) => [
     metadata.namespace,
-    metadata.annotations['cozy8s/copied-keys'],
+    metadata.annotations['cozy8s/copied-entries'],
   ]);
 
 let warn: jest.SpyInstance;
@@ -50,7 +50,7 @@ describe('with Flux on the host', () => {
     const { guest, db, write } = shop({ users: ['app', 'admin'] });
     addApi(guest, db);
     const outdir = write();
-    const annotations = { 'cozy8s/copied-keys': 'app', 'cozy8s/guest-cluster': GUEST };
+    const annotations = { 'cozy8s/copied-entries': 'app', 'cozy8s/guest-cluster': GUEST };
     expect(objectsOfStage(outdir, COPY_STAGE)).toEqual([
       {
         apiVersion: 'v1',
