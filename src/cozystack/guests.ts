@@ -61,7 +61,16 @@ export function guestStageOf(object: Manifest): string | undefined {
   if (id === undefined) return undefined;
   // Flux fills in one set of variables for a whole stage, in which two Secrets' keys would collide.
   if (copiedKeys(object)) return guestStageName(id, object.metadata.name);
-  return String(object.metadata.annotations?.[Annotations.stage] ?? guestStageName(id));
+  const chosen = object.metadata.annotations?.[Annotations.stage];
+  return chosen === undefined ? guestStageName(id) : stageWithinGuest(id, String(chosen));
+}
+
+/**
+ * A stage that the user names, within a guest: `guest-shop--main--certs`. If it could have the folder of a host's stage,
+ * that stage's Kustomization would apply a component to the host once more after it has moved into the guest.
+ */
+export function stageWithinGuest(id: string, stage: string): string {
+  return `${stage}--`.startsWith(`${guestStageName(id)}--`) ? stage : guestStageName(id, stage);
 }
 
 /** The namespaces of the tenants whose guest clusters these objects are meant for. */

@@ -10,15 +10,19 @@ const TIMEOUT_SECONDS = 30;
 /** Flux reads the objects one by one, and must get through all of them within one timeout. */
 const OBJECTS_PER_TIMEOUT = 500;
 
-/** The settings with which a Flux Kustomization is ready only once these objects are healthy. */
+/**
+ * The settings with which a Flux Kustomization is ready only once these objects are healthy.
+ * @param appliesOthers whether it also applies objects that it must not wait for
+ */
 export function healthCheckSettings(
   objects: readonly Manifest[],
+  appliesOthers = false,
 ): Pick<KustomizationSpec, 'wait' | 'healthChecks' | 'timeout'> {
   const applied = objects.filter((object) => !isIgnoredByFlux(object));
   const timeout = `${TIMEOUT_SECONDS * Math.max(1, Math.ceil(applied.length / OBJECTS_PER_TIMEOUT))}s`;
   // `wait` leaves out a create-only object that exists already, so a failed install hook would pass on the retry.
   // Flux reads `healthChecks` only where `wait` is off, so the list names the other objects too.
-  if (!applied.some(isCreateOnly)) return { wait: true, timeout };
+  if (!appliesOthers && !applied.some(isCreateOnly)) return { wait: true, timeout };
   const healthChecks = applied.map(({ apiVersion, kind, metadata: { name, namespace } }) =>
     compact({ apiVersion, kind, name, namespace }),
   );

@@ -58,6 +58,8 @@ export function stageKustomization(
     inNamespace === namespace ? { name: to } : { name: to, namespace: inNamespace };
   const folders = delivery.path.split('/').filter((part) => part !== '' && part !== '.');
   const secretRef = { name: delivery.decryptionSecret ?? DEFAULT_DECRYPTION_SECRET };
+  // Those wait for this stage, which therefore cannot wait for them.
+  const holdsGuestKustomizations = () => [...tenantsOfGuestStages.values()].includes(stage.name);
   const spec = compact({
     sourceRef: { kind, ...reference(name) },
     path: ['.', ...folders, stage.name].join('/'),
@@ -66,7 +68,7 @@ export function stageKustomization(
     retryInterval: delivery.retryInterval ?? '30s',
     prune: true,
     deletionPolicy: 'Orphan',
-    ...(stage.wait ? healthCheckSettings(stage.objects) : { wait: false }),
+    ...(stage.wait ? healthCheckSettings(stage.objects, holdsGuestKustomizations()) : { wait: false }),
     dependsOn: unlessEmpty(
       stage.after.map((earlier) => reference(kustomizationName(earlier, delivery), tenantsOfGuestStages.get(earlier))),
     ),

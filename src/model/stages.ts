@@ -9,10 +9,10 @@ import { append, groupBy, sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';
 import { dependenciesFirst, formatChain } from '../core/graph';
 import { isFluxSource, Kinds } from '../core/kinds';
-import { describe, idOf, isType, Manifest } from '../core/manifest';
+import { describe, guestClusterOf, idOf, isType, Manifest } from '../core/manifest';
 import { isDnsLabel } from '../core/names';
 import { didYouMean, shortlist } from '../core/suggest';
-import { guestStageOf, tenantsOfGuests } from '../cozystack/guests';
+import { guestStageOf, stageWithinGuest, tenantsOfGuests } from '../cozystack/guests';
 
 /** The stages that are not a tenant's, in order. The names are public API. */
 export const FIXED_STAGES = ['operator', 'migrations', 'sources', 'packages', 'extras', 'root'] as const;
@@ -112,7 +112,7 @@ export function planStages(
   const named = new Map<string, string[]>();
   for (const [name, objects] of members) {
     for (const object of objects) {
-      const earlier = namedPredecessors(object);
+      const earlier = namedPredecessors(object).map((each) => nearestStageNamed(each, object, members));
       findings.push(...placementFindings(object, earlier, members));
       for (const each of earlier) append(named, name, each);
     }
@@ -155,6 +155,12 @@ export function planStages(
 function rank(stage: string): string {
   const index = (FIXED_STAGES as readonly string[]).indexOf(isExtrasStage(stage) ? EXTRAS : stage);
   return index >= 0 ? `0${index}${stage}` : `${isTenantNamespace(stage) ? 1 : 2}${stage}`;
+}
+
+/** To an object of a guest cluster, a name means that guest's stage before it means the host's. */
+function nearestStageNamed(name: string, object: Manifest, stages: ReadonlyMap<string, unknown>): string {
+  const guest = guestClusterOf(object);
+  return guest !== undefined && stages.has(stageWithinGuest(guest, name)) ? stageWithinGuest(guest, name) : name;
 }
 
 function namedPredecessors(object: Manifest): string[] {

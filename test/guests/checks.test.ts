@@ -108,7 +108,6 @@ describe("a guest's objects", () => {
       'a cluster with a path in it',
       [inGuest('ConfigMap', { 'cozy8s/guest-cluster': `${GUEST}/x`, 'cozy8s/stage': 'a' })],
     ],
-    ["a tenant's stage", [inGuest('ConfigMap', { 'cozy8s/stage': 'tenant-shop' })]],
     ['copied keys on a ConfigMap', [inGuest('ConfigMap', { 'cozy8s/copied-entries': 'a' })]],
     ['a key that no Secret can have', [inGuest('Secret', { 'cozy8s/copied-entries': 'a"b' })]],
   ])('%s is invalid-guest', async (_, objects) => expect(await codesOf(objects)).toContain('invalid-guest'));
@@ -118,7 +117,7 @@ describe("a guest's objects", () => {
     new apps.Redis(first.guest, 'Carts', { name: 'carts' });
     expect(codesIn(first.app)).toEqual(['invalid-guest']);
     const { app, chart, guest } = shop();
-    new Stage(chart, 'Both', { name: 'both' }).add(
+    new Stage(chart, 'Both', { name: guest.stageName }).add(
       addObject(chart, 'ConfigMap', 'a'),
       addObject(guest, 'ConfigMap', 'b'),
     );

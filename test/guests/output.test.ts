@@ -71,16 +71,35 @@ describe('with Flux on the host', () => {
     addObject(around, 'ConfigMap', 'host');
     addObject(guest, 'ConfigMap', 'first');
     addObject(new Stage(guest, 'Later', { name: 'later', after: [guest.stageName] }), 'ConfigMap', 'second');
+    addObject(new Stage(guest, 'Last', { name: 'last', after: ['later', 'around'] }), 'ConfigMap', 'third');
     const outdir = write();
-    expect(['around', STAGE, 'later'].map((stage) => namesOf(objectsOfStage(outdir, stage), 'ConfigMap'))).toEqual([
-      ['host'],
-      ['first'],
-      ['second'],
+    expect(
+      find(objectsOfStage(outdir, 'tenant-shop'), 'Kustomization', `cozystack-${STAGE}--last`).spec.dependsOn,
+    ).toEqual([
+      { name: 'cozystack-around', namespace: 'cozy-system' },
+      { name: `cozystack-${STAGE}--later` },
+      { name: 'cozystack-tenant-shop', namespace: 'cozy-system' },
     ]);
-    expect(find(objectsOfStage(outdir, 'tenant-shop'), 'Kustomization', 'cozystack-later').spec).toMatchObject({
+    expect(
+      ['around', STAGE, `${STAGE}--later`].map((stage) => namesOf(objectsOfStage(outdir, stage), 'ConfigMap')),
+    ).toEqual([['host'], ['first'], ['second']]);
+    expect(
+      find(objectsOfStage(outdir, 'tenant-shop'), 'Kustomization', `cozystack-${STAGE}--later`).spec,
+    ).toMatchObject({
       dependsOn: [{ name: `cozystack-${STAGE}` }, { name: 'cozystack-tenant-shop', namespace: 'cozy-system' }],
       kubeConfig: { secretRef: { key: 'admin.svc' } },
     });
+  });
+
+  test("a tenant's stage that waits for its applications does not wait for the guest, which waits for it", () => {
+    const { chart, guest, db, write } = shop();
+    addApi(guest, db);
+    new Stage(chart, 'Ready', { name: 'tenant-shop', wait: true }).add(db);
+    const [{ spec }] = objectsOfStage(write(), 'flux');
+    expect([spec.wait, spec.healthChecks.map(({ name }: any) => name)]).toEqual([
+      false,
+      ['kubernetes-main', 'postgres-orders'],
+    ]);
   });
 
   test('a cluster that is declared elsewhere still gets the stage of its tenant', () => {

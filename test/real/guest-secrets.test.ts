@@ -7,11 +7,16 @@ import { runProgram } from '../../src/tools/process';
 import { addApi, addObject, shop } from '../guests/support';
 
 const NAME = 'postgres-orders-credentials';
-const DATA = { 'read-only': btoa('$(id) "a" `b`\n\\ #c\n'), 'ca.crt': btoa('\x00\xff'.repeat(500)), admin: btoa('kept-on-host') };
+const DATA = {
+  'read-only': btoa('$(id) "a" `b`\n\\ #c\n'),
+  'ca.crt': btoa('\x00\xff'.repeat(500)),
+  admin: btoa('kept-on-host'),
+};
 
 let server: ApiServer;
 const apply = (...objects: object[]) => server.kubectl(['apply', '-f', '-'], toYamlStream(objects));
-const copyIn = async (namespace: string) => JSON.parse(await server.kubectl(['get', 'secret', NAME, '-n', namespace, '-o', 'json'])).data;
+const copyIn = async (namespace: string) =>
+  JSON.parse(await server.kubectl(['get', 'secret', NAME, '-n', namespace, '-o', 'json'])).data;
 
 beforeAll(async () => {
   server = await startApiServer();
@@ -33,7 +38,8 @@ test('it fails without the Secret or a key, shows no value, and then copies the 
   addApi(team.guest, team.db, 'read-only');
   team.guest.copySecret(NAME, ['ca.crt']);
   const run = await scriptOf(team);
-  const onHost = (data: object) => apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: NAME, namespace: 'tenant-shop' }, data });
+  const onHost = (data: object) =>
+    apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: NAME, namespace: 'tenant-shop' }, data });
   expect(await run()).toMatchObject({ status: 1, stderr: expect.stringContaining('NotFound') });
 
   await onHost({ admin: DATA.admin });

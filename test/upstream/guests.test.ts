@@ -34,11 +34,14 @@ test("a guest's DNS answers for its own domain, and passes other names to the no
     ]),
   );
   expect({ ...defaults.deployment, ...ours.coredns.deployment }.dnsPolicy).toBe('Default');
-  expect(textOf('packages/apps/kubernetes/templates/talos/talos-reconcile-job.yaml')).toMatch(/nameservers:\s+- \$\{COREDNS_IP\}/);
+  expect(textOf('packages/apps/kubernetes/templates/talos/talos-reconcile-job.yaml')).toMatch(
+    /nameservers:\s+- \$\{COREDNS_IP\}/,
+  );
 });
 
 test("kustomize-controller uses the node's DNS, and may read a source in another namespace", () => {
-  const { spec } = find(objectsIn(textOf('internal/fluxinstall/manifests/fluxcd.yaml')), 'Deployment', 'flux').spec.template;
+  const { spec } = find(objectsIn(textOf('internal/fluxinstall/manifests/fluxcd.yaml')), 'Deployment', 'flux').spec
+    .template;
   expect([spec.hostNetwork, spec.dnsPolicy]).toEqual([true, undefined]);
   const { args } = spec.containers.find(({ name }: any) => name === 'kustomize-controller');
   expect(args.join(' ')).not.toMatch(/no-cross-namespace-refs|default-service-account/);

@@ -73,7 +73,7 @@ function* unknownGuest(
   yield { code: 'doubtful-reference', object, path, message, next: didYouMean(name, declared, 'Declare the cluster.') };
 }
 
-/** Flux applies a stage through one kubeconfig. */
+/** Flux applies a stage through one kubeconfig, and with one set of variables. */
 function* sharedStages({ declared, guests }: Cluster): Iterable<Finding> {
   const all = [...declared, ...[...guests.values()].flat()];
   for (const [stage, objects] of groupBy(all, stageOf)) {
@@ -81,10 +81,9 @@ function* sharedStages({ declared, guests }: Cluster): Iterable<Finding> {
     const id = guestClusterOf(object);
     if (id === undefined) continue;
     const other = objects.find((each) => guestClusterOf(each) !== id || !copiedKeys(each) !== !copiedKeys(object));
-    // A tenant's stage is the host's even while it is empty: it holds the Kustomizations of the guests' stages.
-    if (!other && !isTenantNamespace(stage)) continue;
-    const message = `${describe(object)} is in the stage ${stage}, which ${other ? `also holds ${describe(other)}` : "is a tenant's"}`;
-    yield { code: 'invalid-guest', object, message, next: "Give each cluster's objects stages of their own." };
+    if (!other) continue;
+    const message = `${describe(object)} is in the stage ${stage}, which also holds ${describe(other)}`;
+    yield { code: 'invalid-guest', object, message, next: 'Give your own stage another name.' };
   }
 }
 
