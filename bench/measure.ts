@@ -59,7 +59,7 @@ export function atMost(
   work: string,
   measured: number,
   baseline: number,
-  unit: 's' | 'MB' | 'runs' = 's',
+  unit: 's' | 'MB' | 'runs' | 'requests' = 's',
 ): Row {
   const format = (amount: number) => `${amount.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
   const ratio = measured / baseline;

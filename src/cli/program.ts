@@ -12,7 +12,7 @@ const COMMANDS: Readonly<Record<string, readonly string[]>> = {
   Synthesize: ['synth', 'check', 'expand'],
   Review: ['diff', 'render', 'images'],
   'Explore and edit': ['list', 'why', 'graph', 'add', 'del'],
-  Deliver: ['bootstrap', 'lock', 'mirror', 'sync'],
+  Deliver: ['bootstrap', 'lock', 'mirror', 'sync', 'status'],
 };
 
 /**

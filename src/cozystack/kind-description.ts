@@ -41,6 +41,8 @@ export interface KindDescription {
   readonly refusals?: (values: JsonMap, application: { name: string; schema: Schema }) => Iterable<Refusal>;
   /** The top-level keys that the templates cannot do without, so that `null`, which removes the default, fails the chart. */
   readonly neededKeys?: readonly string[];
+  /** Whether the user's values let the application run no pod, although its WorkloadMonitor asks for one. */
+  readonly mayBeStopped?: (userValues: JsonMap) => boolean;
   /** The values that work, and most likely not as their author meant. They earn a warning. */
   readonly doubts?: KindDescription['refusals'];
   /** The parts of the chart's objects that come from the values. The table of object kinds says what is refused in them. */

@@ -1,6 +1,8 @@
 import { Application, isRootTenant, TENANT_KIND } from './applications';
-import { ROOT_NAMESPACE, TENANT_PREFIX } from '../catalog/conventions';
+import { ROOT_NAMESPACE, SYSTEM_NAMESPACE, TENANT_PREFIX } from '../catalog/conventions';
 import { valueAt } from '../core/json';
+import { Kinds } from '../core/kinds';
+import { identity, Identity } from '../core/manifest';
 
 /** The services that a tenant can run for itself and for every tenant below it. */
 export type TenantService = 'etcd' | 'ingress' | 'monitoring' | 'seaweedfs' | 'gateway';
@@ -37,6 +39,13 @@ export function canBeTenants(namespace: string): boolean {
 /** The name of the tenant that owns a namespace. */
 export function tenantName(namespace: string): string {
   return namespace.slice(namespace.lastIndexOf('-') + 1);
+}
+
+/** The HelmRelease whose chart creates a tenant's namespace. The root tenant's comes with the package `cozystack-basics`. */
+export function creatorOfNamespace(namespace: string): Identity | undefined {
+  if (namespace === ROOT_NAMESPACE) return identity(Kinds.HelmRelease, 'cozystack-basics', SYSTEM_NAMESPACE);
+  const parent = parentNamespace(namespace);
+  return parent === undefined ? undefined : identity(Kinds.HelmRelease, TENANT_PREFIX + tenantName(namespace), parent);
 }
 
 /** The declared tenants, and what each inherits. An answer that rests on an undeclared tenant is undefined. */

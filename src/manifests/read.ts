@@ -37,6 +37,8 @@ export interface Input {
   readonly diagnostics: Diagnostic[];
   /** The output folders of `synth` that lie inside the folders which were named. */
   readonly outputs?: readonly string[];
+  /** The objects that were read from a cluster, whole: with their status and owners, and the Kustomizations of stages. */
+  asServed?: Manifest[];
 }
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
@@ -192,6 +194,8 @@ export function parseManifests(text: string, file: string, input: Input = { obje
     }
     const object = listType && isMap(value) ? { ...listType, ...value } : value;
     const annotations = mapAt(object, ['metadata', 'annotations']);
+    if (isMap(object) && servedState(object as Manifest) && !envelopeFault(object))
+      (input.asServed ??= []).push(object as Manifest);
     // `synth` writes these around the objects, and would write them again.
     if (annotations[Annotations.appliesStage] !== undefined || annotations[Annotations.movedTo] !== undefined) return;
     if (annotations[Annotations.reviewOnly] !== undefined) {

@@ -8,6 +8,7 @@ export function sharingReader(): (location: string) => Input {
     // Faults are reported under the name of each file that has them.
     if (result.diagnostics.length === 0) parsed.set(text, result);
     for (const diagnostic of result.diagnostics) input.diagnostics.push(diagnostic);
+    for (const object of result.asServed ?? []) (input.asServed ??= []).push(object);
     for (const each of result.objects) input.objects.push({ ...each, locate: (at) => ({ ...each.locate(at), file }) });
   };
   return (location) => readInput([location], { parse });

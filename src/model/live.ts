@@ -122,7 +122,7 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
 
   for (const [id, found] of byId) {
     if (isHandled.has(id) || MADE_BY_OPERATOR.has(id)) continue;
-    if (!isRead(found)) {
+    if (!isLiveKind(found)) {
       if (!isDerived(found) && !isChartOwned(found) && !fromChart.has(id) && !comesWithCozystack(found, catalog))
         unmapped.push(found);
       continue;
@@ -172,7 +172,7 @@ export function liveSide(dump: readonly Manifest[], other: Pick<Cluster, 'declar
   });
 
   const seen = new Set(live.map(idOf));
-  const listed = new Set(dump.filter(isRead).map(typeKey));
+  const listed = new Set(dump.filter(isLiveKind).map(typeKey));
   const wouldShow = (object: Manifest) => {
     const application = applicationOf(object);
     const forms = application ? [Kinds.HelmRelease, asApiObject(application)] : [object];
@@ -199,12 +199,13 @@ function typeKey(type: ObjectType): string {
   return `${type.kind}.${groupOf(type)}`;
 }
 
-function isRead(object: Manifest): boolean {
+/** Whether `liveState` reads objects of this kind. */
+export function isLiveKind(object: ObjectType): boolean {
   return groupOf(object) === APPLICATION_GROUP || LIVE_KINDS.some((type) => isType(object, type));
 }
 
 /** What every cluster has, with no mark of an owner. */
-function comesWithCozystack(object: Manifest, { crds }: CatalogData): boolean {
+export function comesWithCozystack(object: Manifest, { crds }: CatalogData): boolean {
   const { name, labels } = object.metadata;
   if (isType(object, Kinds.Namespace)) return isTenantNamespace(name) || labels?.[Labels.system] === 'true';
   if (isType(object, Kinds.Secret)) return name === VALUES_SECRET;

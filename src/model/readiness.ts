@@ -9,7 +9,8 @@ export interface Unready {
   readonly isFinal?: boolean;
 }
 
-interface Condition {
+/** An entry of `status.conditions`. */
+export interface Condition {
   readonly type: string;
   readonly status: string;
   readonly reason?: string;
@@ -52,10 +53,10 @@ export function podFailure(pod: Manifest): string | undefined {
   return trouble && explain(trouble);
 }
 
-/** Whether a release has failed by itself, and is not just waiting for another. */
+/** Whether a release or a Package has failed by itself, and is not just waiting for another. */
 export function hasFailed(release: Manifest): boolean {
   const ready = conditionOf(release, 'Ready');
-  return ready?.status === 'False' && ready.reason !== 'DependencyNotReady';
+  return ready?.status === 'False' && !/^Dependenc(?:y|ies)NotReady$/.test(ready.reason ?? '');
 }
 
 function whyNotRolledOut(workload: Manifest): Unready | undefined {
@@ -89,10 +90,12 @@ function unlessTrue(object: Manifest, type: string): Unready | undefined {
   return condition.status === 'True' ? undefined : { reason: explain(condition) || `it is not ${type}` };
 }
 
-function conditionOf(object: Manifest, type: string): Condition | undefined {
+/** One of an object's conditions. */
+export function conditionOf(object: Manifest, type: string): Condition | undefined {
   return (listAt(object, ['status', 'conditions']) as Condition[]).find((condition) => condition.type === type);
 }
 
-function explain({ reason, message }: Condition): string {
+/** A condition's reason and message. */
+export function explain({ reason, message }: Condition): string {
   return [reason, message].filter(Boolean).join(': ');
 }

@@ -1,20 +1,19 @@
 import { comparable } from './effective';
 import { changedFields } from './fields';
 import { isSameItem, isTuningOnly, Item, packageOf, subjectOf } from './inventory';
+import { deleteCommand } from './kubectl-commands';
 import { readersOf } from './readers';
 import { Masker } from '../core/secrets/masker';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
-import { Labels } from '../catalog/conventions';
 import { compact, JsonMap, nest, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
-import { describe, groupOf, identity, Identity, idOf, isType, Manifest } from '../core/manifest';
+import { describe, identity, Identity, idOf, isType } from '../core/manifest';
 import { Schema } from '../core/schema';
 import { TENANT_KIND } from '../cozystack/applications';
 import { isEncrypted } from '../core/ciphertext';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
-import { shellWord } from '../core/shell-word';
 
 /** A change, before it is known which of it is destructive. */
 export type PlainChange = Omit<Change, 'risks'>;
@@ -140,18 +139,4 @@ function removalCommand(item: Item, cause: Cause, { outcomes, namespacesInUse }:
   // The operator may only have labelled a namespace that was there before, and that others use.
   const isShared = item.writer === 'operator' && (SHARED_NAMESPACE.test(name) || namespacesInUse.has(name));
   return isShared ? undefined : deleteCommand(item.declared ?? item.object);
-}
-
-function deleteCommand(object: Manifest): string {
-  const { name, namespace, labels } = object.metadata;
-  const resource = [object.kind.toLowerCase(), groupOf(object)].filter(Boolean).join('.');
-  const target = [
-    ...(namespace ? ['-n', namespace] : []),
-    ...(resource.startsWith('-') ? ['--'] : []),
-    `${resource}/${name}`,
-  ]
-    .map(shellWord)
-    .join(' ');
-  const unguard = labels?.[Labels.noDelete] === 'true' ? `kubectl label ${target} ${Labels.noDelete}- && ` : '';
-  return `${unguard}kubectl delete ${target}`;
 }

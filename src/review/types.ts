@@ -1,5 +1,6 @@
 import { ChangeRule, ConcernKind } from '../cozystack/concern';
 import { RiskKind } from '../cozystack/hazard';
+import type { DriftEntry } from './drift/types';
 import type { PackageGraph } from './graph/package-graph';
 import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
@@ -155,6 +156,8 @@ export interface Review {
   /** Most urgent first. */
   readonly attention: readonly Attention[];
   readonly changes: readonly Change[];
+  /** How the earlier side has drifted from the later one. Absent unless the earlier side is a cluster or its dump. */
+  readonly drift?: readonly DriftEntry[];
   /** Whether Helm ran. Absent where the command cannot run it. */
   readonly isRendered?: boolean;
   /** Absent where nothing was rendered. */

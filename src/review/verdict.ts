@@ -2,9 +2,18 @@ import { Review, Risk } from './types';
 import { unique } from '../core/collections';
 
 /** Whether anything happens to the cluster. */
-export function hasChanges({ risks, attention, changes, rendered = [], uncompared = [], upgrade }: Review): boolean {
+export function hasChanges({
+  risks,
+  attention,
+  changes,
+  rendered = [],
+  uncompared = [],
+  drift = [],
+  upgrade,
+}: Review): boolean {
   return (
-    risks.length + attention.length + changes.length + rendered.length + uncompared.length > 0 || upgrade !== undefined
+    risks.length + attention.length + changes.length + rendered.length + uncompared.length + drift.length > 0 ||
+    upgrade !== undefined
   );
 }
 

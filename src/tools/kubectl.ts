@@ -29,7 +29,19 @@ export interface KubeResult {
 /** Which objects of a kind to list. By default all, in every namespace. */
 export interface Selection {
   readonly namespace?: string;
+  /** A label without a value selects the objects that have it. */
   readonly labels?: Readonly<Record<string, unknown>>;
+}
+
+/** A kind with the name under which the API server serves it. */
+export interface Resource extends ObjectType {
+  readonly plural: string;
+}
+
+/** What to read beside the objects themselves. */
+export interface ReadOptions {
+  /** Whether to keep `metadata.managedFields`, which says who set each field. */
+  readonly withOwnership?: boolean;
 }
 
 /** kubectl, held to one context. Objects and their names reach it on standard input, and it never runs a dry run. */
@@ -41,12 +53,21 @@ export class Kubectl {
     if (!result.ok) throw unreachableClusterError(`kubectl has no context to use: ${errorsOf(result).join(' ')}`);
     const config = JSON.parse(result.stdout.toString());
     const name = String(config['current-context']);
-    return new Kubectl(name, String(valueAt(config, ['clusters', 0, 'cluster', 'server'])), flags(name));
+    const namespace = valueAt(config, ['contexts', 0, 'context', 'namespace']) as string | undefined;
+    return new Kubectl(name, String(valueAt(config, ['clusters', 0, 'cluster', 'server'])), namespace, flags(name));
+  }
+
+  /** The names of the kubeconfig's contexts. */
+  public static async contexts({ kubeconfig }: KubeTarget): Promise<string[]> {
+    const result = await kubectl([...asFlags({ kubeconfig }), 'config', 'get-contexts', '--output=name']);
+    return result.stdout.toString().split(/\r?\n/).filter(Boolean);
   }
 
   private constructor(
     public readonly context: string,
     public readonly server: string,
+    /** The namespace that the context names, as a tenant's kubeconfig does. */
+    public readonly namespace: string | undefined,
     private readonly flags: readonly string[],
   ) {}
 
@@ -58,18 +79,38 @@ export class Kubectl {
   }
 
   /** Those of the objects that exist. An object of a kind that is not served does not. */
-  public async get(wanted: readonly Identity[]): Promise<KubeResult> {
+  public async get(wanted: readonly Identity[], options: ReadOptions = {}): Promise<KubeResult> {
     if (wanted.length === 0) return { objects: [], errors: [] };
     const identities = wanted.map((each) => identity(each, each.metadata.name, each.metadata.namespace));
-    return read(await this.run(['get', '--filename=-', '--ignore-not-found', '--output=json'], identities));
+    return read(await this.run(['get', '--filename=-', '--ignore-not-found', ...outputFlags(options)], identities));
   }
 
   /** The objects of a kind. A kind that is not served has none. */
-  public async list(type: ObjectType, { namespace, labels }: Selection = {}): Promise<KubeResult> {
+  public async list(
+    type: ObjectType,
+    { namespace, labels }: Selection = {},
+    options: ReadOptions = {},
+  ): Promise<KubeResult> {
     const resource = groupOf(type) ? `${type.kind}.${type.apiVersion.split('/')[1]}.${groupOf(type)}` : type.kind;
-    const selector = labels && Object.entries(labels).map((pair) => pair.join('='));
+    const selector =
+      labels && Object.entries(labels).map(([key, value]) => (value === undefined ? key : `${key}=${value}`));
     const scope = asFlags({ namespace, 'all-namespaces': namespace ? undefined : true, selector: selector?.join(',') });
-    return read(await this.run(['get', ...scope, '--output=json', '--', resource]));
+    return read(await this.run(['get', ...scope, '--chunk-size=0', ...outputFlags(options), '--', resource]));
+  }
+
+  /**
+   * The same in exactly one request, with `metadata.managedFields`. It is for reads that are large or repeated: kubectl
+   * neither discovers the server's kinds nor prints the objects again, which takes it several times as long.
+   */
+  public async listDirectly(resource: Resource, namespace?: string, fieldSelector?: string): Promise<KubeResult> {
+    const { apiVersion, kind, plural } = resource;
+    const steps = [...apiVersion.split('/'), ...(namespace ? ['namespaces', namespace] : []), plural];
+    const query = fieldSelector ? `?${new URLSearchParams({ fieldSelector })}` : '';
+    const address = `/${groupOf(resource) ? 'apis' : 'api'}/${steps.map(encodeURIComponent).join('/')}${query}`;
+    const result = await this.run(['get', `--raw=${address}`]);
+    if (!result.ok) return { objects: [], errors: errorsOf(result).filter((error) => !error.includes('(NotFound)')) };
+    const items = listAt(JSON.parse(result.stdout.toString()), ['items']) as Manifest[];
+    return { objects: items.map((item) => ({ ...item, apiVersion, kind })), errors: [] };
   }
 
   /** Applies on the server's side. One object's failure does not hold back the others. */
@@ -93,10 +134,20 @@ export class Kubectl {
   }
 }
 
+/** A kind whose plural is formed as those of Kubernetes' and Flux's own kinds are. */
+export function resourceOf({ apiVersion, kind }: ObjectType): Resource {
+  return { apiVersion, kind, plural: `${kind.toLowerCase().replace(/y$/, 'ie')}s` };
+}
+
 /** The objects of a read that must not be partial. */
 export function requireAllObjects({ objects, errors }: KubeResult): Manifest[] {
   if (errors.length > 0) throw unreachableClusterError(`the cluster cannot be read: ${errors[0]}`);
   return objects;
+}
+
+/** Whether a read was refused because the user's role does not allow it. */
+export function isForbidden({ errors }: KubeResult): boolean {
+  return errors.length > 0 && errors.every((error) => error.includes('(Forbidden)'));
 }
 
 /** Whether the same apply would be refused again, however long one waited. */
@@ -123,6 +174,10 @@ function kubectl(args: readonly string[], input?: string): Promise<RunResult> {
 /** Joined by `=`, a value cannot be taken for a flag. */
 function asFlags(values: Record<string, string | boolean | undefined>): string[] {
   return Object.entries(compact(values)).map(([flag, value]) => `--${flag}=${value}`);
+}
+
+function outputFlags({ withOwnership }: ReadOptions): string[] {
+  return asFlags({ output: 'json', 'show-managed-fields': withOwnership });
 }
 
 function read(result: RunResult): KubeResult {

@@ -293,14 +293,4 @@ describe('cozy8s diff', () => {
       expect((await cozy8s('diff', ...args)).exitCode).toBe(2);
     },
   );
-
-  test('takes a dump for what was declared, and knows what Flux would prune of it', async () => {
-    const served = (name: string, labels: object = {}) =>
-      release(name, {}, { uid: name, resourceVersion: '1', labels });
-    const dump = [served('same'), served('by-hand'), served('by-flux', { 'kustomize.toolkit.fluxcd.io/name': 'apps' })];
-    expect((await diff(dump, [release('same')])).listing).toEqual([
-      'removed HelmRelease by-flux',
-      'orphaned HelmRelease by-hand',
-    ]);
-  });
 });

@@ -6,7 +6,9 @@ import * as path from 'node:path';
 export const ROOT = path.join(__dirname, '../..');
 
 const folders: string[] = [];
-afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+// The benchmarks use some of these files too, outside Jest.
+if (typeof afterAll === 'function')
+  afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /** A new folder with these files, which goes when the test file ends. */
 export function tempFolder(files: Record<string, string | Buffer> = {}): string {

@@ -1,11 +1,10 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { parseDuration } from '../../core/duration';
+import { Command, Option } from 'commander';
 import { describe } from '../../core/manifest';
 import { counted } from '../../core/wording';
 import type { BootstrapInput } from '../../fleet/bootstrap/plan';
 import type { Step } from '../../fleet/bootstrap/steps';
 import type * as Bootstrapping from '../../workflows/bootstrap/bootstrap';
-import { withClusterOptions } from '../cluster-options';
+import { timeoutOption, withClusterOptions } from '../cluster-options';
 import { agrees } from '../confirm';
 import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
@@ -45,11 +44,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
       ),
     )
     .option('--age-key-file <file>', "the cluster's private age key, for encrypted objects")
-    .addOption(
-      new Option('--timeout <duration>', 'how long the whole run may take')
-        .argParser(duration)
-        .default(duration(DEFAULT_TIMEOUT), DEFAULT_TIMEOUT),
-    )
+    .addOption(timeoutOption('how long the whole run may take', DEFAULT_TIMEOUT))
     .option(
       '--force',
       'overwrite fields that other field managers own, another release or mode of Cozystack, and the path that Flux applies',
@@ -87,10 +82,4 @@ function outcome({ stages, handover }: BootstrapInput): string {
   return handover
     ? `Flux now applies the ${counted(stages.length, 'stage')}. To follow it: kubectl get kustomizations --all-namespaces --watch`
     : `Applied ${counted(stages.length, 'stage')}. To follow the releases: kubectl get helmreleases --all-namespaces --watch`;
-}
-
-function duration(text: string): number {
-  const milliseconds = parseDuration(text) ?? 0;
-  if (milliseconds <= 0) throw new InvalidArgumentError('Give a duration such as 90s or 1h.');
-  return milliseconds;
 }

@@ -12,7 +12,7 @@ export const CLUSTER_CODES = {
     '`bootstrap` stopped because the cluster runs in managed mode and the input is expanded, or the reverse.',
   ),
   'cluster-follows-other-folder': fatal(
-    "`bootstrap` stopped because the cluster's Flux already follows a different repository, branch or folder.",
+    "`bootstrap` or `status` stopped because the cluster's Flux follows a different repository, branch or folder.",
   ),
   'bootstrap-incomplete': fatal(
     "`bootstrap` lacks something that Flux needs: the repository's URL, its credentials or the decryption key.",
@@ -21,6 +21,7 @@ export const CLUSTER_CODES = {
     'During `bootstrap`, the cluster refused an object or a Job failed. Waiting longer would not help.',
   ),
   'bootstrap-timed-out': fatal('`bootstrap` reached its `--timeout` before everything was ready.'),
+  'not-live': fatal('`status` cannot tell whether the commit given with `--revision` is applied.'),
   'nothing-to-adopt': fatal('`adopt` found nothing that a user declared in the cluster or the dump.'),
   'not-adopted': warning('`adopt` left an object or a setting of the cluster out of the files that it wrote.'),
   'adopted-as-found': warning(

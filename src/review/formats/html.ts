@@ -21,6 +21,7 @@ import {
 import { printable } from '../../core/diagnostic';
 import { escapeMarkup, graphSvg } from '../graph/svg';
 import { hasChanges, unacceptedRisks } from '../verdict';
+import { DriftItem, driftSections } from '../drift/wording';
 import { ACTIONS, Change, FieldChange, Review, Risk } from '../types';
 
 // More would bury the list; the reader can open each one.
@@ -31,7 +32,11 @@ export function reviewsAsHtml(reviews: readonly Review[]): string {
   const digest = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${digest(STYLE)}; script-src ${digest(SCRIPT)}`;
   const isStopped = reviews.some((review) => unacceptedRisks(review).length > 0 || review.uncompared);
-  const mood = isStopped ? 'stop' : reviews.some(({ attention }) => attention.length > 0) ? 'look' : 'go';
+  const mood = isStopped
+    ? 'stop'
+    : reviews.some(({ attention, drift }) => attention.length > 0 || drift?.length)
+      ? 'look'
+      : 'go';
   const changes = reviews.flatMap((review) => [...review.changes, ...(review.rendered ?? [])]);
   return `<!doctype html>
 <html lang="en">
@@ -87,6 +92,7 @@ function reviewSection(review: Review): string {
     `<p class="summary">${text(summary(review))}</p>`,
     part('Destructive', risks.map(riskElement).join('\n')),
     part(ATTENTION_HEADING, attentionEntries(review).map(attentionElement).join('\n')),
+    ...driftSections(review).map(([heading, items]) => part(heading, items.map(driftElement).join('\n'))),
     upgrade ? part(upgradeTitle(upgrade), list(upgradeLines(upgrade))) : '',
     part('Not seen', list(notes)),
     ...byAction(changes).map(([action, members]) => part(HEADINGS[action], listing(members), 'listing')),
@@ -106,6 +112,13 @@ function riskElement({ id, subject, message, accepted }: Risk): string {
 function attentionElement({ label, subject, message, names }: AttentionEntry): string {
   const head = `<strong>${text(subject)}</strong> <span class="badge">${text(label)}</span>`;
   return `<div class="attention look">${head}<p>${text(message)}</p>${namesElement(names)}</div>`;
+}
+
+function driftElement({ title, fields, sentences, remedies }: DriftItem): string {
+  const code = (line: string) => `<code>${text(line)}</code>`;
+  const advice = remedies.map(({ advice: line, command }) => text(line) + (command ? `<br>${code(command)}` : ''));
+  const paragraphs = [...fields.map(code), ...sentences.map(text), ...advice].map((line) => `<p>${line}</p>`);
+  return `<div class="attention look"><strong>${text(title)}</strong>${paragraphs.join('')}</div>`;
 }
 
 function namesElement(names: readonly string[]): string {

@@ -23,6 +23,7 @@ import {
 import { printable } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import { unacceptedRisks } from '../verdict';
+import { DriftItem, driftSections } from '../drift/wording';
 import { Change, Review, Risk } from '../types';
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for what a workflow adds. */
@@ -90,6 +91,7 @@ function sectionsOf(review: Review, isSingle: boolean): Section[] {
     list(1, 'Destructive', unacceptedRisks(review).map(riskEntry)),
     list(2, 'Destructive, and accepted', risks.filter((risk) => risk.accepted).map(riskEntry)),
     list(2.5, ATTENTION_HEADING, attentionEntries(review).map(attentionEntry)),
+    ...driftSections(review).map(([heading, items]) => list(2.7, heading, items.map(driftEntry))),
     list(3, upgrade ? prose(upgradeTitle(upgrade)) : '', bullets(upgrade ? upgradeLines(upgrade) : [])),
     list(2, 'Not seen', bullets(notes)),
     ...byAction(changes).map(([action, members], index) =>
@@ -109,6 +111,13 @@ function attentionEntry({ label, subject, message, names }: AttentionEntry): str
   if (names.length <= MOST_NAMES_SHOWN) return [line, ...spans].join('\n  <br>');
   if (names.length > MOST_NAMES) spans.push(`and ${names.length - MOST_NAMES} more`);
   return `${line}\n  <details><summary>${names.length} names</summary>\n\n  ${spans.join(', ')}\n\n  </details>`;
+}
+
+function driftEntry({ title, fields, sentences, remedies }: DriftItem): string {
+  const advice = remedies.map(
+    ({ advice: text, command }) => prose(text) + (command ? ` ${code(command, Infinity)}` : ''),
+  );
+  return [`- ${code(title)}`, ...fields.map((line) => code(line)), ...sentences.map(prose), ...advice].join('\n  <br>');
 }
 
 function folded(rank: number, title: string, changes: readonly Change[]): Section {

@@ -21,6 +21,7 @@ import {
   verdict,
 } from './wording';
 import { printable } from '../../core/diagnostic';
+import { DriftItem, driftSections } from '../drift/wording';
 import { Change, Review, Risk } from '../types';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
@@ -50,6 +51,12 @@ function blocksOf(review: Review, colors: Colors): string[][] {
       ATTENTION_HEADING,
       attentionEntries(review).flatMap((entry) => attentionLines(entry, colors)),
     ),
+    ...driftSections(review).flatMap(([heading, items]) =>
+      block(
+        heading,
+        items.flatMap((item) => driftLines(item, colors)),
+      ),
+    ),
     ...(upgrade ? [[colors.bold(printable(upgradeTitle(upgrade))), ...indented(upgradeLines(upgrade))]] : []),
     ...byAction(changes).flatMap(([action, members]) => block(HEADINGS[action], listing(members))),
     ...block('Rendered objects', listing(rendered)),
@@ -75,6 +82,15 @@ function attentionLines({ label, subject, message, names }: AttentionEntry, colo
     `  ${colors.yellow(`* ${printable(subject)}`)} ${colors.dim(`(${label})`)}`,
     ...[printable(message), ...shown].map((line) => `      ${line}`),
   ];
+}
+
+function driftLines({ title, fields, sentences, remedies }: DriftItem, colors: Colors): string[] {
+  const advice = remedies.flatMap(({ advice: text, command }) => [
+    text,
+    ...(command ? [`  ${colors.cyan(printable(command))}`] : []),
+  ]);
+  const details = [...[...fields, ...sentences].map(printable), ...advice];
+  return [`  ${colors.magenta(`! ${printable(title)}`)}`, ...details.map((line) => `      ${line}`)];
 }
 
 function changeLines(group: readonly Change[], colors: Colors): string[] {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections';
 import { describe } from '../../core/manifest';
 import { counted, listed } from '../../core/wording';
+import { driftVerdict } from '../drift/tally';
 import { hasChanges, unacceptedRisks } from '../verdict';
 import { MASK } from '../../core/secrets/text';
 import { ConcernKind } from '../../cozystack/concern';
@@ -90,6 +91,10 @@ export function tally(changes: readonly Change[]): string {
 /** Whether the change may go ahead, in a sentence. */
 export function verdict(reviews: readonly Review[]): string {
   if (!reviews.some(hasChanges)) return 'No changes.';
+  return [driftVerdict(reviews) ?? [], harmVerdict(reviews)].flat().join(' ');
+}
+
+function harmVerdict(reviews: readonly Review[]): string {
   const all = reviews.flatMap((review) => review.risks).length;
   const open = reviews.flatMap(unacceptedRisks).length;
   const unknown = reviews.flatMap((review) => review.uncompared ?? []).length;

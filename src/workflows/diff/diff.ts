@@ -2,7 +2,7 @@ import { DiffSide, loadSides, SideOptions, Sides } from './sides';
 import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { isFleet } from '../../fleet/fleet-file';
 import { reviewChange } from '../../review/review';
-import { Review } from '../../review/types';
+import { Review, ReviewOptions } from '../../review/types';
 import { unusedAcceptanceWarnings } from '../acceptances';
 import { Listener } from '../listener';
 import { HelmOptions, renderChange, RenderedChange } from '../render/helm';
@@ -64,9 +64,25 @@ export function reviewComparison(
     const rendering = renderings?.get(sides);
     diagnostics.push(...sides.warnings, ...(rendering?.diagnostics ?? []));
     const review = reviewChange(sides.before, sides.after, { accept, cluster, rendered: rendering?.rendered });
-    return { ...review, isRendered: rendering !== undefined };
+    return withDrift({ ...review, isRendered: rendering !== undefined }, sides, { accept, cluster });
   });
   return { reviews, diagnostics: [...diagnostics, ...unusedAcceptanceWarnings(accept, reviews)] };
+}
+
+/** What a dump cannot rule out counts as destructive. */
+function withDrift(review: Review, { before, after, drift, atWorst }: Sides, options: ReviewOptions): Review {
+  if (!drift) return review;
+  const worst =
+    atWorst && reviewChange({ ...before, manifests: atWorst.before }, { ...after, manifests: atWorst.after }, options);
+  const possible = (worst?.risks ?? [])
+    .filter(({ id }) => !review.risks.some((risk) => risk.id === id))
+    .map((risk) => ({ ...risk, message: `The dump cannot tell whether this happens. At worst: ${risk.message}` }));
+  return {
+    ...review,
+    risks: [...review.risks, ...possible],
+    drift: drift.entries,
+    notes: [...review.notes, ...drift.notes],
+  };
 }
 
 /** Reads two sides, and pairs their clusters. */

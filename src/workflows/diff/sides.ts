@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { ClusterReading, ClusterSides, clusterSides, dumpAsSide, uncomparedWarnings } from './cluster-side';
 import { buildFrom, inNamespace, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
@@ -11,21 +12,18 @@ import {
   isAboutHouseRule,
   severityOf,
 } from '../../core/diagnostic';
-import { annotate, describe, Identity, idOf, Manifest } from '../../core/manifest';
+import { Identity, idOf, Manifest } from '../../core/manifest';
 import { fileLabel } from '../../core/text-file';
 import { unlistedManifests } from '../../core/unlisted-manifests';
-import { counted, listed } from '../../core/wording';
 import { asWritten, emptySide } from '../../manifests/as-written';
 import { Input } from '../../manifests/read';
 import { readRevision } from '../../manifests/read-revision';
 import { sharingReader } from '../../manifests/sharing-reader';
 import { layoutOf } from '../../manifests/staged-output';
-import { Annotations } from '../../cozystack/annotations';
 import { versionOf } from '../../model/view-cluster';
-import { liveSide, releaseOfDump } from '../../model/live';
+import { releaseOfDump } from '../../model/live';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { PLATFORM } from '../../cozystack/platform/settings';
-import { isRetained } from '../../model/retention';
 import { OutputLayout, Side } from '../../review/types';
 
 /** The options that say what the two sides are. */
@@ -37,7 +35,7 @@ export interface SideOptions extends InputOptions {
 }
 
 /** The two sides of one cluster. */
-export interface Sides {
+export interface Sides extends Partial<Pick<ClusterSides, 'drift' | 'atWorst'>> {
   readonly before: Side;
   readonly after: Side;
   readonly warnings: readonly Diagnostic[];
@@ -47,13 +45,12 @@ export interface Sides {
 export interface SideInput extends Input, OutputLayout, Pick<Side, 'reviewRules'> {
   /** Set where the objects come from an app. They are final then: no option changes them. */
   readonly synthesizedWith?: CatalogData;
+  /** Set where the objects were just read from a cluster. */
+  readonly reading?: ClusterReading;
 }
 
 /** One side of a diff: a path, or objects that are at hand. */
 export type DiffSide = string | SideInput;
-
-/** Flux labels everything that it applies with the name of the Kustomization. */
-const APPLIED_BY_FLUX = 'kustomize.toolkit.fluxcd.io/name';
 
 /** Reads both sides, and decides what each is: manifests as they are applied, input of `synth`, or a dump. */
 export function loadSides(before: DiffSide, after: DiffSide, options: SideOptions): Sides {
@@ -111,10 +108,21 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   }
 
   const { warnings = [], reviewRules = [] } = options.rules ? houseRulesOn(newer, options, after.catalog) : {};
-  const counterpart = (input: Input, side: typeof before, own: CatalogData) =>
-    isDump(input) ? { declared: [], catalog: own } : { declared: side.manifests, catalog: side.catalog };
-  if (isDump(older)) before = fromDump(older, counterpart(newer, after, before.catalog), warnings);
-  if (isDump(newer)) after = fromDump(newer, counterpart(older, before, after.catalog), warnings);
+  const fromDump = (input: Input, other: Parameters<typeof dumpAsSide>[1]) => {
+    const { objects, catalog, uncompared } = dumpAsSide(input, other);
+    warnings.push(...uncomparedWarnings(uncompared));
+    return { manifests: objects, catalog };
+  };
+  let ofCluster: ClusterSides | undefined;
+  if (isDump(newer)) {
+    const declared = isDump(older) ? [] : before.manifests;
+    if (isDump(older)) before = fromDump(older, { declared, catalog: before.catalog });
+    after = fromDump(newer, { declared, catalog: isDump(older) ? after.catalog : before.catalog });
+  } else if (isDump(older)) {
+    ofCluster = clusterSides(older, { ...after, stageFolders: newer.stageFolders }, warnings);
+    before = { manifests: [...ofCluster.before.manifests], catalog: ofCluster.before.catalog };
+    after = { ...after, manifests: [...ofCluster.after] };
+  }
   return {
     before: { ...before, isDeliveredInStages: older.isDeliveredInStages, stageFolders: older.stageFolders },
     after: {
@@ -124,6 +132,8 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
       handedOver: newer.handedOver,
       reviewRules: [...(newer.reviewRules ?? []), ...reviewRules],
     },
+    drift: ofCluster?.drift,
+    atWorst: ofCluster?.atWorst,
     warnings: [...warnings, ...overruledFlags(options, before.catalog, after.catalog)],
   };
 }
@@ -156,8 +166,8 @@ function has(manifests: readonly Manifest[], wanted: Identity): boolean {
 }
 
 /** One pasted object must not turn a folder into a dump. */
-function isDump({ objects }: Input): boolean {
-  return objects.length > 0 && objects.every(({ served }) => served !== undefined);
+function isDump({ objects, reading }: SideInput): boolean {
+  return reading !== undefined || (objects.length > 0 && objects.every(({ served }) => served !== undefined));
 }
 
 /** The release that a side says it is for. The flag serves where it does not say, and names an imported catalog, as an app on the other side does. */
@@ -202,26 +212,4 @@ function synthesized(input: Input, options: SideOptions, catalog: CatalogData, e
     if (faults.length > 0) throw new DiagnosticError(faults);
   }
   return { manifests: stages.flatMap((stage) => stage.objects), catalog, findings: errors };
-}
-
-function fromDump(input: Input, other: Parameters<typeof liveSide>[1], warnings: Diagnostic[]) {
-  const dump = input.objects.filter(({ served }) => served !== 'deleting').map(({ manifest }) => manifest);
-  const { objects, catalog, uncompared } = liveSide(dump, other);
-  if (uncompared.length > 0) {
-    const message = `${counted(uncompared.length, 'object')} could not be compared, because the dump does not seem to include that kind of object: ${listed(uncompared.map(describe), 3)}`;
-    warnings.push({
-      code: 'not-compared',
-      message,
-      next: 'To see changes to these objects, compare two sets of manifests.',
-    });
-  }
-  // Nothing prunes what was made by hand. What Flux applied goes unless it is retained.
-  const prunable = new Set(
-    dump.filter((each) => each.metadata.labels?.[APPLIED_BY_FLUX] && !isRetained(each)).map(idOf),
-  );
-  for (const object of other.declared) prunable.delete(idOf(object));
-  const manifests = objects.map((each) =>
-    prunable.has(idOf(each)) ? annotate(each, { [Annotations.fluxPrune]: undefined }) : each,
-  );
-  return { manifests, catalog };
 }

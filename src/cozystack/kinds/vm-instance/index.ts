@@ -16,6 +16,7 @@ export const description: KindDescription = {
       yield [['instanceType'], 'has no size', 'Set instanceType, or cpu, sockets and memory under resources.'];
   },
   neededKeys: ['external'],
+  mayBeStopped: ({ runStrategy = 'Always' }) => runStrategy !== 'Always',
   doubts,
   chartObjects,
   references,
