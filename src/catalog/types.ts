@@ -35,6 +35,8 @@ export interface StockFacts {
   /** The CPU and memory of each instance type. A catalog from an earlier importer lacks them. */
   readonly instanceSizes?: Readonly<Record<string, { readonly cpu: string; readonly memory: string }>>;
   readonly instanceProfiles: readonly string[];
+  /** The default `images` of the package `cozystack.vm-default-images`. A catalog from an earlier importer lacks them. */
+  readonly vmImages?: readonly string[];
   /** The kinds that each BackupClass has a strategy for. */
   readonly backupClasses: Readonly<Record<string, readonly string[]>>;
 }

@@ -64,6 +64,12 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
   return best?.candidate;
 }
 
+/** The known name that differs from this one by two letters at most. It is for names that may well be right. */
+export function slipOf(name: string, known: Iterable<string>): string | undefined {
+  const close = [...known].filter((each) => distance(name.toLowerCase(), each.toLowerCase()) <= 2);
+  return nearest(name, close);
+}
+
 /** A next step for an unknown name: the likely spelling, and the choices where they are few. */
 export function didYouMean(name: string, known: Iterable<string>, otherwise = 'Remove it.'): string {
   const choices = [...known];

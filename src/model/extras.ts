@@ -1,6 +1,6 @@
 /**
  * Flux applies none of a stage while one object's kind or namespace is missing, and the package that brings those may
- * wait for another object of the stage: Keycloak's CRDs wait for its database, which waits for a StorageClass. So the
+ * wait for another object of the stage: Keycloak's CRDs wait for its database, which waits for a storage pool. So the
  * objects outside the tenants are split by what they wait for.
  */
 import { builtInCatalog } from '../catalog/built-in';

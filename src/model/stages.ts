@@ -133,7 +133,7 @@ export function planStages(
     const after = [
       isBuiltInStage(name) || isOfExtras || chosen.length === 0 ? nearestExisting(predecessorsOf(name)) : [],
       ...chosen.map(meant),
-      // If one of these waited for another, a late CRD would hold up a StorageClass again.
+      // If one of these waited for another, a late CRD would hold up a storage pool again.
       ...[...(alsoAfter.get(name) ?? [])].filter((each) => !isOfExtras || !extras.includes(each)),
       // The tenant's stage holds the Kustomization of a guest's stage, and so must be up to date first.
       ...tenantsOfGuests(objects.slice(0, 1)).filter((tenant) => tenant !== name),

@@ -64,6 +64,7 @@ export const PROJECT_FILES: Readonly<Record<string, readonly string[]>> = {
   snapshots: ['snapshot.storage.k8s.io', 'groupsnapshot.storage.k8s.io'],
   'platform-settings': [
     'cozystack.io',
+    'sdn.cozystack.io',
     'gateway.cozystack.io',
     'backups.cozystack.io',
     'strategy.backups.cozystack.io',

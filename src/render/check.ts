@@ -1,5 +1,5 @@
 import { Admission, isCustom, MUTATING_WEBHOOKS, tableObjections } from './admission/admission';
-import { Objection } from './admission/verdict';
+import { Objection } from '../model/admission/verdict';
 import { blameValue, Trial, valueNamedIn, withPositions } from './blame';
 import { ClusterRenderer } from './cluster-renderer';
 import { HelmFailure } from './helm-runner';
@@ -23,6 +23,7 @@ import { applicationOf } from '../cozystack/applications';
 import { Cluster } from '../cozystack/cluster';
 import { activeComponents, releaseOf } from '../cozystack/packages';
 import { isTenantNamespace, lineage } from '../cozystack/tenants';
+import { FILLED_IN_BY_FLUX } from '../model/rules/refused-objects';
 import { checkShape } from '../model/shape';
 
 /** What Helm, and the cluster that gets its objects, make of an input. */
@@ -33,8 +34,6 @@ export interface RenderedCheck {
   readonly notes: readonly string[];
 }
 
-/** Flux decrypts these, or substitutes a variable, before the cluster sees the object. */
-const FILLED_IN_BY_FLUX = /ENC\[|\$\{/;
 /** Tracing a finding to its value takes some runs of Helm. A release with more findings mostly has one cause for them. */
 const MOST_TRACED = 4;
 

@@ -1,22 +1,23 @@
-/** Objects whose CRDs come late, on a small platform: MetalLB, and Keycloak's operator. */
+/** Objects whose CRDs come late, on a small platform: LINSTOR's CRDs, and Keycloak's operator. */
 import { eventually, conditionOf, get, kubectl, MINUTES, reconcile } from './support/cluster';
 import { TestFleet } from './support/fleet';
 import { toYamlStream } from '../../src/core/yaml-writer';
 import { annotate } from '../../src/core/manifest';
 import { pkg, platformPackage } from '../support/objects';
-import { addressPool, keycloakGroup, storageClass } from '../support/platform-objects';
+import { keycloakGroup, storageClass, storagePool } from '../support/platform-objects';
 
 const fleet = new TestFleet('expanded');
-const LATE = [addressPool('public'), keycloakGroup('auditors')];
+const KEYCLOAK = 'cozystack.keycloak-operator';
+const POOL = storagePool('data');
+const LATE = [POOL, keycloakGroup('auditors')];
 const inExtras = (object: any) => annotate(object, { 'cozy8s/stage': 'extras' });
 const note = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'note', namespace: 'default' } };
 
-/** The stand-in node binds every claim. This policy makes Keycloak wait for a StorageClass, as its database does. */
+/** The stand-in node binds every claim. So this policy holds Keycloak back until the test has seen the storage pool. */
 const WAIT_FOR_STORAGE = [
   {
     kind: 'ValidatingAdmissionPolicy',
     spec: {
-      paramKind: { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' },
       matchConstraints: {
         resourceRules: [
           {
@@ -28,14 +29,13 @@ const WAIT_FOR_STORAGE = [
           },
         ],
       },
-      validations: [{ expression: 'true' }],
+      validations: [{ expression: 'false' }],
     },
   },
   {
     kind: 'ValidatingAdmissionPolicyBinding',
     spec: {
       policyName: 'wait-for-storage',
-      paramRef: { name: 'replicated', parameterNotFoundAction: 'Deny' },
       validationActions: ['Deny'],
     },
   },
@@ -50,15 +50,20 @@ async function lateObjects(): Promise<{ uid: string; owner: string }[]> {
 }
 
 test(
-  'in one stage, a Keycloak group and a StorageClass wait for each other; in their own stages, both arrive',
+  'in one stage, a Keycloak group and a storage pool wait for each other; in their own stages, both arrive',
   async () => {
     await kubectl(['apply', '-f', '-'], toYamlStream(WAIT_FOR_STORAGE));
     await fleet.create();
     fleet.declare(
       platformPackage({}, 'default'),
       pkg('cozystack.networking', { variant: 'noop' }),
-      pkg('cozystack.metallb'),
-      pkg('cozystack.keycloak-operator', { ignoreDependencies: ['cozystack.keycloak'] }),
+      pkg('cozystack.linstor', {
+        ignoreDependencies: ['cert-manager', 'victoria-metrics-operator', 'reloader', 'snapshot-controller'].map(
+          (name) => `cozystack.${name}`,
+        ),
+        components: { 'piraeus-operator': { enabled: false }, linstor: { enabled: false } },
+      }),
+      pkg(KEYCLOAK, { ignoreDependencies: ['cozystack.keycloak'] }),
       storageClass('replicated'),
       ...LATE.map(inExtras),
     );
@@ -66,19 +71,31 @@ test(
 
     const untangle = async () => {
       await eventually(async () => {
-        expect(conditionOf(await get('helmrelease', 'metallb', 'cozy-metallb'), 'Ready').status).toBe('True');
-        const extras = conditionOf(await get('kustomization', 'cozystack-extras', 'cozy-system'), 'Ready');
-        expect(extras.message).toContain('no matches for kind "KeycloakRealmGroup"');
+        expect(conditionOf(await get('helmrelease', 'piraeus-operator-crds', 'cozy-linstor'), 'Ready').status).toBe(
+          'True',
+        );
       });
-      expect(await get('storageclass', 'replicated')).toBeUndefined();
-      expect(await get('helmrelease', 'keycloak-operator', 'cozy-keycloak')).toBeUndefined();
+      await reconcile('kustomization', 'cozystack-extras');
+      const extras = conditionOf(await get('kustomization', 'cozystack-extras', 'cozy-system'), 'Ready');
+      expect(extras.message).toContain('no matches for kind "KeycloakRealmGroup"');
+      expect(await get(POOL.kind, 'data')).toBeUndefined();
+
       fleet.declare(...LATE);
       await fleet.sync();
+      await reconcile('gitrepository', 'fleet');
+      await eventually(async () => expect(await get(POOL.kind, 'data')).toBeDefined());
+      expect(await get('helmrelease', 'keycloak-operator', 'cozy-keycloak')).toBeUndefined();
+      await kubectl(['delete', '-f', '-'], toYamlStream(WAIT_FOR_STORAGE));
+      await eventually(async () => {
+        // The operator's pause between two attempts has grown by now.
+        await kubectl(['annotate', '--overwrite', 'packages.cozystack.io', KEYCLOAK, `retry=${Date.now()}`]);
+        expect(await get('helmrelease', 'keycloak-operator', 'cozy-keycloak')).toBeDefined();
+      });
       await fleet.applied();
     };
     await Promise.all([fleet.bootstrap(), untangle()]);
     expect((await lateObjects()).map(({ owner }) => owner)).toEqual([
-      'cozystack-extras-metallb',
+      'cozystack-extras-linstor',
       'cozystack-extras-keycloak-operator',
     ]);
   },

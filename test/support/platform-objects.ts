@@ -23,3 +23,11 @@ export function keycloakGroup(name: string, spec: object = {}) {
     spec: { name, realmRef, ...spec },
   });
 }
+
+/** A storage pool of LINSTOR on one disk of every node. */
+export function storagePool(name: string, device = '/dev/sdb', more: object = {}) {
+  const storagePools = [{ name, zfsPool: {}, source: { hostDevices: [device] } }];
+  return objectOf('piraeus.io/v1', 'LinstorSatelliteConfiguration', name, undefined, {
+    spec: { storagePools, ...more },
+  });
+}

@@ -5,6 +5,7 @@ import { parseYamlValues } from '../../core/yaml-reader';
 import { StockFacts } from '../types';
 
 const INSTANCE_TYPES = 'packages/system/kubevirt-instancetypes/templates';
+const VM_IMAGES = 'packages/system/vm-default-images/values.yaml';
 const BACKUP_CLASS = 'packages/system/backupstrategy-controller/templates/backupclass-default.yaml';
 
 /** A comment of Helm's template language. */
@@ -34,6 +35,9 @@ export function readStock(checkout: Checkout): StockFacts | undefined {
       ofKind('VirtualMachineClusterInstancetype').map((each) => [each.metadata.name, sizeOf(each)]),
     ),
     instanceProfiles: names('VirtualMachineClusterPreference'),
+    ...(checkout.has(VM_IMAGES) && {
+      vmImages: listAt(checkout.values(VM_IMAGES), ['images']).map((image) => String(valueAt(image, ['name']))),
+    }),
     backupClasses: Object.fromEntries(ofKind('BackupClass').map((each) => [each.metadata.name, kindsOf(each)])),
   };
 }

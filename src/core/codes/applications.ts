@@ -19,7 +19,9 @@ export const APPLICATION_CODES = {
     "Two entries in an application's values would get the same object name, so at most one takes effect.",
   ),
   'not-a-tenant-namespace': error('An application is in a namespace that does not belong to a tenant.'),
-  'kind-not-installed': error("The platform does not install a Package that the application's kind needs."),
+  'kind-not-installed': error(
+    'The platform does not install a Package that the kind of an application or of another object needs.',
+  ),
   'missing-service': error(
     'An application needs a tenant module, such as etcd, that neither its tenant nor an ancestor runs.',
   ),

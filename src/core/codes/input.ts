@@ -24,9 +24,11 @@ export const INPUT_CODES = {
   'invalid-name': error('Kubernetes, Helm or Cozystack would refuse a name.'),
   'invalid-label': error('Kubernetes would refuse a label or an annotation.'),
   'unknown-kind': error(
-    "An object is in one of Cozystack's or Flux's API groups, but the cluster does not serve its kind or API version.",
+    "An object is in an API group of Kubernetes, Flux or one of Cozystack's packages, but the cluster does not serve its kind or API version.",
   ),
-  'unknown-key': error('A key is not in the schema, and is probably misspelt. Cozystack would silently ignore it.'),
+  'unknown-key': error(
+    'A key is not in the schema, and is probably misspelt. The cluster would ignore it, or refuse the object.',
+  ),
   'invalid-value': error('A value has the wrong type, or is not one of the allowed values.'),
   'missing-value': error('A required value is missing.'),
   'no-effect': warning('A setting is valid, but has no effect in this configuration.'),

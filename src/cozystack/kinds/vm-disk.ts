@@ -1,6 +1,7 @@
 import { chartObject } from './shared/chart-objects';
 import { neighbour } from './shared/references';
 import { required } from './shared/refusals';
+import { IMAGES_PACKAGE, vmImage } from './shared/vm-images';
 import { KindDescription } from '../kind-description';
 import { mapAt, valueAt } from '../../core/json';
 
@@ -24,9 +25,11 @@ export const description: KindDescription = {
       ['spec.storage.resources.requests.storage', 'storage'],
     ]),
   ],
-  neededPackages: (values) =>
-    valueAt(values, ['source', 'image']) === undefined ? [] : ['cozystack.vm-default-images'],
-  references: (from, declared) => neighbour(from, ['source', 'disk', 'name'], 'VMDisk', declared),
+  neededPackages: (values) => (valueAt(values, ['source', 'image']) === undefined ? [] : [IMAGES_PACKAGE]),
+  *references(from, declared) {
+    yield* neighbour(from, ['source', 'disk', 'name'], 'VMDisk', declared);
+    yield* vmImage(from, ['source', 'image', 'name'], declared);
+  },
   risks: [
     {
       paths: ['source'],

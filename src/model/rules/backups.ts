@@ -7,22 +7,20 @@ import { describe, identity, idOf, isType, Manifest } from '../../core/manifest'
 import { show } from '../../core/sensitive';
 import { nearest } from '../../core/suggest';
 import { BACKUP_CLASS, BACKUP_PLAN } from '../../cozystack/backups';
-import { Cluster, hasPackage } from '../../cozystack/cluster';
+import { Cluster } from '../../cozystack/cluster';
 import { DeclaredApplications, likelyApplication } from '../../cozystack/declared-applications';
 import { isTenantNamespace } from '../../cozystack/tenants';
 import { describeKind } from '../../cozystack/describe-kind';
-
-const CONTROLLER = 'cozystack.backup-controller';
 
 /** Every Plan would really back something up. One that does not fails quietly, until the day it is needed. */
 export function* backupRules(cluster: Cluster): Iterable<Finding> {
   const plans = cluster.declared.filter((each) => isType(each, BACKUP_PLAN) && !cluster.malformed.has(idOf(each)));
   if (plans.length === 0) return;
   const declared = new DeclaredApplications([], cluster);
-  for (const plan of plans) yield* findingsOf(plan, [...ownFaults(plan, cluster), ...targetFaults(plan, declared)]);
+  for (const plan of plans) yield* findingsOf(plan, [...ownFaults(plan), ...targetFaults(plan, declared)]);
 }
 
-function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
+function* ownFaults(plan: Manifest): Iterable<Fault> {
   const subject = describe(plan);
   if (!isTenantNamespace(plan.metadata.namespace)) {
     const message = `${subject} is outside every tenant's namespace`;
@@ -32,10 +30,6 @@ function* ownFaults(plan: Manifest, cluster: Cluster): Iterable<Fault> {
       message,
       next: 'Put the Plan in the namespace of the application that it backs up.',
     };
-  }
-  if (cluster.complete && !hasPackage(cluster, CONTROLLER)) {
-    const message = `${subject} needs the package ${CONTROLLER}, which is not installed`;
-    yield { code: 'kind-not-installed', path: ['kind'], message, next: 'Install it.' };
   }
   const cron = valueAt(plan, ['spec', 'schedule', 'cron']);
   const next = cronFault(String(cron ?? ''));

@@ -13,6 +13,8 @@ import { overriddenVariants, platformValueRules } from '../../cozystack/platform
 import { referencesAsText } from './references-as-text';
 import { refusedObjectRules } from './refused-objects';
 import { tenantRoleRules } from './tenant-role';
+import { platformReferenceRules } from './platform-references';
+import { servedKindRules } from './served-kinds';
 import { tenantRules } from './tenants';
 import { Finding } from '../../core/diagnostic';
 import { Cluster } from '../../cozystack/cluster';
@@ -21,7 +23,9 @@ import { PlatformPlan } from '../../cozystack/platform/plan';
 const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   objectRules,
   referencesAsText,
+  servedKindRules,
   refusedObjectRules,
+  platformReferenceRules,
   ownershipRules,
   fluxRules,
   decryptionRules,

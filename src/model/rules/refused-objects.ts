@@ -8,7 +8,7 @@ import { Cluster } from '../../cozystack/cluster';
 import { refusals } from '../../object-kinds';
 
 /** Flux decrypts these, or substitutes a variable, before the cluster sees the object. */
-const FILLED_IN_BY_FLUX = /ENC\[|\$\{/;
+export const FILLED_IN_BY_FLUX = /ENC\[|\$\{/;
 
 /** The objects whose names are reported already. */
 const misnamed = memoize((cluster: Cluster) => {

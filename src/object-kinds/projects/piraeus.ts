@@ -37,6 +37,15 @@ const SATELLITE: KindEntry = {
   ],
 };
 
+const OTHER_NODES: ChangeRule = {
+  fields: spec('nodeSelector nodeAffinity'),
+  when: 'changes',
+  kind: 'drop',
+  asWhole: true,
+  outcome: 'A node that no longer matches loses the pools, and a node that now matches gets them on its devices.',
+  only: { where: 'with storage pools', test: (before) => listAt(before, ['spec', 'storagePools']).length > 0 },
+};
+
 // Cozystack ships v2.10.2. The entries have not been compared with the source of any release after this one.
 export const project: Project = {
   name: 'Piraeus Operator',
@@ -48,7 +57,11 @@ export const project: Project = {
       kinds: {
         LinstorCluster: { holds: 'the controller that every LINSTOR volume needs' },
         LinstorSatellite: SATELLITE,
-        LinstorSatelliteConfiguration: { ...SATELLITE, holdsOnlyWith: 'spec.storagePools' },
+        LinstorSatelliteConfiguration: {
+          ...SATELLITE,
+          holdsOnlyWith: 'spec.storagePools',
+          changes: [...(SATELLITE.changes ?? []), OTHER_NODES],
+        },
       },
     },
   },

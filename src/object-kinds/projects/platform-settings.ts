@@ -9,6 +9,7 @@ export const project: Project = {
   version: 'v1.6.2',
   groups: {
     'cozystack.io': { settings: ['PackageSource', 'SchedulingClass', 'Workload', 'WorkloadMonitor'] },
+    'sdn.cozystack.io': { settings: ['SecurityGroup'] },
     'gateway.cozystack.io': { settings: ['TenantGateway'] },
     'backups.cozystack.io': {
       settings: ['BackupClass', 'Plan', 'RestoreJob'],
@@ -46,7 +47,21 @@ export const project: Project = {
     },
     'v1.edp.epam.com': {
       settings: ['KeycloakClient', 'KeycloakClientScope'],
-      kinds: { KeycloakRealmGroup: { holds: 'its list of members' } },
+      kinds: {
+        KeycloakRealmGroup: { holds: 'its list of members' },
+        KeycloakRealmUser: {
+          holds: "the user's account and credentials",
+          changes: [
+            {
+              fields: spec('username realmRef.name'),
+              when: 'changes',
+              kind: 'replace',
+              outcome:
+                'The object then stands for another account. The present one keeps its access, and is no longer managed.',
+            },
+          ],
+        },
+      },
     },
   },
 };

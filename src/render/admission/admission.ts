@@ -1,6 +1,6 @@
-import { checkCustomResource } from './custom-resource';
+import { checkCustomResource } from '../../model/admission/custom-resource';
 import { AdmissionRequest, BoundPolicy, checkPolicy, matchesRules } from './policies';
-import { Objection } from './verdict';
+import { Objection } from '../../model/admission/verdict';
 import { BUILT_IN_RESOURCES, guessedResource } from '../../core/api-resources';
 import { ObjectStore } from '../object-store';
 import { listAt, valueAt } from '../../core/json';

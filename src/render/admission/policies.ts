@@ -1,6 +1,6 @@
 /** ValidatingAdmissionPolicies on the creation of an object. Mirrors pkg/admission/plugin/policy of k8s.io/apiserver. */
-import { evaluate, untyped } from './cel';
-import { Objection, Verdict } from './verdict';
+import { evaluate, untyped } from '../../model/admission/cel';
+import { Objection, Verdict } from '../../model/admission/verdict';
 import { FLUX_NAMESPACE } from '../../catalog/conventions';
 import { isMap, JsonMap, listAt, mapAt, valueAt } from '../../core/json';
 import { groupOf, Manifest } from '../../core/manifest';

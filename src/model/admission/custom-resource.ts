@@ -1,8 +1,8 @@
 /** What the API server does with a custom resource on its creation. Mirrors pkg/apiserver/schema of apiextensions-apiserver. */
-import { evaluate, untyped } from './cel';
-import { Objection, Verdict } from './verdict';
+import { evaluate, untyped } from '../../model/admission/cel';
+import { Objection, Verdict } from '../../model/admission/verdict';
 import { memoize } from '../../core/collections';
-import { formatPath, isMap, JsonMap, listAt, mapAt, mapValues, own, Path, valueAt } from '../../core/json';
+import { compact, formatPath, isMap, JsonMap, listAt, mapAt, mapValues, own, Path, valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
 import { schemaFromOpenApi } from '../../core/schema';
 import { checkSchema } from '../../core/schema-check';
@@ -13,6 +13,8 @@ export interface Submission {
   readonly isServerSide: boolean;
   /** Whether a webhook may add fields before the object is validated. */
   readonly isMutated: boolean;
+  /** Counts a `null` as a missing field, as a server does that reads the object into Go types. */
+  readonly nullIsAbsent?: boolean;
 }
 
 const CEL_KEYWORDS =
@@ -36,15 +38,16 @@ export function checkCustomResource(object: Manifest, definition: Manifest, subm
   }
   const schema = valueAt(version, ['schema', 'openAPIV3Schema']);
   if (!isMap(schema)) return { objections: [] };
-  const { apiVersion, kind, metadata, status, ...rest } = object;
-  // What a webhook returns is read anew, and that drops a `null`.
-  const keepsNull = submission.isServerSide && !submission.isMutated;
   const ignoresStatus = valueAt(version, ['subresources', 'status']) !== undefined;
-  const body = withDefaults(
-    ignoresStatus || status === undefined ? rest : { ...rest, status },
-    schema,
-    keepsNull,
-  ) as JsonMap;
+  return checkAgainstSchema(ignoresStatus ? { ...object, status: undefined } : object, schema, submission);
+}
+
+/** Checks an object against the OpenAPI schema of its version. */
+export function checkAgainstSchema(object: Manifest, schema: JsonMap, submission: Submission): Verdict {
+  const { apiVersion, kind, metadata, ...rest } = object;
+  // What a webhook returns is read anew, and that drops a `null`.
+  const keepsNull = submission.isServerSide && !submission.isMutated && !submission.nullIsAbsent;
+  const body = withDefaults(compact(rest), schema, keepsNull) as JsonMap;
   const isEnvelope = (path: Path = []) =>
     path.length === 1 && ['apiVersion', 'kind', 'metadata'].includes(String(path[0]));
 
@@ -53,7 +56,7 @@ export function checkCustomResource(object: Manifest, definition: Manifest, subm
     .map(({ code, path = [], message, next }): Objection => {
       const isDoubt =
         code === 'unknown-key' ? !submission.isServerSide : code === 'missing-value' && submission.isMutated;
-      return { path, problem: message.replace(/^it: /, ''), next, isDoubt };
+      return { code, path, problem: message.replace(/^it: /, ''), next, isDoubt };
     });
   // The server too runs no rule on an object of the wrong shape.
   if (objections.some(({ isDoubt }) => !isDoubt)) return { objections };

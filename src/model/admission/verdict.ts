@@ -1,8 +1,11 @@
+import type { Fault } from '../../core/diagnostic';
 import { Path } from '../../core/json';
 
 /** Something in an object that the cluster does not accept. */
 export interface Objection {
   readonly path: Path;
+  /** Set where a key or a value does not fit the schema. */
+  readonly code?: Fault['code'];
   /** What is wrong, as a clause that follows the object's name and a colon. */
   readonly problem: string;
   /** The next step, in whole sentences. */
