@@ -7,6 +7,8 @@ import { GUEST_CLUSTER_ANNOTATION } from '../core/manifest';
 export const Annotations = {
   /** On the operator's Deployment: the catalog that the platform was synthesized from. */
   cozystackVersion: 'cozy8s/cozystack-version',
+  /** Beside it, for an imported release: the digest of that catalog. */
+  catalogDigest: 'cozy8s/catalog-digest',
   /** `retain` or `destroy`. */
   removalPolicy: 'cozy8s/removal-policy',
   /** On an `apps.cozystack.io` object of the input: `api-object`, to emit it as that. It is not emitted itself. */

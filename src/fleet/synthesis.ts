@@ -8,6 +8,7 @@ import { readLock } from './lock/lock-file';
 import { SealedSynthesis } from './secrets/keyring';
 import { plaintextCredentials } from './secrets/plaintext';
 import { loadCatalog } from '../catalog/catalog-file';
+import { CatalogStamp, findStampedCatalog } from '../catalog/recorded-catalog';
 import { CatalogData } from '../catalog/types';
 import { groupBy } from '../core/collections';
 import { Diagnostic, DiagnosticError, formatDiagnostic, inReportOrder } from '../core/diagnostic';
@@ -20,7 +21,7 @@ import { build, BuildOptions } from '../manifests/build';
 import { buildEncrypted } from '../manifests/encrypted';
 import { loadRules } from '../manifests/rule-files';
 import { isEncrypted } from '../core/ciphertext';
-import { versionOf } from '../model/view-cluster';
+import { stampIn } from '../model/view-cluster';
 import { Delivery, stageFiles } from '../model/stage-files';
 import { Waiver } from '../model/waivers';
 
@@ -82,7 +83,7 @@ function sealedSynthesis(
   const source = new ClusterInput(pinned.cluster);
   const input = source.assemble();
   const manifests = input.objects.map(({ manifest }) => manifest);
-  const catalog = chooseCatalog(declared, given.catalog, versionOf(manifests));
+  const catalog = chooseCatalog(declared, given.catalog, stampIn(manifests));
   const installerValues = given.installer ?? declared.installerValues;
   const mirrored = applyMirroredPackages({ ...pinned.cluster, installerValues }, lock, { catalog, manifests });
   const { cluster } = mirrored;
@@ -133,17 +134,23 @@ function withConstructFindings(
  * The catalog that a cluster is built with. Throws a `DiagnosticError` where there is none.
  * @param synthesizedFor the release of a finished platform among the inputs, which nothing here can change
  */
-export function chooseCatalog(cluster: ClusterDefinition, given?: CatalogData, synthesizedFor?: string): CatalogData {
+export function chooseCatalog(
+  cluster: ClusterDefinition,
+  given?: CatalogData,
+  synthesizedFor?: CatalogStamp,
+): CatalogData {
   const refuse = (faults: readonly Diagnostic[]) =>
     new DiagnosticError(faults.map((fault) => (fault.file ? fault : { ...fault, ...cluster.locate(['cozystack']) })));
   let catalog: CatalogData;
   try {
-    catalog = given ?? cluster.constructs?.catalog ?? loadCatalog(cluster.cozystack ?? synthesizedFor);
+    catalog = given ?? cluster.constructs?.catalog ?? loadCatalog(cluster.cozystack ?? synthesizedFor?.version);
   } catch (error) {
     throw error instanceof DiagnosticError ? refuse(error.diagnostics) : error;
   }
-  if (synthesizedFor === undefined || synthesizedFor === catalog.version) return catalog;
-  const message = `the fleet sets the cluster to Cozystack ${catalog.version}, but its platform was made for ${synthesizedFor}`;
+  if (synthesizedFor === undefined || findStampedCatalog(synthesizedFor, [catalog]) === catalog) return catalog;
+  const { version } = synthesizedFor;
+  const other = version === catalog.version ? 'another catalog of that version' : version;
+  const message = `the fleet sets the cluster to Cozystack ${catalog.version}, but its platform was made for ${other}`;
   throw refuse([
     {
       code: 'invalid-catalog',

@@ -2,14 +2,14 @@ import { Chart } from 'cdk8s';
 import { lift, LiftOptions } from './lift';
 import { Input } from './read';
 import type { LoadedRule } from './rule-files';
-import { loadCatalog } from '../catalog/catalog-file';
+import { builtInCatalog } from '../catalog/built-in';
 import { CatalogData } from '../catalog/types';
 import { Checks } from '../constructs/checks';
 import { AppState } from '../constructs/private/app-state';
 import { StagedApp } from '../constructs/staged-app';
 import { Synthesis, synthesize } from '../constructs/private/synthesis';
 import { Diagnostic, Finding, inReportOrder } from '../core/diagnostic';
-import { versionOf } from '../model/view-cluster';
+import { catalogIn } from '../model/view-cluster';
 import { Cluster } from '../cozystack/cluster';
 import { Waiver } from '../model/waivers';
 
@@ -27,7 +27,13 @@ export interface BuildOptions extends Omit<LiftOptions, 'catalog'> {
 
 /** Lifts an input into constructs, checks it, and sorts it into stages. Nothing is written. */
 export function build(input: Input, options: BuildOptions = {}): Synthesis {
-  const catalog = options.catalog ?? loadCatalog(versionOf(input.objects.map(({ manifest }) => manifest)));
+  const catalog =
+    options.catalog ??
+    catalogIn(
+      input.objects.map(({ manifest }) => manifest),
+      input.catalogs,
+    ) ??
+    builtInCatalog();
   const app = new StagedApp();
   for (const { code, reason } of options.waivers ?? []) Checks.waive(app, code, reason);
   for (const loaded of options.rules ?? []) AppState.of(app).rules.push({ ...loaded, scope: app });

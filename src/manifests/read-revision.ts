@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import { diskLister } from './list-folder';
 import { Input, isManifestFile, readInput } from './read';
 import { layoutOf } from './staged-output';
+import { RECORDED_CATALOG_FILE } from '../catalog/recorded-catalog';
 import { DiagnosticError, Location } from '../core/diagnostic';
 import { isKustomizationName } from '../core/kustomize';
 import { RECORD_FILE } from '../core/output-folder';
@@ -12,7 +13,8 @@ import { Revision, withRevision } from '../tools/git-revision';
 
 /** Reads a file or a folder as a commit has it. Where that commit has no such path, the input is empty. */
 export function readRevision(ref: string, location: string): Input & OutputLayout {
-  const isWanted = (name: string) => isManifestFile(name) || isKustomizationName(name) || name === RECORD_FILE;
+  const isWanted = (name: string) =>
+    isManifestFile(name) || isKustomizationName(name) || name === RECORD_FILE || name === RECORDED_CATALOG_FILE;
   return withRevision(ref, location, (revision) => readCopy(ref, revision), isWanted);
 }
 
@@ -34,13 +36,14 @@ function readCopy(ref: string, revision: Revision): Input & OutputLayout {
     throw new DiagnosticError({ code: 'unreadable-file', file, message, next });
   };
   const list = diskLister();
-  const { objects, diagnostics } = readInput([copy], {
+  const { objects, diagnostics, catalogs } = readInput([copy], {
     textOf: (file) => readText(inCommit(file)),
     list: (folder) => list(inCommit(folder)),
   });
   return {
     objects: objects.map((each) => ({ ...each, locate: (at) => atRevision(each.locate(at), ref, revision) })),
     diagnostics: diagnostics.map((each) => atRevision(each, ref, revision)),
+    catalogs,
     ...layoutOf(copy),
   };
 }

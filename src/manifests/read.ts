@@ -1,5 +1,8 @@
 import * as path from 'node:path';
 import { diskLister, ListFolder } from './list-folder';
+import { parseCatalog } from '../catalog/catalog-file';
+import { RECORDED_CATALOG_FILE } from '../catalog/recorded-catalog';
+import { CatalogData } from '../catalog/types';
 import { Diagnostic, DiagnosticError, Location, messageOf } from '../core/diagnostic';
 import {
   compact,
@@ -39,6 +42,8 @@ export interface Input {
   readonly outputs?: readonly string[];
   /** The objects that were read from a cluster, whole: with their status and owners, and the Kustomizations of stages. */
   asServed?: Manifest[];
+  /** The imported catalogs that output folders among them were synthesized with. */
+  readonly catalogs?: readonly CatalogData[];
 }
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
@@ -80,7 +85,8 @@ export function readInput(
   { textOf = readText, list = diskLister(), parse = parseManifests }: ReadSteps = {},
 ): Input {
   const outputs: string[] = [];
-  const input: Input = { objects: [], diagnostics: [], outputs };
+  const catalogs: CatalogData[] = [];
+  const input: Input = { objects: [], diagnostics: [], outputs, catalogs };
   const seen = new Set<string>();
   const readable = new Set<string>();
   const supplying: string[] = [];
@@ -111,6 +117,8 @@ export function readInput(
       if (names) {
         if (!isNamed && names.includes(RECORD_FILE)) outputs.push(file);
         readFolder(file, names);
+        const recorded = path.join(file, RECORDED_CATALOG_FILE);
+        if (names.includes(RECORDED_CATALOG_FILE)) catalogs.push(parseCatalog(textOf(recorded), recorded));
       } else if ((isManifest || isNamed) && !seen.has(path.resolve(file))) {
         seen.add(path.resolve(file));
         const before = input.objects.length;

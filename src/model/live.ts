@@ -19,7 +19,7 @@ import {
   withLegacyOverrides,
 } from '../cozystack/platform/legacy-settings';
 import { releaseOfOperator } from '../cozystack/platform/live-operator';
-import { isOperatorObject, OPERATOR } from '../cozystack/platform/operator-objects';
+import { isOperatorObject, OPERATOR, withStamp } from '../cozystack/platform/operator-objects';
 import { PLATFORM, resolveSettings, VALUES_PATH } from '../cozystack/platform/settings';
 import { withRetention } from './retention';
 import { isTenantNamespace } from '../cozystack/tenants';
@@ -107,9 +107,7 @@ export function liveState(dump: readonly Manifest[], catalog: CatalogData): Live
   const operator = byId.get(idOf(OPERATOR));
   const roots = [
     ...(platform ? [platform] : []),
-    ...(operator
-      ? [annotate(withoutGeneratedFields(operator, catalog), { [Annotations.cozystackVersion]: catalog.version })]
-      : []),
+    ...(operator ? [withStamp(withoutGeneratedFields(operator, catalog), catalog)] : []),
   ];
   const { fromChart } = viewCluster(roots, catalog);
   const [declared, untouched, unmapped]: Manifest[][] = [roots, [], []];

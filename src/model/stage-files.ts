@@ -6,6 +6,7 @@ import { healthCheckSettings } from './health-checks';
 import { FLUX_FOLDER, Stage } from './stages';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
+import { RECORDED_CATALOG_FILE, recordedCatalogText } from '../catalog/recorded-catalog';
 import { groupBy, sortedBy } from '../core/collections';
 import { compact, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -136,6 +137,9 @@ export function stageFiles(
   }
   if (delivery) addIndex(`${FLUX_FOLDER}/`, addFolder(FLUX_FOLDER, kustomizationsIn(FLUX_FOLDER)));
   for (const [path, script] of copyScripts(stages)) files.set(path, script);
+  const catalog = stages.find((stage) => stage.catalog)?.catalog;
+  const recorded = catalog && recordedCatalogText(catalog);
+  if (recorded) files.set(RECORDED_CATALOG_FILE, recorded);
   // Without this file, Flux pointed at the whole folder would apply every stage at once.
   addIndex('', delivery ? [FLUX_FOLDER] : hostStages(stages).map((stage) => stage.name));
   return files;

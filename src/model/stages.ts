@@ -5,6 +5,7 @@ import { isOperatorObject, MIGRATION_JOB_PREFIX, OPERATOR } from '../cozystack/p
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isTenantNamespace, lineage, TenantTree } from '../cozystack/tenants';
 import { FLUX_NAMESPACE, ROOT_NAMESPACE, SYSTEM_NAMESPACE } from '../catalog/conventions';
+import { CatalogData } from '../catalog/types';
 import { append, groupBy, sortedBy, unique } from '../core/collections';
 import { Finding } from '../core/diagnostic';
 import { dependenciesFirst, formatChain } from '../core/graph';
@@ -31,6 +32,8 @@ export interface Stage {
   /** Whether the stage is done only once its objects are healthy. */
   readonly wait: boolean;
   readonly objects: readonly Manifest[];
+  /** On the stage that holds the operator: the catalog that the platform was synthesized with. */
+  readonly catalog?: CatalogData;
 }
 
 /** The stage that holds an object. It follows from the object alone. */

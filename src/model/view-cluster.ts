@@ -13,6 +13,7 @@ import { TenantTree } from '../cozystack/tenants';
 import { kindFromDefinition } from '../catalog/application-kind';
 import { builtInCatalog } from '../catalog/built-in';
 import { artifactName, PLATFORM_PACKAGE, SYSTEM_NAMESPACE, VALUES_SECRET } from '../catalog/conventions';
+import { CatalogStamp, stampedCatalog } from '../catalog/recorded-catalog';
 import { CatalogData } from '../catalog/types';
 import { Finding } from '../core/diagnostic';
 import { isMap, JsonMap, mapAt, valueAt } from '../core/json';
@@ -24,12 +25,27 @@ import { groupBy } from '../core/collections';
 
 /** The release that manifests were synthesized for, where they hold a platform. */
 export function versionOf(manifests: readonly Manifest[]): string | undefined {
-  const operator = manifests.find((object) => object.kind === OPERATOR.kind && idOf(object) === idOf(OPERATOR));
-  return operator?.metadata.annotations?.[Annotations.cozystackVersion];
+  return stampIn(manifests)?.version;
 }
 
-/** Reads manifests as a cluster. It never throws for what they hold, provided that the catalog is known. */
-export function viewCluster(manifests: readonly Manifest[], catalog = builtInCatalog(versionOf(manifests))): Cluster {
+/** What they say about their catalog. */
+export function stampIn(manifests: readonly Manifest[]): CatalogStamp | undefined {
+  const operator = manifests.find((object) => object.kind === OPERATOR.kind && idOf(object) === idOf(OPERATOR));
+  const { [Annotations.cozystackVersion]: version, [Annotations.catalogDigest]: digest } = operator?.metadata.annotations ?? {};
+  return version === undefined ? undefined : { version, digest };
+}
+
+/** The catalog that manifests were synthesized with, where they hold a platform. Throws where it is not at hand. */
+export function catalogIn(manifests: readonly Manifest[], candidates?: readonly (CatalogData | undefined)[]): CatalogData | undefined {
+  const stamp = stampIn(manifests);
+  return stamp && stampedCatalog(stamp, candidates);
+}
+
+/**
+ * Reads manifests as a cluster. It never throws for what they hold, provided that the catalog is known.
+ * @param assumed what is taken for the platform chart's objects where those cannot be known
+ */
+export function viewCluster(manifests: readonly Manifest[], catalog = catalogIn(manifests) ?? builtInCatalog(), assumed: readonly Manifest[] = []): Cluster {
   const guests = groupBy(manifests, guestClusterOf);
   const declared = guests.get(undefined) ?? [];
   guests.delete(undefined);
@@ -58,7 +74,7 @@ export function viewCluster(manifests: readonly Manifest[], catalog = builtInCat
       variant: chosenVariant(platformPackage),
       values: valueAt(platformPackage, VALUES_PATH) ?? {},
     });
-  const fromChart = new Map((settings ? managedObjects(settings, args, find) : []).map((each) => [idOf(each), each]));
+  const fromChart = new Map((settings ? managedObjects(settings, args, find, assumed) : []).map((each) => [idOf(each), each]));
   for (const [id, object] of fromChart) objects.set(id, overlay(object, objects.get(id)) as Manifest);
 
   const packages = byName<PackageManifest>(Kinds.Package);
@@ -92,10 +108,11 @@ function managedObjects(
   settings: PlatformSettings,
   args: readonly unknown[],
   find: (wanted: Identity) => Manifest | undefined,
+  assumed: readonly Manifest[],
 ): Manifest[] {
   const operatorSource = sourceFromArguments(args, settings.catalog);
   const fromOperator = operatorSourceObjects(operatorSource, settings.catalog);
-  if (!isChartKnown(settings)) return fromOperator;
+  if (!isChartKnown(settings)) return [...assumed, ...fromOperator];
   const { kind, name, namespace } = settings.values.sourceRef;
   const cloned = find(identity(fluxSourceType(kind), name, namespace));
   const source = cloned ? { kind, spec: mapAt(cloned, ['spec']) } : operatorSource;

@@ -17,13 +17,12 @@ import { Masker } from '../core/secrets/masker';
 import { Transition, transitionOf } from './transition';
 import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
 import { upgradeOf } from './upgrade';
-import { builtInCatalog } from '../catalog/built-in';
 import { groupBy, sortedBy, unique } from '../core/collections';
 import { compact, unlessEmpty } from '../core/json';
 import { isLocalConfig } from '../core/kustomize';
 import { Manifest } from '../core/manifest';
 import { listed } from '../core/wording';
-import { versionOf, viewCluster } from '../model/view-cluster';
+import { catalogIn, viewCluster } from '../model/view-cluster';
 
 export * from './format';
 export * from './types';
@@ -34,10 +33,7 @@ export * from './verdict';
  * Throws a `DiagnosticError` where a side is too broken to judge.
  */
 export function reviewChange(before: Side, after: Side, options: ReviewOptions = {}): Review {
-  const [older, newer] = [before, after].map(({ catalog, manifests }) => {
-    const version = versionOf(manifests);
-    return catalog ?? (version === undefined ? undefined : builtInCatalog(version));
-  });
+  const [older, newer] = [before, after].map(({ catalog, manifests }) => catalog ?? catalogIn(manifests));
   const transition = transitionOf(
     viewCluster(appliedByFlux(before), older ?? newer),
     viewCluster(appliedByFlux(after), newer ?? older),

@@ -74,13 +74,14 @@ export interface Transition {
  * Works out what Flux, Helm and the operator will do with each object.
  * @param layouts how Flux finds the stages of the earlier side and of the later one
  */
-export function transitionOf(before: Cluster, after: Cluster, layouts: readonly OutputLayout[] = []): Transition {
+export function transitionOf(earlier: Cluster, later: Cluster, layouts: readonly OutputLayout[] = []): Transition {
+  const [before, after] = [withChartAssumed(earlier, later), withChartAssumed(later, earlier)];
   const [earlierLayout = {}, laterLayout = {}] = layouts;
   const [old, now] = [inventoryOf(before, after), inventoryOf(after, before)];
   const outcomes = new Map<string, Outcome>();
   for (const [id, item] of now) {
-    const earlier = old.get(id);
-    outcomes.set(id, earlier ? outcomeOfShared(earlier, item) : { action: 'added', after: item });
+    const former = old.get(id);
+    outcomes.set(id, former ? outcomeOfShared(former, item) : { action: 'added', after: item });
   }
 
   const leaving = [...old.values()].filter((item) => !now.has(item.id));
@@ -137,6 +138,13 @@ export function transitionOf(before: Cluster, after: Cluster, layouts: readonly 
   return transition;
 }
 
+/** What an unknown platform chart creates is neither added nor removed: it is taken to be what the other side has. */
+function withChartAssumed(cluster: Cluster, other: Cluster): Cluster {
+  const isUnknown = cluster.mode === 'managed' && !cluster.complete;
+  if (!isUnknown || other.mode !== 'managed' || !other.complete) return cluster;
+  return viewCluster(cluster.declared, cluster.catalog, [...other.fromChart.values()]);
+}
+
 /** Whether Flux deletes what was declared for an object, although the later side still has the object. */
 export function isPrunedAndWrittenAgain({ action, before, after }: Outcome, transition: Transition): boolean {
   if (action !== 'kept' || !before.declared || transition.escapesPruning(before.declared)) return false;
@@ -162,7 +170,7 @@ function futureOf(after: Cluster, outcomes: ReadonlyMap<string, Outcome>): Clust
   });
   if (survivors.length === 0) return after;
   const outsideTenants = after.declared.filter((object) => !isTenantNamespace(object.metadata.namespace));
-  return viewCluster([...outsideTenants, ...survivors], after.catalog);
+  return viewCluster([...outsideTenants, ...survivors], after.catalog, [...after.fromChart.values()]);
 }
 
 /** Mirrors internal/operator/package_reconciler.go. */

@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import { Listener } from './listener';
 import { loadCatalog } from '../catalog/catalog-file';
+import { CatalogData } from '../catalog/types';
 import type { Synthesis } from '../constructs/private/synthesis';
 import { unique } from '../core/collections';
 import { Diagnostic, DiagnosticError, hasErrors, inReportOrder } from '../core/diagnostic';
@@ -21,6 +22,8 @@ export interface InputOptions {
   readonly installerValues?: string;
   readonly clusterCa?: string;
   readonly cozystack?: string;
+  /** A catalog that is at hand. It wins over `cozystack`. */
+  readonly catalog?: CatalogData;
   readonly applicationForm?: BuildOptions['applicationForm'];
   readonly rules?: string[];
   readonly waive?: Waiver[];
@@ -139,7 +142,7 @@ export function buildOptionsOf(options: InputOptions): BuildOptions {
     }
   };
   const built: BuildOptions = {
-    catalog: attempt(options.cozystack, loadCatalog),
+    catalog: options.catalog ?? attempt(options.cozystack, loadCatalog),
     installer: attempt(options.installerValues, readYamlMap),
     clusterCa: attempt(options.clusterCa, readText),
     mode: options.mode,

@@ -8,6 +8,7 @@ import { Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
 import { inApplyOrder } from '../../model/apply-order';
 import { planStages, Stage, stageOf } from '../../model/stages';
+import { versionOf } from '../../model/view-cluster';
 import { ChangeRule } from '../../cozystack/concern';
 
 /** A staged app, checked and sorted, with nothing written yet. */
@@ -68,7 +69,11 @@ function sortIntoStages(inspection: Inspection, constructs: readonly IConstruct[
   const { stages, findings } = planStages([...manifestOf.values()], order.stagesAfter);
   inspection.report(findings);
   const depths = new Map(Array.from(manifestOf, ([construct, manifest]) => [manifest, order.depthOf(construct)]));
-  return stages.map((stage) => ({ ...stage, objects: inApplyOrder(stage.objects, (each) => depths.get(each) ?? 0) }));
+  return stages.map((stage) => ({
+    ...stage,
+    objects: inApplyOrder(stage.objects, (each) => depths.get(each) ?? 0),
+    ...(versionOf(stage.objects) !== undefined && { catalog: inspection.cluster.catalog }),
+  }));
 }
 
 /** The validations of the user and of other libraries. */

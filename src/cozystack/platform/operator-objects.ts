@@ -13,6 +13,7 @@ import {
   VERSION_CONFIG_MAP,
 } from '../../catalog/conventions';
 import { chartForHelm } from '../../catalog/kept-charts';
+import { stampOf } from '../../catalog/recorded-catalog';
 import { CatalogData } from '../../catalog/types';
 import { compact, JsonMap, listAt, mapAt, unlessEmpty, valueAt } from '../../core/json';
 import { fluxSourceType, Kinds } from '../../core/kinds';
@@ -88,10 +89,15 @@ export function operatorObjects(installer: InstallerSettings, catalog: CatalogDa
     ...catalog.crds.map((crd) => annotate(crd, { [Annotations.fluxApply]: 'IfNotPresent' })),
     ...(renderedOperator(installer, catalog) ?? modelledOperator(installer, catalog)),
   ];
-  const stamp = { [Annotations.cozystackVersion]: catalog.version };
   // Where the chart has the namespace or a CRD too, its own wins.
   const distinct = new Map(objects.map((object) => [idOf(object), object]));
-  return Array.from(distinct, ([id, object]) => (id === idOf(OPERATOR) ? annotate(object, stamp) : object));
+  return Array.from(distinct, ([id, object]) => (id === idOf(OPERATOR) ? withStamp(object, catalog) : object));
+}
+
+/** The operator's Deployment with the annotations that name its catalog. */
+export function withStamp(operator: Manifest, catalog: CatalogData): Manifest {
+  const { version, digest } = stampOf(catalog);
+  return annotate(operator, { [Annotations.cozystackVersion]: version, [Annotations.catalogDigest]: digest });
 }
 
 /** Absent where the model serves, and where the chart refuses its values, which a rule reports. */

@@ -1,7 +1,7 @@
 import { mirrorClusters, MirrorOptions } from './mirror';
 import { PlatformInput } from './targets';
 import { Diagnostic, DiagnosticError, hasErrors } from '../../core/diagnostic';
-import { versionOf } from '../../model/view-cluster';
+import { stampIn } from '../../model/view-cluster';
 import { ClusterInput } from '../cluster-input';
 import { ClusterDefinition } from '../definition';
 import { loadFleet, selectClusters } from '../load';
@@ -39,5 +39,5 @@ function platformOf(cluster: ClusterDefinition): PlatformInput {
   // An input that cannot be read may be the one that declares the platform.
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics);
   const manifests = objects.map(({ manifest }) => manifest);
-  return { manifests, catalog: chooseCatalog(cluster, undefined, versionOf(manifests)) };
+  return { manifests, catalog: chooseCatalog(cluster, undefined, stampIn(manifests)) };
 }

@@ -2,13 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import * as path from 'node:path';
 import { Checkout } from './checkout';
 import { commitMessage } from './commit-message';
-import { findBuiltInCatalog } from '../../catalog/built-in';
+import { parseCatalog } from '../../catalog/catalog-file';
+import { findStampedCatalog, RECORDED_CATALOG_FILE } from '../../catalog/recorded-catalog';
 import { CatalogData } from '../../catalog/types';
 import { Diagnostic, DiagnosticError, hasErrors } from '../../core/diagnostic';
 import { Manifest } from '../../core/manifest';
 import { Files } from '../../core/output-folder';
 import { Input, isManifestFile, parseManifests } from '../../manifests/read';
-import { versionOf } from '../../model/view-cluster';
+import { stampIn } from '../../model/view-cluster';
 import { stageFiles } from '../../model/stage-files';
 import { Review, reviewChange, unacceptedRisks } from '../../review/review';
 import { ClusterDefinition, GitDefinition } from '../definition';
@@ -82,7 +83,7 @@ export class Sync {
 
     const catalog = synthesis.cluster?.catalog as CatalogData;
     const review = reviewChange(
-      { manifests: before, catalog: catalogOf(before, catalog), ...earlierLayout },
+      { manifests: before, catalog: catalogOf(before, earlier, catalog), ...earlierLayout },
       { manifests: manifestsIn(files, git), catalog, ...checkout.layout(git.path), reviewRules: synthesis.reviewRules },
       { accept: this.options.accept, cluster: synthesis.definition.name },
     );
@@ -151,8 +152,10 @@ function manifestsIn(files: Files, git: GitDefinition): Manifest[] {
   throw new DiagnosticError(input.diagnostics.map((each) => ({ ...each, next })));
 }
 
-/** An imported catalog of an earlier release is no longer at hand. The present one stands in, under that version. */
-function catalogOf(manifests: readonly Manifest[], present: CatalogData): CatalogData {
-  const version = versionOf(manifests) ?? present.version;
-  return version === present.version ? present : (findBuiltInCatalog(version) ?? { ...present, version });
+/** Where the files of an earlier sync do not hold their imported catalog, the present one stands in, under that version. */
+function catalogOf(manifests: readonly Manifest[], files: Files, present: CatalogData): CatalogData {
+  const [stamp, recorded] = [stampIn(manifests), files.get(RECORDED_CATALOG_FILE)];
+  if (!stamp) return present;
+  const candidates = [recorded === undefined ? undefined : parseCatalog(recorded, RECORDED_CATALOG_FILE), present];
+  return findStampedCatalog(stamp, candidates) ?? { ...present, version: stamp.version };
 }

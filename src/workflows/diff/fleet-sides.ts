@@ -121,10 +121,11 @@ function sideOf(synthesis: ClusterSynthesis): Side {
 }
 
 function asInput(synthesis: ClusterSynthesis): SideInput {
-  const { manifests, isDeliveredInStages, reviewRules } = sideOf(synthesis);
+  const { manifests, catalog, isDeliveredInStages, reviewRules } = sideOf(synthesis);
   return {
     objects: manifests.map((manifest) => ({ manifest, locate: () => ({}) })),
     diagnostics: [],
+    catalogs: catalog && [catalog],
     isDeliveredInStages,
     reviewRules,
   };

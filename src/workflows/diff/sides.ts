@@ -3,6 +3,7 @@ import { ClusterReading, ClusterSides, clusterSides, dumpAsSide, uncomparedWarni
 import { buildFrom, inNamespace, InputOptions } from '../input';
 import { findBuiltInCatalog } from '../../catalog/built-in';
 import { loadCatalog } from '../../catalog/catalog-file';
+import { findStampedCatalog, hasStamp, stampOf } from '../../catalog/recorded-catalog';
 import { CatalogData } from '../../catalog/types';
 import {
   Diagnostic,
@@ -20,7 +21,7 @@ import { Input } from '../../manifests/read';
 import { readRevision } from '../../manifests/read-revision';
 import { sharingReader } from '../../manifests/sharing-reader';
 import { layoutOf } from '../../manifests/staged-output';
-import { versionOf } from '../../model/view-cluster';
+import { catalogIn, stampIn, versionOf } from '../../model/view-cluster';
 import { releaseOfDump } from '../../model/live';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
 import { PLATFORM } from '../../cozystack/platform/settings';
@@ -84,9 +85,8 @@ export function sidesOf(readBefore: SideInput, readAfter: SideInput, options: Si
   if (diagnostics.length > 0) throw new DiagnosticError(diagnostics);
 
   const [old, now] = [older, newer].map(asWritten);
-  const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack, newer.synthesizedWith);
-  const ownAfter =
-    catalogOf(newer, options.cozystack, older.synthesizedWith) ?? (options.baseCozystack ? loadCatalog() : undefined);
+  const ownBefore = catalogOf(older, options.baseCozystack ?? options.cozystack, newer);
+  const ownAfter = catalogOf(newer, options.cozystack, older) ?? (options.baseCozystack ? loadCatalog() : undefined);
   let before = { manifests: old, catalog: ownBefore ?? ownAfter ?? loadCatalog() };
   let after: Side & typeof before = { manifests: now, catalog: ownAfter ?? before.catalog };
 
@@ -144,8 +144,9 @@ function overruledFlags(
   before: CatalogData,
   after: CatalogData,
 ): Diagnostic[] {
-  const overruled = (flag: string, named: string | undefined, { version }: CatalogData): Diagnostic[] => {
-    if (named === undefined || loadCatalog(named).version === version) return [];
+  const overruled = (flag: string, named: string | undefined, catalog: CatalogData): Diagnostic[] => {
+    const { version } = catalog;
+    if (named === undefined || hasStamp(loadCatalog(named), stampOf(catalog))) return [];
     const message = `${flag} ${named} has no effect, because that side of the comparison was synthesized for Cozystack ${version}`;
     return [{ code: 'no-effect', message, next: 'To review an upgrade, synthesize the input for the new release.' }];
   };
@@ -171,26 +172,23 @@ function isDump({ objects, reading }: SideInput): boolean {
 }
 
 /** The release that a side says it is for. The flag serves where it does not say, and names an imported catalog, as an app on the other side does. */
-function catalogOf(input: SideInput, flag: string | undefined, ofOtherSide?: CatalogData): CatalogData | undefined {
+function catalogOf(input: SideInput, flag: string | undefined, other: SideInput): CatalogData | undefined {
   if (input.synthesizedWith) return input.synthesizedWith;
+  const ofOtherSide = other.synthesizedWith ? [other.synthesizedWith] : (other.catalogs ?? []);
   const manifests = input.objects.map(({ manifest }) => manifest);
   const named = flag === undefined ? undefined : loadCatalog(flag);
-  const version = isDump(input) ? releaseOfDump(manifests) : versionOf(manifests);
+  if (!isDump(input)) return catalogIn(manifests, [named, ...(input.catalogs ?? []), ...ofOtherSide]) ?? named;
+  const version = releaseOfDump(manifests);
+  const stamp = stampIn(manifests);
+  const stamped = stamp?.digest && findStampedCatalog(stamp, [named, ...ofOtherSide]);
+  if (stamped) return stamped;
   if (version === undefined || named?.version === version) return named;
-  if (ofOtherSide?.version === version) return ofOtherSide;
-  return isDump(input) ? (findBuiltInCatalog(version) ?? named) : loadCatalog(version);
-}
-
-function buildFor({ version }: CatalogData, input: Input, options: SideOptions) {
-  const named = [options.cozystack, options.baseCozystack].find(
-    (flag) => flag && loadCatalog(flag).version === version,
-  );
-  return buildFrom(input, { ...options, cozystack: named ?? version });
+  return ofOtherSide.find((each) => hasStamp(each, { version })) ?? findBuiltInCatalog(version) ?? named;
 }
 
 /** House rules judge the later side alone, so that the change which obeys a new rule can be reviewed. Errors throw. */
 function houseRulesOn(later: Input, options: SideOptions, catalog: CatalogData) {
-  const { diagnostics, cluster, reviewRules } = buildFor(catalog, later, options);
+  const { diagnostics, cluster, reviewRules } = buildFrom(later, { ...options, catalog });
   const found = cluster ? diagnostics.filter(isAboutHouseRule) : [...diagnostics];
   if (hasErrors(found)) throw new DiagnosticError(found);
   return { warnings: found, reviewRules };
@@ -199,15 +197,18 @@ function houseRulesOn(later: Input, options: SideOptions, catalog: CatalogData) 
 /** What only the new release refuses belongs in the report. Any other error is one of the input. */
 function synthesized(input: Input, options: SideOptions, catalog: CatalogData, earlier = catalog) {
   const builtWith = (chosen: CatalogData) => {
-    const { stages, diagnostics, cluster } = buildFor(chosen, input, options);
+    const { stages, diagnostics, cluster } = buildFrom(input, { ...options, catalog: chosen });
     const errors = diagnostics.filter((each) => severityOf(each) === 'error');
     if (!cluster) throw new DiagnosticError(errors);
     return { stages, errors: errors.filter((each) => !isAboutHouseRule(each)) };
   };
   const { stages, errors } = builtWith(catalog);
+  // What the platform would be is then unknown, and a report would show all of it as changed or gone.
+  if (errors.some(({ code }) => code === 'managed-mode-only' || code === 'platform-refused'))
+    throw new DiagnosticError(errors);
   if (errors.length > 0) {
     const keyOf = (each: Diagnostic) => `${each.code} ${formatLocation(each)}`;
-    const known = new Set((earlier.version === catalog.version ? errors : builtWith(earlier).errors).map(keyOf));
+    const known = new Set((hasStamp(earlier, stampOf(catalog)) ? errors : builtWith(earlier).errors).map(keyOf));
     const faults = errors.filter((each) => known.has(keyOf(each)));
     if (faults.length > 0) throw new DiagnosticError(faults);
   }
