@@ -31,10 +31,11 @@ export interface Cost {
 const REPORT_MEMORY = path.join(__dirname, 'report-memory.js');
 
 /** Runs Node once, and takes its wall time and peak memory. */
-export function runNode(args: readonly string[], expectedStatus = 0): Cost {
+export function runNode(args: readonly string[], expectedStatus = 0, environment: NodeJS.ProcessEnv = {}): Cost {
   const start = process.hrtime.bigint();
   const { status, stderr, output } = spawnSync(process.execPath, ['--require', REPORT_MEMORY, ...args], {
     cwd: ROOT,
+    env: { ...process.env, ...environment },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     maxBuffer: Infinity,
   });

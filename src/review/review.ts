@@ -151,8 +151,7 @@ function blindSpots({ before, after }: Transition, changes: readonly Change[]): 
     kinds.length > 0 &&
       `The defaults and the immutable fields of ${listed(kinds, 5)} are not known. Add the ApplicationDefinition to both sides.`,
     changes.length > 0 &&
-      after.mode === 'managed' &&
-      !after.complete &&
+      [before, after].some(({ mode, complete }) => mode === 'managed' && !complete) &&
       "cozy8s does not know which Packages this catalog's platform chart creates, so those Packages are not compared.",
   ].filter((note) => typeof note === 'string');
 }

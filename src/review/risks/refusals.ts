@@ -1,15 +1,18 @@
 import { Hazard } from '../../cozystack/hazard';
+import { hasStamp, stampOf } from '../../catalog/recorded-catalog';
 import { Finding, severityOf } from '../../core/diagnostic';
 import { formatPath } from '../../core/json';
 import { idOf } from '../../core/manifest';
 import { applicationOf } from '../../cozystack/applications';
+import { chartRefusal } from '../../cozystack/platform/bundles';
 import { waiversOf } from '../../model/waivers';
 import { subjectOf } from '../inventory';
 import { Transition } from '../transition';
 
 /** What the later release refuses and the earlier one took. */
 export function refusalHazards({ before, after }: Transition, given: readonly Finding[] = []): Hazard[] {
-  if (before.catalog.version === after.catalog.version) return [];
+  const isChartFailing = after.settings !== undefined && chartRefusal(after.settings) !== undefined;
+  if (hasStamp(before.catalog, stampOf(after.catalog)) && !isChartFailing) return [];
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- only a review across versions needs the rules
   const { checkCluster } = require('../../model/rules') as typeof import('../../model/rules');
   const keyOf = ({ code, object, path = [], about }: Finding) =>

@@ -87,6 +87,10 @@ function* bundleFaults({ values, preset, variant }: PlatformSettings): Iterable<
       next: 'On a live cluster, delete those Packages afterwards. A new cluster needs nothing.',
     };
   }
+  if (values.migrations.image?.trim() === '') {
+    const next = "Give an image reference, or remove the key to use the release's own.";
+    yield { code: 'invalid-value', path: ['migrations', 'image'], message: 'migrations.image is empty', next };
+  }
   if (!values.migrations.enabled) {
     const message = `migrations are off (variant ${variant}), so an upgrade of Cozystack would skip them`;
     yield {
