@@ -9,7 +9,7 @@ export const benchmark: Benchmark = (scratch) => {
   const checkout = process.env.COZYSTACK_CHECKOUT;
   if (!checkout) throw new Error('set COZYSTACK_CHECKOUT to a checkout of Cozystack');
   const [input, catalog] = ['platform.yaml', 'catalog.json'].map((name) => path.join(scratch, name));
-  writeFileSync(input, PLATFORM);
+  writeFileSync(input, JSON.stringify(PLATFORM));
   // Under other fingerprints, Helm renders the very charts that the model mirrors.
   const { platform, installer, ...rest } = importCatalog(checkout, { keepCharts: true, keepDescriptions: true });
   const unmirrored = { templatesDigest: 'other', bundles: undefined };

@@ -24,6 +24,7 @@ import { isEncrypted } from '../core/ciphertext';
 import { stampIn } from '../model/view-cluster';
 import { Delivery, stageFiles } from '../model/stage-files';
 import { Waiver } from '../model/waivers';
+import { withoutCachingRenders } from '../tools/cache';
 
 const MOST_CLUSTERS_NAMED = 5;
 
@@ -106,7 +107,8 @@ function sealedSynthesis(
     ...synthesis,
     diagnostics: inReportOrder([...faults, ...found]),
     secretFiles: source.secrets.files,
-    rebuild: (reveal) => build(source.assemble(reveal), { ...options, moreRules: undefined }),
+    rebuild: (reveal) =>
+      withoutCachingRenders(() => build(source.assemble(reveal), { ...options, moreRules: undefined })),
     plaintextCredentials: () =>
       (synthesis.cluster && synthesis.trace?.(plaintextCredentials(synthesis.cluster, source.secrets.ciphertexts))) ??
       [],

@@ -31,12 +31,16 @@ export function versionOf(manifests: readonly Manifest[]): string | undefined {
 /** What they say about their catalog. */
 export function stampIn(manifests: readonly Manifest[]): CatalogStamp | undefined {
   const operator = manifests.find((object) => object.kind === OPERATOR.kind && idOf(object) === idOf(OPERATOR));
-  const { [Annotations.cozystackVersion]: version, [Annotations.catalogDigest]: digest } = operator?.metadata.annotations ?? {};
+  const { [Annotations.cozystackVersion]: version, [Annotations.catalogDigest]: digest } =
+    operator?.metadata.annotations ?? {};
   return version === undefined ? undefined : { version, digest };
 }
 
 /** The catalog that manifests were synthesized with, where they hold a platform. Throws where it is not at hand. */
-export function catalogIn(manifests: readonly Manifest[], candidates?: readonly (CatalogData | undefined)[]): CatalogData | undefined {
+export function catalogIn(
+  manifests: readonly Manifest[],
+  candidates?: readonly (CatalogData | undefined)[],
+): CatalogData | undefined {
   const stamp = stampIn(manifests);
   return stamp && stampedCatalog(stamp, candidates);
 }
@@ -45,7 +49,11 @@ export function catalogIn(manifests: readonly Manifest[], candidates?: readonly 
  * Reads manifests as a cluster. It never throws for what they hold, provided that the catalog is known.
  * @param assumed what is taken for the platform chart's objects where those cannot be known
  */
-export function viewCluster(manifests: readonly Manifest[], catalog = catalogIn(manifests) ?? builtInCatalog(), assumed: readonly Manifest[] = []): Cluster {
+export function viewCluster(
+  manifests: readonly Manifest[],
+  catalog = catalogIn(manifests) ?? builtInCatalog(),
+  assumed: readonly Manifest[] = [],
+): Cluster {
   const guests = groupBy(manifests, guestClusterOf);
   const declared = guests.get(undefined) ?? [];
   guests.delete(undefined);
@@ -74,7 +82,9 @@ export function viewCluster(manifests: readonly Manifest[], catalog = catalogIn(
       variant: chosenVariant(platformPackage),
       values: valueAt(platformPackage, VALUES_PATH) ?? {},
     });
-  const fromChart = new Map((settings ? managedObjects(settings, args, find, assumed) : []).map((each) => [idOf(each), each]));
+  const fromChart = new Map(
+    (settings ? managedObjects(settings, args, find, assumed) : []).map((each) => [idOf(each), each]),
+  );
   for (const [id, object] of fromChart) objects.set(id, overlay(object, objects.get(id)) as Manifest);
 
   const packages = byName<PackageManifest>(Kinds.Package);

@@ -9,7 +9,7 @@ import { overlay } from '../core/merge';
 import { isModule, isRootTenant, TENANT_KIND } from '../cozystack/applications';
 import { isKeptByHelm } from '../object-kinds';
 import { viewCluster } from '../model/view-cluster';
-import { Cluster } from '../cozystack/cluster';
+import { Cluster, guestObjects } from '../cozystack/cluster';
 import { chosenVariant } from '../cozystack/packages';
 import { OPERATOR } from '../cozystack/platform/operator-objects';
 import { PLATFORM } from '../cozystack/platform/settings';
@@ -142,7 +142,7 @@ export function transitionOf(earlier: Cluster, later: Cluster, layouts: readonly
 function withChartAssumed(cluster: Cluster, other: Cluster): Cluster {
   const isUnknown = cluster.mode === 'managed' && !cluster.complete;
   if (!isUnknown || other.mode !== 'managed' || !other.complete) return cluster;
-  return viewCluster(cluster.declared, cluster.catalog, [...other.fromChart.values()]);
+  return viewCluster([...cluster.declared, ...guestObjects(cluster)], cluster.catalog, [...other.fromChart.values()]);
 }
 
 /** Whether Flux deletes what was declared for an object, although the later side still has the object. */

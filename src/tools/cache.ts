@@ -58,6 +58,24 @@ export function writeCached(section: Section, key: string, content: string | Buf
   return file;
 }
 
+let handlesPlaintext = false;
+
+/** Runs work on decrypted secrets. Meanwhile `mayCacheRenders` says no. */
+export function withoutCachingRenders<T>(work: () => T): T {
+  const before = handlesPlaintext;
+  handlesPlaintext = true;
+  try {
+    return work();
+  } finally {
+    handlesPlaintext = before;
+  }
+}
+
+/** Whether what a chart renders now may be written to disk. */
+export function mayCacheRenders(): boolean {
+  return !handlesPlaintext;
+}
+
 /** The path of an entry that is a folder. Where it is missing, `fill` is given an empty folder to make it in. */
 export async function cachedFolder(
   section: Section,

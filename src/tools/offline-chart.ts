@@ -1,4 +1,4 @@
-import { cacheKey, readCached, withScratchSync, writeCached } from './cache';
+import { cacheKey, mayCacheRenders, readCached, sweepCache, withScratchSync, writeCached } from './cache';
 import { DEFAULT_KUBE_VERSION, HELM, helmTemplate, TemplateRequest } from './helm';
 import { runProgramSync, RunResult } from './process';
 import { withCallsReplaced } from './replace-function';
@@ -38,6 +38,7 @@ export function renderOffline({ files, ...request }: OfflineRequest): OfflineRes
     return runProgramSync(HELM, ...helmTemplate({ ...request, chart }));
   });
   if (!ok) return { stderr, status };
-  writeCached('texts', key, stdout);
+  if (mayCacheRenders()) writeCached('texts', key, stdout);
+  sweepCache();
   return { stdout: stdout.toString() };
 }

@@ -35,12 +35,20 @@ async function synthesized(...args: string[]): Promise<string> {
 function declare(props: Partial<PlatformProps>) {
   const app = new StagedApp();
   const all = { variant: PlatformVariant.ISP_FULL, catalog: Catalog.fromFile(catalog), ...props };
-  return { platform: new Platform(new Chart(app, 'prod'), 'Cozystack', all), objects: () => objectsIn(app.synthYaml()) };
+  return {
+    platform: new Platform(new Chart(app, 'prod'), 'Cozystack', all),
+    objects: () => objectsIn(app.synthYaml()),
+  };
 }
 
 describe('values that only the charts know', () => {
   test.each(['expanded', 'managed'])('reach the releases in %s mode', async (mode) => {
-    const releases = await printed('expand', ...input({ mesh: { lanes: 4, mtu: 9000, tracing: true } }), '--mode', mode);
+    const releases = await printed(
+      'expand',
+      ...input({ mesh: { lanes: 4, mtu: 9000, tracing: true } }),
+      '--mode',
+      mode,
+    );
     expect(find(releases, 'HelmRelease', 'mesh').spec.values).toEqual({ lanes: 4, mtu: 9000 });
     expect(namesOf(releases, 'HelmRelease')).toContain('tracer');
   });
@@ -61,7 +69,13 @@ describe('values that only the charts know', () => {
   });
 
   test.each(['expanded', 'managed'])("get the chart's refusal in %s mode", async (mode) => {
-    const findings = await findingsIn([platformPackage({ mesh: { lanes: 9 } })], '--cozystack', catalog, '--mode', mode);
+    const findings = await findingsIn(
+      [platformPackage({ mesh: { lanes: 9 } })],
+      '--cozystack',
+      catalog,
+      '--mode',
+      mode,
+    );
     expect(findings).toMatchObject([{ code: 'platform-refused', message: expect.stringContaining('at most 8') }]);
   });
 });
@@ -75,7 +89,10 @@ describe('the output', () => {
     expect(job.spec.template.spec.containers[0].env).toEqual(
       expect.arrayContaining([
         { name: 'LANES', value: '2' },
-        { name: 'CURRENT_VERSION', valueFrom: { configMapKeyRef: expect.objectContaining({ name: 'cozystack-version' }) } },
+        {
+          name: 'CURRENT_VERSION',
+          valueFrom: { configMapKeyRef: expect.objectContaining({ name: 'cozystack-version' }) },
+        },
       ]),
     );
     expect(objects.indexOf(job)).toBeLessThan(objects.indexOf(find(objects, 'OCIRepository', 'cozystack-packages')));
@@ -87,7 +104,10 @@ describe('the output', () => {
   });
 
   test.each([
-    ['hook-left-out', 'apiVersion: v1\nkind: Pod\nmetadata: { name: backup, annotations: { helm.sh/hook: pre-upgrade } }'],
+    [
+      'hook-left-out',
+      'apiVersion: v1\nkind: Pod\nmetadata: { name: backup, annotations: { helm.sh/hook: pre-upgrade } }',
+    ],
     ['chart-reads-cluster', '{{ if lookup "v1" "Secret" "cozy-system" "seed" }}{{ end }}'],
     ['chart-reads-cluster', '{{ $seed := randAlphaNum 8 }}'],
   ])('says what it cannot reproduce: %s', async (code, template) => {
@@ -96,7 +116,9 @@ describe('the output', () => {
 
   test('is made from a chart that has rearranged its values, with a warning', async () => {
     const { networking: _, gateway: __, ...rest } = JSON.parse(readFileSync(catalog, 'utf8')).platform.defaults;
-    const other = await imported({ 'platform/values.yaml': JSON.stringify({ ...rest, networking: { clusterDomain: 'a' } }) });
+    const other = await imported({
+      'platform/values.yaml': JSON.stringify({ ...rest, networking: { clusterDomain: 'a' } }),
+    });
     expect(await codesOf({}, other)).toEqual(['values-unchecked']);
   });
 });
@@ -120,7 +142,9 @@ describe('packages', () => {
     const { platform, objects } = declare({ mode: PlatformMode.MANAGED });
     platform.addPackage('fork.meter');
     const packages = objects().filter(({ kind }) => kind === 'Package');
-    expect(packages.map(({ spec }) => spec.components.platform.values)).toEqual([{ bundles: { enabledPackages: ['fork.meter'] } }]);
+    expect(packages.map(({ spec }) => spec.components.platform.values)).toEqual([
+      { bundles: { enabledPackages: ['fork.meter'] } },
+    ]);
   });
 
   test.each([
@@ -135,14 +159,29 @@ describe('packages', () => {
 describe('the catalog of an output', () => {
   test('is found in its folder, and in a commit of it', async () => {
     const managed = ['--mode', 'managed'];
-    const [before, after] = [await synthesized(...input(), ...managed), await synthesized(...input({ mesh: { tracing: true } }), ...managed)];
+    const [before, after] = [
+      await synthesized(...input(), ...managed),
+      await synthesized(...input({ mesh: { tracing: true } }), ...managed),
+    ];
     expect(await cozy8s('check', '-f', after)).toMatchObject({ exitCode: 0 });
     expect((await cozy8s('diff', before, after)).stdout).toContain('fork.tracer');
-    expect((await cozy8s('diff', before, inputFile(platformPackage({ mesh: { tracing: true } })))).stdout).toContain('fork.tracer');
+    expect((await cozy8s('diff', before, inputFile(platformPackage({ mesh: { tracing: true } })))).stdout).toContain(
+      'fork.tracer',
+    );
 
-    const git = (...args: string[]) => output('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: path.dirname(before) });
-    for (const args of [['init', '-q'], ['add', '-A'], ['commit', '-q', '--no-gpg-sign', '-m', 'State']]) await git(...args);
-    const sameVersion = await imported({ 'platform/templates/more.yaml': '{{ include "fork.package" (list "tracer" dict) }}' });
+    const git = (...args: string[]) =>
+      output('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+        cwd: path.dirname(before),
+      });
+    for (const args of [
+      ['init', '-q'],
+      ['add', '-A'],
+      ['commit', '-q', '--no-gpg-sign', '-m', 'State'],
+    ])
+      await git(...args);
+    const sameVersion = await imported({
+      'platform/templates/more.yaml': '{{ include "fork.package" (list "tracer" dict) }}',
+    });
     await cozy8s('synth', ...input({}, sameVersion), ...managed, '-o', before);
     expect((await cozy8s('diff', '--base', 'HEAD', before)).stdout).toContain('fork.tracer');
   });
@@ -158,7 +197,8 @@ describe('the catalog of an output', () => {
 describe('what is unknown is not reported as removed', () => {
   test('without Helm', async () => {
     const [before, cache] = [await synthesized(...input(), '--mode', 'managed'), tempFolder()];
-    const run = (PATH?: string) => runProgram(process.execPath, [CLI, 'diff', before, before], { env: { PATH, COZY8S_CACHE_DIR: cache } });
+    const run = (PATH?: string) =>
+      runProgram(process.execPath, [CLI, 'diff', before, before], { env: { PATH, COZY8S_CACHE_DIR: cache } });
     const { ok, stdout, stderr } = await run(tempFolder());
     expect([ok, stdout.toString()]).toEqual([false, '']);
     expect(stderr).toMatch(/missing-program[^]*need Helm/);
@@ -186,7 +226,13 @@ describe('what is unknown is not reported as removed', () => {
     const { stdout } = await cozy8s('diff', before, await synthesized(...input({}, old), '--mode', 'managed'));
     expect(stdout).toContain('those Packages are not compared');
     expect(stdout).not.toContain('fork.mesh');
-    const expanded = await cozy8s('diff', await synthesized(...input()), inputFile(platformPackage()), '--cozystack', old);
+    const expanded = await cozy8s(
+      'diff',
+      await synthesized(...input()),
+      inputFile(platformPackage()),
+      '--cozystack',
+      old,
+    );
     expect([expanded.stdout, expanded.stderr]).toEqual(['', expect.stringContaining('managed-mode-only')]);
   });
 });

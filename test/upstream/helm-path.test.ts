@@ -20,7 +20,12 @@ import { tempFile } from '../support/files';
 const modelled = builtInCatalog(ofCheckout.version);
 const rendered: CatalogData = {
   ...modelled,
-  platform: { ...modelled.platform, bundles: undefined, templatesDigest: 'other', chart: keptChartOf(coreChart('platform')) },
+  platform: {
+    ...modelled.platform,
+    bundles: undefined,
+    templatesDigest: 'other',
+    chart: keptChartOf(coreChart('platform')),
+  },
   installer: { ...modelled.installer, templatesDigest: 'other', chart: keptChartOf(coreChart('installer')) },
 };
 
@@ -34,7 +39,9 @@ function outcome(catalog: CatalogData, request: Partial<PlatformRequest>) {
     objects: sortedBy(plan.objects, idOf).map((each) => annotate(each, { [Annotations.catalogDigest]: undefined })),
     packages: Object.fromEntries(plan.packages),
     bundled: [...plan.bundled].sort(),
-    findings: checkPlan(plan).map(({ message }) => message).sort(),
+    findings: checkPlan(plan)
+      .map(({ message }) => message)
+      .sort(),
   };
 }
 
@@ -67,7 +74,10 @@ const REQUESTS: Record<string, Partial<PlatformRequest>> = {
     findSource: (wanted) => ({ ...wanted, spec: { url: 'oci://registry.example.com/packages', insecure: true } }),
   },
   'migrations off': { values: { migrations: { enabled: false } } },
-  'a generic system without an address': { variant: 'isp-full-generic', values: { publishing: { host: 'a.example.com' } } },
+  'a generic system without an address': {
+    variant: 'isp-full-generic',
+    values: { publishing: { host: 'a.example.com' } },
+  },
   'optional packages in managed mode': { mode: 'managed', packages: requests('hami', 'bootbox') },
   'virtual GPUs': { packages: new Map([['cozystack.gpu-operator', { variant: 'vgpu' }]]) },
   'another variant of a bundled package': { variants: new Map([['cozystack.networking', 'kubeovn-cilium-generic']]) },

@@ -26,12 +26,16 @@ import { withLookupsAnswered } from '../../src/tools/offline-chart';
 
 const GPU = 'cozystack.gpu-operator';
 const MIRROR = 'https://mirror.example.com';
-const device = (selector: string) => [{ [selector]: 'A', resourceName: 'example.com/a', externalResourceProvider: true }];
+const device = (selector: string) => [
+  { [selector]: 'A', resourceName: 'example.com/a', externalResourceProvider: true },
+];
 const mirrors = { 'docker.io': { endpoints: [MIRROR, 'https://other.example.com'] }, 'ghcr.io': { endpoints: [] } };
 
 /** Sound values for the keys whose defaults do not show what they take. */
 const SAMPLES: Record<string, unknown[]> = {
-  'bundles.enabledPackages': [Object.keys(catalog.sources).filter((name) => catalog.platform.bundles?.some((each) => each.listed === name))],
+  'bundles.enabledPackages': [
+    Object.keys(catalog.sources).filter((name) => catalog.platform.bundles?.some((each) => each.listed === name)),
+  ],
   'bundles.disabledPackages': [['cozystack.metallb', GPU]],
   'migrations.etcdAdoptSkipBackup': ['Yes', 1, 'no'],
   'networking.podCIDR': ['10.244.0.0/15'],
@@ -57,7 +61,10 @@ const SAMPLES: Record<string, unknown[]> = {
   'cozystackOperator.platformSourceRef': ['tag=v1'],
   'cozystackOperator.helmReleaseMaxHistory': [0, 3, '3'],
   ...Object.fromEntries(
-    ['Interval', 'RetryInterval', 'InstallTimeout', 'UpgradeTimeout'].map((each) => [`cozystackOperator.helmRelease${each}`, ['7m']]),
+    ['Interval', 'RetryInterval', 'InstallTimeout', 'UpgradeTimeout'].map((each) => [
+      `cozystackOperator.helmRelease${each}`,
+      ['7m'],
+    ]),
   ),
   'cozystack.apiServerPort': [443, '443'],
 };
@@ -79,7 +86,13 @@ const SETTINGS: [RegExp, JsonMap][] = [
   [/^(?:publishing\.certificates|gateway)/, { publishing: { certificates: { solver: 'dns01', wildcard: true } } }],
   [/^(?:gpu|bundles)/, { bundles: { enabledPackages: [GPU] } }],
   [/^gpu/, { bundles: { enabledPackages: [GPU], iaas: { gpuOperatorVariant: 'vgpu' } } }],
-  [/^gpu/, { bundles: { enabledPackages: [GPU], iaas: { gpuOperatorVariant: 'vgpu' } }, gpu: { vgpuDeviceManager: { enabled: true } } }],
+  [
+    /^gpu/,
+    {
+      bundles: { enabledPackages: [GPU], iaas: { gpuOperatorVariant: 'vgpu' } },
+      gpu: { vgpuDeviceManager: { enabled: true } },
+    },
+  ],
 ];
 
 /** The keys that no object depends on in this sweep. */
@@ -106,23 +119,35 @@ interface Case {
 function casesOf(keys: readonly string[], base: JsonMap, defaults: JsonMap, schema: Schema): Case[] {
   const changed = keys.flatMap((key) => {
     const path = key.split('.');
-    const changes = [...changesOf(valueAt(overlay(defaults, base), path), schemaAt(schema, path)), ...(SAMPLES[key] ?? [])];
-    return changes.map((value) => ({ key, label: `${key}=${JSON.stringify(value)}`, values: overlay(base, nest(path, value)) }));
+    const changes = [
+      ...changesOf(valueAt(overlay(defaults, base), path), schemaAt(schema, path)),
+      ...(SAMPLES[key] ?? []),
+    ];
+    return changes.map((value) => ({
+      key,
+      label: `${key}=${JSON.stringify(value)}`,
+      values: overlay(base, nest(path, value)),
+    }));
   });
   return [{ label: 'no change', values: base }, ...changed];
 }
 
 function differencesOf(ours: unknown, helms: unknown, path: Path = []): string[] {
   if (sameJson(ours, helms)) return [];
-  const keys = [ours, helms].every((each) => typeof each === 'object' && each) ? Object.keys({ ...(ours as object), ...(helms as object) }) : [];
-  if (keys.length === 0) return [`${formatPath(path)} is ${JSON.stringify(ours)}, and Helm has ${JSON.stringify(helms)}`];
+  const keys = [ours, helms].every((each) => typeof each === 'object' && each)
+    ? Object.keys({ ...(ours as object), ...(helms as object) })
+    : [];
+  if (keys.length === 0)
+    return [`${formatPath(path)} is ${JSON.stringify(ours)}, and Helm has ${JSON.stringify(helms)}`];
   return keys.flatMap((key) => differencesOf((ours as JsonMap)[key], (helms as JsonMap)[key], [...path, key]));
 }
 
 /** Compares each case, and returns the keys that changed one of Helm's objects. */
 function compare(cases: readonly (Case & { modelled: object })[], rendered: readonly (object | undefined)[]): string[] {
   const differences = cases.flatMap(({ label, modelled }, index) =>
-    rendered[index] ? differencesOf(modelled, rendered[index]).map((each) => `${label}: ${each}`) : `${label}: the chart fails`,
+    rendered[index]
+      ? differencesOf(modelled, rendered[index]).map((each) => `${label}: ${each}`)
+      : `${label}: the chart fails`,
   );
   expect(differences).toEqual([]);
   return cases.flatMap(({ key }, index) => (key && !sameJson(rendered[index], rendered[0]) ? key : []));
@@ -133,12 +158,17 @@ const plain = (value: object) => JSON.parse(JSON.stringify(value));
 /** Every key that is no map of further keys must have been seen to do something, or the sweep proved nothing about it. */
 function unproven(keys: readonly string[], effective: readonly string[], defaults: JsonMap): string[] {
   const isCovered = (key: string) => effective.some((each) => `${each}.`.startsWith(`${key}.`));
-  const isInsideSample = (key: string) => Object.keys(SAMPLES).some((each) => key.startsWith(`${each}.`) && isMap(valueAt(defaults, each.split('.'))));
-  return keys.filter((key) => !isCovered(key) && !isInsideSample(key) && !WITHOUT_OBJECTS.some((each) => each.test(key)));
+  const isInsideSample = (key: string) =>
+    Object.keys(SAMPLES).some((each) => key.startsWith(`${each}.`) && isMap(valueAt(defaults, each.split('.'))));
+  return keys.filter(
+    (key) => !isCovered(key) && !isInsideSample(key) && !WITHOUT_OBJECTS.some((each) => each.test(key)),
+  );
 }
 
 test('the model claims to mirror these charts', () => {
-  const unknown = [catalog.platform, catalog.installer].map((each) => each.templatesDigest).filter((each) => !isMirrored(each));
+  const unknown = [catalog.platform, catalog.installer]
+    .map((each) => each.templatesDigest)
+    .filter((each) => !isMirrored(each));
   expect(unknown).toEqual([]);
 });
 
@@ -183,13 +213,23 @@ describe('the platform chart', () => {
       SETTINGS.flatMap(([wakes, setting]) => {
         const preset = overlay(defaults, variants[variant]);
         const known = plain(resolveSettings({ catalog, variant, values: overlay(BASE, setting) }).given);
-        const cases = casesOf(swept.filter((key) => wakes.test(key)), known, preset, schema).flatMap((each) => {
+        const cases = casesOf(
+          swept.filter((key) => wakes.test(key)),
+          known,
+          preset,
+          schema,
+        ).flatMap((each) => {
           const objects = modelled(variant, each.values);
-          return objects ? { ...each, label: `${variant}, ${JSON.stringify(setting)}: ${each.label}`, modelled: objects } : [];
+          return objects
+            ? { ...each, label: `${variant}, ${JSON.stringify(setting)}: ${each.label}`, modelled: objects }
+            : [];
         });
         expect(cases[0].key).toBeUndefined();
         const all = cases.map(({ values }) => coalesce(preset, values));
-        return compare(cases, renderEach(withLookupsAnswered(withoutSources, found), all).map((each) => each && fromHelm(each)));
+        return compare(
+          cases,
+          renderEach(withLookupsAnswered(withoutSources, found), all).map((each) => each && fromHelm(each)),
+        );
       }),
     );
     expect(unproven(keys, effective, defaults)).toEqual([]);
@@ -205,7 +245,8 @@ describe('the installer chart', () => {
   function modelled(variant: string, installer: JsonMap): object | undefined {
     const plan = planPlatform({ catalog, variant, values: {}, installer, mode: 'expanded' });
     // Without a host of the installer's own, the model takes the platform's endpoint, which this platform lacks.
-    if (hasErrors([...plan.installer.findings, ...installerRules(plan)]) || plan.installer.apiServer?.host === '') return undefined;
+    if (hasErrors([...plan.installer.findings, ...installerRules(plan)]) || plan.installer.apiServer?.host === '')
+      return undefined;
     const objects = operatorObjects(plan.installer, catalog).filter(({ kind }) => kind !== 'CustomResourceDefinition');
     return plain(comparable(objects.map((each) => annotate(each, { [Annotations.cozystackVersion]: undefined }))));
   }
@@ -225,7 +266,10 @@ describe('the installer chart', () => {
       expect(cases[0].key).toBeUndefined();
       const all = cases.map(({ values }) => overlay(defaults, values, { bareNamespace: true }));
       const lasting = (objects: any[]) => plain(comparable(objects.filter((each) => !isHelmHook(each))));
-      return compare(cases, renderEach(chart, all).map((each) => each && lasting(each)));
+      return compare(
+        cases,
+        renderEach(chart, all).map((each) => each && lasting(each)),
+      );
     });
     expect(unproven(keys, effective, defaults)).toEqual([]);
   });

@@ -19,7 +19,9 @@ export function coreChart(name: 'platform' | 'installer'): FileMap {
 /** The dotted path of every value that a chart has a default for, or that its templates name. */
 export function keysOf(defaults: JsonMap, chart: FileMap): string[] {
   const below = (value: unknown, path: string[]): string[] =>
-    isMap(value) ? Object.entries(value).flatMap(([key, inner]) => [[...path, key].join('.'), ...below(inner, [...path, key])]) : [];
+    isMap(value)
+      ? Object.entries(value).flatMap(([key, inner]) => [[...path, key].join('.'), ...below(inner, [...path, key])])
+      : [];
   const templates = [...chart].flatMap(([name, content]) => (name.startsWith('templates/') ? content.toString() : []));
   const text = templates.join('\n').replace(/\{\{-?\s*\/\*[^]*?\*\/|^\s*#.*/gm, '');
   const named = Array.from(text.matchAll(/\.Values\.(\w+(?:\)*\.\w+)*)/g), ([, key]) => key.replaceAll(')', ''));
@@ -43,7 +45,9 @@ export function renderEach(chart: FileMap, all: readonly JsonMap[]): (any[] | un
   // The batch chart lets `required` pass, so that it ends no run. Here a missing value must count as a failure.
   const strict = [...chart].map(([name, content]): [string, Buffer] => [
     name,
-    Buffer.from(content.toString().replace(/\{\{ required "[^"]*" (\S+)/g, '{{ if not $1 }}{{ fail "" }}{{ end }}{{ $1')),
+    Buffer.from(
+      content.toString().replace(/\{\{ required "[^"]*" (\S+)/g, '{{ if not $1 }}{{ fail "" }}{{ end }}{{ $1'),
+    ),
   ]);
   const batch = batchChartOf(new Map(strict));
   const parsed = new Map<string, any[]>();
@@ -77,7 +81,10 @@ export function comparable(objects: readonly any[]): Record<string, unknown> {
     objects.map((object) => [
       `${object.kind} ${object.metadata.name}`,
       valueAt(object, ['spec', 'validations'])
-        ? { ...object, spec: { ...object.spec, validations: object.spec.validations.map((each: any) => each.expression) } }
+        ? {
+            ...object,
+            spec: { ...object.spec, validations: object.spec.validations.map((each: any) => each.expression) },
+          }
         : { ...object, data: asData(object.data), stringData: asData(object.stringData) },
     ]),
   );
