@@ -41,6 +41,9 @@ export function tenantName(namespace: string): string {
   return namespace.slice(namespace.lastIndexOf('-') + 1);
 }
 
+/** The HelmRelease of the root tenant. */
+export const ROOT_RELEASE = identity(Kinds.HelmRelease, ROOT_NAMESPACE, ROOT_NAMESPACE);
+
 /** The HelmRelease whose chart creates a tenant's namespace. The root tenant's comes with the package `cozystack-basics`. */
 export function creatorOfNamespace(namespace: string): Identity | undefined {
   if (namespace === ROOT_NAMESPACE) return identity(Kinds.HelmRelease, 'cozystack-basics', SYSTEM_NAMESPACE);

@@ -1,5 +1,6 @@
 import { applied, DELIVERY, ready, REVISION, stage } from './support';
 import { overlay } from '../../src/core/merge';
+import { stageNamesOf } from '../../src/model/stages';
 import { viewCluster } from '../../src/model/view-cluster';
 import { statusAsText } from '../../src/review/status/format';
 import { Expectation, judgeStatus } from '../../src/review/status/status';
@@ -7,8 +8,8 @@ import { subjectsOf } from '../../src/review/status/subjects';
 import { valuesByCluster } from '../../src/workflows/status/targets';
 import { synth } from '../review/support';
 import { cozy8s } from '../support/cli';
-import { ownedByChart } from '../support/live-cluster';
-import { application, pkg, tenant } from '../support/objects';
+import { ownedByChart, settled } from '../support/live-cluster';
+import { application, pkg, platformPackage, tenant } from '../support/objects';
 
 const SHOP = 'tenant-shop';
 const SOURCE = {
@@ -237,6 +238,47 @@ test('a ready Package is not live while its release fails', () => {
     metadata: { name: 'velero', namespace: 'cozy-velero', labels: { 'cozystack.io/package': 'cozystack.velero' } },
   };
   expect(judged({}, [release]).causes).toMatchObject([{ chain: [{ kind: 'Package' }, { name: 'velero' }] }]);
+});
+
+test.each(['expanded', 'managed'])('a platform in %s mode that waits for one Package has one cause', async (mode) => {
+  const output = await synth([platformPackage(), tenant('root', { ingress: true })], '--mode', mode);
+  const engine = 'cozystack.cozystack-engine';
+  const statusOf = ({ kind, metadata }: any) => {
+    if (kind === 'Deployment') return { observedGeneration: 1, replicas: 1, updatedReplicas: 1, availableReplicas: 1 };
+    if (kind !== 'Package') return ready();
+    if (metadata.name === engine) return ready('False', 'VariantNotFound');
+    const waiting = { ...ready('False', 'DependenciesNotReady'), dependencies: { [engine]: { ready: false } } };
+    return metadata.name === 'cozystack.cozystack-basics' ? waiting : ready();
+  };
+  const live = settled(output)
+    .filter(({ metadata }) => metadata.name !== 'cozystack-basics' && metadata.namespace !== 'tenant-root')
+    .map((each) => overlay(each, { metadata: { generation: 1 }, status: statusOf(each) }));
+  const root = { status: ready('False', 'ReconciliationFailed', 'namespaces "tenant-root" not found') };
+  const stages = ['flux', ...stageNamesOf(output)].map((name) => stage(name, [], name === 'root' ? root : {}));
+  const cluster = viewCluster(output);
+  const expectation = { cluster, subjects: subjectsOf(cluster), delivery: DELIVERY, locate: () => undefined };
+  const { causes } = judgeStatus(expectation, { role: 'provider', objects: [SOURCE, ...stages, ...live] });
+  expect(causes.map(({ object }) => object.name)).toEqual([engine]);
+  expect(causes[0].waiting.map(({ name }) => name)).toEqual(expect.arrayContaining(['cozystack-root', 'tenant-root']));
+});
+
+test("a tenant's role waits for a new tenant below it, and never takes what it cannot read for ready", () => {
+  const cluster = viewCluster(declared);
+  const causesWith = (status: object) => {
+    const namespaces = new Map([
+      ['tenant-root', true],
+      [SHOP, false],
+    ]);
+    const expectation = { cluster, subjects: subjectsOf(cluster, 'tenant-root'), locate: () => undefined };
+    const { causes } = judgeStatus(expectation, {
+      role: 'tenant',
+      namespaces,
+      objects: [{ ...tenant('shop'), status }],
+    });
+    return causes.map(({ state, object }) => `${state} ${object.name}`);
+  };
+  expect(causesWith(ready('Unknown'))).toEqual(['pending shop']);
+  expect(causesWith(ready())).toEqual(['unknown orders', 'unknown builder']);
 });
 
 test('a long table leaves out what is ready, and a message cannot reach the terminal raw', () => {

@@ -136,3 +136,23 @@ test.each([
     stderr: expect.stringContaining(`[${code}]`),
   });
 });
+
+test("diff --context reads the cluster, and refuses another cluster's folder", async () => {
+  const diff = async (flags?: string[]) =>
+    cozy8s('diff', '--kubeconfig', kubeconfig, '--context', 'local', await outputOf(20, flags));
+  await server.kubectl([
+    'patch',
+    '-n',
+    'tenant-t1',
+    'helmrelease/redis-cache',
+    '--type=merge',
+    '--field-manager=k9s',
+    '-p={"spec":{"values":{"external":true}}}',
+  ]);
+  expect(await diff()).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/external: true on the cluster[^]*--context=local[^]*Drift: 1 staying\./),
+  });
+  const other = await diff(['--flux-source', 'fleet', '--flux-path', 'clusters/test']);
+  expect(other).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('[cluster-follows-other-folder]') });
+});

@@ -12,7 +12,7 @@ export const CLUSTER_CODES = {
     '`bootstrap` stopped because the cluster runs in managed mode and the input is expanded, or the reverse.',
   ),
   'cluster-follows-other-folder': fatal(
-    "`bootstrap` or `status` stopped because the cluster's Flux follows a different repository, branch or folder.",
+    "`bootstrap`, `status` or `diff --context` stopped because the cluster's Flux follows a different repository, branch or folder.",
   ),
   'bootstrap-incomplete': fatal(
     "`bootstrap` lacks something that Flux needs: the repository's URL, its credentials or the decryption key.",

@@ -49,9 +49,13 @@ export function statusAsText(clusters: readonly ClusterStatus[], { color = false
     .join('\n\n')}\n`;
 }
 
-/** The verdict on one cluster, in a line. */
-export function statusSummary({ isLive, subjects, causes }: ClusterStatus): string {
-  const tally = `${subjects.filter(({ state }) => state === 'ready').length} of ${subjects.length} ready`;
+/** `4 of 7 ready` */
+export function readyTally(subjects: readonly SubjectStatus[]): string {
+  return `${subjects.filter(({ state }) => state === 'ready').length} of ${subjects.length} ready`;
+}
+
+function statusSummary({ isLive, subjects, causes }: ClusterStatus): string {
+  const tally = readyTally(subjects);
   const revisions = unique(subjects.flatMap(({ revision }) => revision ?? [])).map(shortRevision);
   if (isLive) return `Live${revisions.length > 0 ? ` at ${listed(revisions, 3)}` : ''}: ${tally}.`;
   return `Not live: ${tally}, ${counted(causes.length, 'first cause')}.`;

@@ -6,10 +6,11 @@ import { Labels, PLATFORM_PACKAGE } from '../../catalog/conventions';
 import { mapAt, valueAt } from '../../core/json';
 import { fluxSourceType, Kinds } from '../../core/kinds';
 import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
-import { applicationOf, isRootTenant } from '../../cozystack/applications';
+import { applicationOf, isRootTenant, isValuesOnly } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
 import { describeKind } from '../../cozystack/describe-kind';
-import { creatorOfNamespace } from '../../cozystack/tenants';
+import { activeComponents, Component, releaseOf } from '../../cozystack/packages';
+import { creatorOfNamespace, ROOT_RELEASE } from '../../cozystack/tenants';
 import { isSuspended, LiveStages, sourceOfKustomization } from '../../model/live-stages';
 import { conditionOf, explain, hasFailed, podFailure, whyNotReady } from '../../model/readiness';
 
@@ -58,14 +59,17 @@ export class ClusterLinks {
   private creatorsOf(name: Identity, declared: Manifest | undefined): Identity[] {
     const { root } = this.stages;
     if (isType(name, Kinds.Kustomization) && !declared) return root ? [root] : [];
-    if (this.cluster.fromChart.has(idOf(name)))
-      return this.snapshot.find(identity(Kinds.Package, PLATFORM_PACKAGE))
-        ? [identity(Kinds.Package, PLATFORM_PACKAGE)]
-        : [];
-    const application = declared && applicationOf(declared);
-    const creator = application?.form === 'values-only' && creatorOfNamespace(application.namespace);
-    const applier = declared && this.stages.applierOf(declared);
-    return [creator || [], applier ?? []].flat();
+    const platform = identity(Kinds.Package, PLATFORM_PACKAGE);
+    if (this.cluster.fromChart.has(idOf(name))) return this.snapshot.find(platform) ? [platform] : [];
+    const isRelease = (component: Component) => idOf(name) === idOf(releaseOfComponent(component));
+    const installation =
+      isType(name, Kinds.HelmRelease) &&
+      !declared &&
+      [...this.cluster.installations.values()].find((each) => activeComponents(each).some(isRelease));
+    if (installation) return [installation.package];
+    const isOfChart = declared ? isValuesOnly(declared) : idOf(name) === idOf(ROOT_RELEASE);
+    const creator = isOfChart ? creatorOfNamespace(name.metadata.namespace ?? '') : undefined;
+    return [creator ?? [], (declared && this.stages.applierOf(declared)) ?? []].flat();
   }
 
   private ofPackage(object: Manifest): Link {
@@ -201,6 +205,11 @@ function whyNotOperational(monitor: Manifest): ReturnType<typeof whyNotReady> {
 function troubleOf(object: Manifest): Trouble | undefined {
   const unready = whyNotReady(object);
   return unready && { state: hasFailed(object) ? 'failing' : 'pending', message: unready.reason };
+}
+
+function releaseOfComponent(component: Component): Identity {
+  const { name, namespace } = releaseOf(component);
+  return identity(Kinds.HelmRelease, name, namespace);
 }
 
 function sourcesAt(object: Manifest, path: readonly string[]): Identity[] {

@@ -1,7 +1,7 @@
 /** Why a Flux Kustomization has not applied the wanted revision. */
 import { Link } from './causes';
 import { Snapshot } from './snapshot';
-import { ENGINE_PACKAGE } from '../../catalog/conventions';
+import { ENGINE_PACKAGE, ROOT_NAMESPACE } from '../../catalog/conventions';
 import { listAt, valueAt } from '../../core/json';
 import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
 import { identity, Identity, Manifest } from '../../core/manifest';
@@ -103,6 +103,6 @@ function suppliersNamedIn(error: string, snapshot: Snapshot): Identity[] {
   const [, namespace] = /namespaces "([^"]+)" not found/.exec(error) ?? [];
   const lacksApi = error.includes('no matches for kind') && error.includes(APPLICATION_GROUP);
   const supplier = namespace ? creatorOfNamespace(namespace) : lacksApi && identity(Kinds.Package, ENGINE_PACKAGE);
-  // A supplier that does not exist may be among the objects that this very stage fails to apply.
-  return supplier && snapshot.find(supplier) ? [supplier] : [];
+  // A tenant's release that does not exist may be among the objects that this very stage fails to apply.
+  return supplier && (namespace === ROOT_NAMESPACE || snapshot.find(supplier)) ? [supplier] : [];
 }

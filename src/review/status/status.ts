@@ -13,12 +13,12 @@ import { groupBy, sortedBy, unique } from '../../core/collections';
 import { Location } from '../../core/diagnostic';
 import { compact, formatPath } from '../../core/json';
 import { Kinds } from '../../core/kinds';
-import { identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
+import { Identity, idOf, isType, Manifest } from '../../core/manifest';
 import { Masker } from '../../core/secrets/masker';
 import { listed } from '../../core/wording';
 import { applicationOf } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
-import { creatorOfNamespace } from '../../cozystack/tenants';
+import { creatorOfNamespace, ROOT_RELEASE } from '../../cozystack/tenants';
 import { isCreateOnly } from '../../model/flux-settings';
 import { asApiObject, asRelease } from '../../model/live-object';
 import { isFlux } from '../../model/live-ownership';
@@ -42,8 +42,8 @@ export interface Reading {
   readonly objects: readonly Manifest[];
   /** `tenant` where the user's role shows Cozystack's API, and not Flux's objects. */
   readonly role: 'provider' | 'tenant';
-  /** With a tenant's role: the namespaces that were read. */
-  readonly namespaces?: ReadonlySet<string>;
+  /** With a tenant's role: the namespaces that were asked for, and whether the role may read each. */
+  readonly namespaces?: ReadonlyMap<string, boolean>;
 }
 
 /** A status, with the namespaces whose pods and events could say more about its causes. */
@@ -59,7 +59,9 @@ export function judgeStatus(expectation: Expectation, reading: Reading): Judgeme
   const snapshot = new Snapshot(reading.objects);
   const stages = new LiveStages(reading.objects, cluster.declared, delivery);
   const isTenant = reading.role === 'tenant';
-  const links = isTenant ? new TenantLinks(snapshot, cluster) : new ClusterLinks(snapshot, stages, cluster, revision);
+  const links = isTenant
+    ? new TenantLinks(snapshot, cluster, reading.namespaces)
+    : new ClusterLinks(snapshot, stages, cluster, revision);
   const servedAs = (object: Manifest): Manifest => {
     const application = applicationOf(object);
     return isTenant && application ? asApiObject(application) : asRelease(object, cluster.catalog);
@@ -151,9 +153,7 @@ export function showsRevisions({ cluster, delivery }: Expectation, { role, objec
 }
 
 function tenantRelease(namespace: string): Identity | undefined {
-  return namespace === ROOT_NAMESPACE
-    ? identity(Kinds.HelmRelease, namespace, namespace)
-    : creatorOfNamespace(namespace);
+  return namespace === ROOT_NAMESPACE ? ROOT_RELEASE : creatorOfNamespace(namespace);
 }
 
 function unappliedFields(declared: Manifest, live: Manifest, { catalog }: Cluster): string[] {

@@ -9,6 +9,7 @@ import { groupBy } from '../../core/collections';
 import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
 import { groupOf, identity, Identity, idOf, isType, Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
+import { asApiObject } from '../../model/live-object';
 import { conditionOf, explain, hasFailed, whyNotReady } from '../../model/readiness';
 
 /** The links of tenants that are read with their own role. */
@@ -18,6 +19,7 @@ export class TenantLinks {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly cluster: Cluster,
+    private readonly isReadable?: ReadonlyMap<string, boolean>,
   ) {
     const served = snapshot.objects.filter((each) => groupOf(each) === APPLICATION_GROUP);
     this.applications = groupBy(served, (each) => each.metadata.namespace);
@@ -25,6 +27,13 @@ export class TenantLinks {
 
   public of(name: Identity): Link {
     const object = this.snapshot.find(name);
+    const { namespace = '' } = name.metadata;
+    if (this.isReadable?.get(namespace) === false) {
+      // The role reaches a new tenant below its own only once that tenant's chart is installed.
+      const tenant = this.cluster.tenants.all.get(namespace);
+      const message = `this role may not read the namespace ${namespace}`;
+      return { trouble: { state: 'unknown', message }, next: tenant ? [asApiObject(tenant)] : [] };
+    }
     if (groupOf(name) === APPLICATION_GROUP)
       return object ? this.ofApplication(object) : { trouble: { state: 'pending', message: 'it does not exist' } };
     const warning = this.snapshot.warningAbout(name);

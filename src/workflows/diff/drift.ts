@@ -6,9 +6,11 @@ import { Kinds } from '../../core/kinds';
 import { groupOf, Identity, idOf, Manifest, ObjectType } from '../../core/manifest';
 import { LEGACY_CONFIG_MAPS } from '../../cozystack/platform/legacy-settings';
 import { OPERATOR } from '../../cozystack/platform/operator-objects';
+import { readOutputDelivery } from '../../fleet/bootstrap/output-delivery';
 import { parseManifests } from '../../manifests/read';
 import { isLiveKind, LIVE_KINDS } from '../../model/live';
-import { APPLIED_BY, inventoryOf, LiveStages } from '../../model/live-stages';
+import { APPLIED_BY, inventoryOf, LiveStages, refuseOtherDelivery } from '../../model/live-stages';
+import { Delivery } from '../../model/stage-files';
 import { isForbidden, Kubectl, KubeTarget, requireAllObjects, resourceOf } from '../../tools/kubectl';
 
 /** Kinds that may keep running, or keep data, after they have left Git and Flux's inventory. */
@@ -36,6 +38,8 @@ export async function diffWithCluster(
     synthesizedWith: after.catalog,
   };
   const live = await readForDrift(await openCluster(options, listener), after.manifests);
+  const delivery = deliveryOfSide(output, name);
+  if (delivery) refuseOtherDelivery(live.asServed ?? [], delivery);
   const clusters = new Map([[name, sidesOf(live, later, {})]]);
   const { reviews, diagnostics } = reviewComparison({ clusters, warnings }, options.accept);
   // The drift names every difference already. What the review adds is the harm that Flux's next run would do.
@@ -43,6 +47,13 @@ export async function diffWithCluster(
     reviews: reviews.map(({ isRendered: _isRendered, ...review }) => ({ ...review, changes: [] })),
     diagnostics,
   };
+}
+
+function deliveryOfSide(side: string, cluster?: string): Delivery | undefined {
+  if (cluster === undefined) return readOutputDelivery(side, [])?.delivery;
+  const { loadFleet } = require('../../fleet/load') as typeof import('../../fleet/load');
+  const { deliveryOf } = require('../../fleet/synthesis') as typeof import('../../fleet/synthesis');
+  return deliveryOf(loadFleet(side).clusters.find(({ name }) => name === cluster) ?? {});
 }
 
 /** One list for each kind. Of kinds that are not Cozystack's or Flux's, only what Flux has labelled or the manifests name. */

@@ -1,9 +1,9 @@
 /** Reads a cluster for its status: one list for each kind, however many tenants there are. */
-import { unique } from '../../core/collections';
+import { groupBy, unique } from '../../core/collections';
 import { DiagnosticError } from '../../core/diagnostic';
 import { APPLICATION_API_VERSION, fluxSourceType, Kinds } from '../../core/kinds';
 import { Manifest } from '../../core/manifest';
-import { isTenantNamespace } from '../../cozystack/tenants';
+import { isTenantNamespace, parentNamespace } from '../../cozystack/tenants';
 import { Expectation, Reading } from '../../review/status/status';
 import { isForbidden, Kubectl, KubeResult, requireAllObjects, Resource, resourceOf } from '../../tools/kubectl';
 
@@ -23,7 +23,6 @@ const READ_IN_TURN: readonly (readonly Resource[])[] = [
 
 /** Past this many, one list of the whole cluster is cheaper than one for each namespace. */
 const MOST_NAMESPACES = 5;
-const AT_ONCE = 5;
 
 /** Everything that says whether something is ready. Undefined where the user's role may not read Flux's objects. */
 export async function readAsProvider(kubectl: Kubectl): Promise<Reading | undefined> {
@@ -46,24 +45,26 @@ export async function readAsTenant(
   const reached = subjects.flatMap(({ name, application }) =>
     application && (name.type !== 'tenant' || name.tenant !== top) ? application : [],
   );
-  const namespaces = new Set(reached.map(({ namespace }) => namespace));
-  const reads = [...namespaces].flatMap((namespace) => {
-    const kinds = unique(reached.filter((each) => each.namespace === namespace).map(({ kind }) => kind));
-    const served = kinds.map((kind) => {
+  const byNamespace = groupBy(reached, ({ namespace }) => namespace);
+  const namespaces = new Map<string, boolean>();
+  const objects: Manifest[][] = [];
+  for (const [namespace, applications] of byNamespace) {
+    const served = unique(applications.map(({ kind }) => kind)).map((kind) => {
       const type = { apiVersion: APPLICATION_API_VERSION, kind };
       return { ...type, plural: cluster.kinds.get(kind)?.plural ?? resourceOf(type).plural };
     });
-    return [...served, MONITOR].map((each) => () => kubectl.listDirectly(each, namespace));
-  });
-  const results = await inBatches(reads);
-  const refused = results.find(isForbidden);
-  if (refused)
-    throw new DiagnosticError({
-      code: 'cluster-unreachable',
-      message: `this role can read neither Flux's objects nor all these applications: ${refused.errors[0]}`,
-      next: "With a tenant's role, name that tenant with --tenant.",
-    });
-  return { role: 'tenant', namespaces, objects: results.flatMap(requireAllObjects) };
+    const results = await Promise.all([...served, MONITOR].map((each) => kubectl.listDirectly(each, namespace)));
+    const refused = results.find(isForbidden);
+    if (refused && !byNamespace.has(parentNamespace(namespace) ?? ''))
+      throw new DiagnosticError({
+        code: 'cluster-unreachable',
+        message: `this role can read neither Flux's objects nor all these applications: ${refused.errors[0]}`,
+        next: "With a tenant's role, name that tenant with --tenant.",
+      });
+    namespaces.set(namespace, !refused);
+    if (!refused) objects.push(results.flatMap(requireAllObjects));
+  }
+  return { role: 'tenant', namespaces, objects: objects.flat() };
 }
 
 /** The tenant that a kubeconfig is for, where its context names that tenant's namespace. */
@@ -78,20 +79,10 @@ export async function readExplanations(
   namespaces: readonly string[],
 ): Promise<KubeResult> {
   const scopes = role === 'provider' && namespaces.length > MOST_NAMESPACES ? [undefined] : namespaces;
-  const results = await inBatches(
-    scopes.flatMap((scope) => [
-      () => kubectl.listDirectly(POD, scope),
-      () => kubectl.listDirectly(EVENT, scope, 'type=Warning'),
-    ]),
-  );
-  return { objects: results.flatMap((each) => each.objects), errors: results.flatMap((each) => each.errors) };
-}
-
-async function inBatches(reads: readonly (() => Promise<KubeResult>)[]): Promise<KubeResult[]> {
   const results: KubeResult[] = [];
-  for (let start = 0; start < reads.length; start += AT_ONCE) {
-    results.push(...(await Promise.all(reads.slice(start, start + AT_ONCE).map((read) => read()))));
-    if (results.some(isForbidden)) break;
-  }
-  return results;
+  for (const scope of scopes)
+    results.push(
+      ...(await Promise.all([kubectl.listDirectly(POD, scope), kubectl.listDirectly(EVENT, scope, 'type=Warning')])),
+    );
+  return { objects: results.flatMap((each) => each.objects), errors: results.flatMap((each) => each.errors) };
 }

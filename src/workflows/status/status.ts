@@ -13,7 +13,7 @@ import { withoutCredentials } from '../../core/secrets/urls';
 import { didYouMean } from '../../core/suggest';
 import { isTenantNamespace } from '../../cozystack/tenants';
 import { refuseOtherDelivery } from '../../model/live-stages';
-import { statusSummary, titleOfObject } from '../../review/status/format';
+import { readyTally, titleOfObject } from '../../review/status/format';
 import { Expectation, judgeStatus, Reading, showsRevisions } from '../../review/status/status';
 import { subjectsOf } from '../../review/status/subjects';
 import { ClusterStatus } from '../../review/status/types';
@@ -32,6 +32,8 @@ export interface StatusOptions extends InputOptions {
 }
 
 const [SHORTEST_PAUSE, LONGEST_PAUSE] = [2000, 10_000];
+/** A line that wraps cannot be replaced by the next. */
+const NARROWEST_TERMINAL = 80;
 
 /** The status of the cluster, or of each cluster of a fleet. It only reads. */
 export async function status(
@@ -85,7 +87,10 @@ async function waitUntilLive(watchers: readonly ClusterWatcher[], timeout: numbe
     if (done.size === watchers.length || elapsed >= timeout) break;
     const behind = latest.find(({ isLive }) => !isLive);
     const progress = behind ? progressOf(behind) : told;
-    if (listener.onStatus) listener.onStatus(`${formatDuration(1000 * Math.round(elapsed / 1000))} ${progress}`);
+    if (listener.onStatus)
+      listener.onStatus(
+        `${formatDuration(1000 * Math.round(elapsed / 1000))} ${progress}`.slice(0, NARROWEST_TERMINAL - 1),
+      );
     else if (progress !== told) listener.onProgress?.(progress);
     told = progress;
     await sleep(Math.min(behind ? pause : SHORTEST_PAUSE, timeout - elapsed));
@@ -94,9 +99,8 @@ async function waitUntilLive(watchers: readonly ClusterWatcher[], timeout: numbe
   return latest;
 }
 
-function progressOf(current: ClusterStatus): string {
-  const { cluster, causes } = current;
-  return `${cluster ? `${cluster}: ` : ''}${statusSummary(current)} Waiting for ${titleOfObject(causes[0].object)}`;
+function progressOf({ cluster, subjects, causes }: ClusterStatus): string {
+  return `${cluster ? `${cluster}: ` : ''}${readyTally(subjects)}. Waiting for ${titleOfObject(causes[0].object)}`;
 }
 
 /** Reads one cluster, as often as it is asked. */

@@ -65,7 +65,14 @@ export function drift(fleet: TestFleet): void {
 
     beforeAll(async () => {
       // A dry run needs the right to write, so this role also shows that none is sent.
-      await kubectl(['create', 'clusterrole', 'reader', '--verb=get,list', '--resource=*.*']);
+      const rules = [{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }];
+      const role = {
+        apiVersion: 'rbac.authorization.k8s.io/v1',
+        kind: 'ClusterRole',
+        metadata: { name: 'reader' },
+        rules,
+      };
+      await kubectl(['create', '-f', '-'], JSON.stringify(role));
       await kubectl([
         'create',
         'clusterrolebinding',
@@ -82,7 +89,6 @@ export function drift(fleet: TestFleet): void {
       });
       fleet.declare(RETIRED, IN_OWN_STAGE, PRUNED, WEB, configMap('deleted'));
       await fleet.sync();
-      await fleet.bootstrap();
       await fleet.applied();
     }, 10 * MINUTES);
 
