@@ -133,7 +133,12 @@ for (const pattern of [
 ]) {
   project.prettier?.addIgnorePattern(pattern);
 }
-for (const pattern of ['/src/catalog/data/*.json', '/src/constructs/apps/*', '/docs/api/*']) {
+for (const pattern of [
+  '/src/catalog/data/*.json',
+  '/src/constructs/apps/*',
+  '/src/constructs/imports/*',
+  '/docs/api/*',
+]) {
   project.gitattributes.addAttributes(pattern, 'linguist-generated');
 }
 new JsonFile(project, 'tsconfig.check.json', {

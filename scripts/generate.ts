@@ -7,6 +7,7 @@ import * as path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { apiReference } from './generators/api-reference';
 import { applicationClasses } from './generators/application-classes';
+import { crdClasses } from './generators/crd-classes';
 import { diagnosticsPage } from './generators/diagnostics-page';
 import { importedTypes } from './generators/imports';
 import { kindList } from './generators/kind-list';
@@ -21,6 +22,7 @@ const GENERATORS = [
   packageNames,
   kindList,
   applicationClasses,
+  crdClasses,
   diagnosticsPage,
   objectKindsPage,
   apiReference,

@@ -1,4 +1,6 @@
 import { Construct } from 'constructs';
+import type { HelmReleaseSpec } from './imports/flux';
+import type { SpecFields } from './private/spec-fields';
 import { dependencyReference, misuse, nameOf, sourceReference, specProps } from './private/props';
 import { layered, resolveLazy, snapshot } from './private/layers';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
@@ -87,10 +89,10 @@ export interface HelmReleaseProps extends FluxResourceProps {
   readonly values?: Record<string, any>;
 
   /**
-   * Raw fields of the HelmRelease's `spec`, such as `install` and `upgrade`. They override the other props.
+   * Further fields of the HelmRelease's `spec`, such as `install` and `upgrade`. They override the other props.
    * @default - none
    */
-  readonly spec?: Record<string, any>;
+  readonly spec?: SpecFields<HelmReleaseSpec>;
 }
 
 /** A Flux HelmRelease, which installs a Helm chart that is not part of a Cozystack package. */

@@ -1,4 +1,6 @@
 import { Construct } from 'constructs';
+import type { KustomizationSpec } from './imports/flux';
+import type { SpecFields } from './private/spec-fields';
 import { resolveLazy } from './private/layers';
 import { dependencyReference, nameOf, sourceReference, specProps } from './private/props';
 import { FluxResource, FluxResourceProps, INamespace } from './resource';
@@ -55,7 +57,13 @@ export interface KustomizationProps extends FluxResourceProps {
   readonly timeout?: string;
 
   /**
-   * Raw fields of the Kustomization's `spec`. They override the other props.
+   * Further fields of the Kustomization's `spec`, such as `postBuild`. They override the props above.
+   * @default - none
+   */
+  readonly spec?: SpecFields<KustomizationSpec>;
+
+  /**
+   * Untyped fields of the Kustomization's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
@@ -80,13 +88,13 @@ export class Kustomization extends FluxResource {
   /** @internal */
   protected _manifest(): Manifest {
     const props = resolveLazy(this.props);
-    const { sourceRef, prune = false, targetNamespace, dependsOn, values } = props;
+    const { sourceRef, prune = false, targetNamespace, dependsOn, spec, values } = props;
     const derived = {
       sourceRef: sourceReference(sourceRef),
       prune,
       targetNamespace: nameOf(targetNamespace),
       dependsOn: unlessEmpty(dependsOn?.map(dependencyReference)),
     };
-    return this._withSpec(specProps(props, ...Object.keys(derived)), derived, values);
+    return this._withSpec(specProps(props, 'spec', ...Object.keys(derived)), derived, spec, values);
   }
 }

@@ -5,7 +5,7 @@ import { layered, resolveLazy } from './private/layers';
 import { misuse, nameOf, requirePlain } from './private/props';
 import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap } from '../core/json';
-import { Identity, manifest, Manifest, Metadata } from '../core/manifest';
+import { annotate, identity, Identity, manifest, Manifest, Metadata } from '../core/manifest';
 import { Annotations } from '../cozystack/annotations';
 
 /** What happens to an object on the cluster when you remove it from your manifests. */
@@ -120,6 +120,17 @@ export abstract class Resource extends Construct {
    */
   protected _declare(): ApiObject {
     return (this.declared ??= new ManifestObject(this, 'Resource', this._identity(), () => this._manifest()));
+  }
+
+  /**
+   * Adds an object without which the resource's own does not work, and which therefore shares its removal policy.
+   * @internal
+   */
+  protected _addCompanion(id: string, object: Manifest): void {
+    const { apiVersion, kind, metadata } = object;
+    new ManifestObject(this, id, identity({ apiVersion, kind }, metadata.name, metadata.namespace), () =>
+      annotate(object, { [Annotations.removalPolicy]: this.removalPolicy }),
+    );
   }
 
   /** @internal */

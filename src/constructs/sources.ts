@@ -1,4 +1,6 @@
 import { Construct } from 'constructs';
+import type { GitRepositorySpec, HelmRepositorySpec, OciRepositorySpec } from './imports/flux';
+import type { SpecFields } from './private/spec-fields';
 import { resolveLazy } from './private/layers';
 import { specProps } from './private/props';
 import { FluxResource, FluxResourceProps } from './resource';
@@ -40,7 +42,7 @@ export interface SourceProps extends FluxResourceProps {
   readonly timeout?: string;
 
   /**
-   * Raw fields of the source's `spec`. They override the other props.
+   * Untyped fields of the source's `spec`. They override the other props.
    * @default - none
    */
   readonly values?: Record<string, any>;
@@ -91,6 +93,12 @@ export interface GitRepositoryProps extends SourceProps {
    * @default - Flux's default exclusions
    */
   readonly ignore?: string;
+
+  /**
+   * Further fields of the source's `spec`, such as `verify`. They override the other props, apart from `values`.
+   * @default - none
+   */
+  readonly spec?: SpecFields<GitRepositorySpec>;
 }
 
 /** A revision of an OCI artifact. */
@@ -139,6 +147,12 @@ export interface OciRepositoryProps extends RegistrySourceProps {
    * @default - the tag `latest`
    */
   readonly ref?: OciRef;
+
+  /**
+   * Further fields of the source's `spec`, such as `layerSelector`. They override the other props, apart from `values`.
+   * @default - none
+   */
+  readonly spec?: SpecFields<OciRepositorySpec>;
 }
 
 /** Properties of a `HelmRepository`. If `url` begins with `oci://`, the repository gets `type: oci`. */
@@ -148,6 +162,12 @@ export interface HelmRepositoryProps extends RegistrySourceProps {
    * @default false
    */
   readonly passCredentials?: boolean;
+
+  /**
+   * Further fields of the source's `spec`, such as `provider`. They override the other props, apart from `values`.
+   * @default - none
+   */
+  readonly spec?: SpecFields<HelmRepositorySpec>;
 }
 
 /** The base class of the Flux sources `GitRepository`, `OciRepository` and `HelmRepository`. */
@@ -155,7 +175,7 @@ export abstract class Source extends FluxResource implements ISource {
   /** The source's kind as Flux spells it, such as `OCIRepository`. */
   public readonly kind: string;
 
-  private readonly props: SourceProps & RegistrySourceProps;
+  private readonly props: SourceProps & RegistrySourceProps & { readonly spec?: object };
 
   protected constructor(scope: Construct, id: string, kind: string, props: SourceProps) {
     super(scope, id, props);
@@ -172,13 +192,13 @@ export abstract class Source extends FluxResource implements ISource {
   /** @internal */
   protected _manifest(): Manifest {
     const props = resolveLazy(this.props);
-    const { url, secretRef, certSecretRef, values } = props;
+    const { url, secretRef, certSecretRef, spec, values } = props;
     const derived = {
       secretRef: secretRef && { name: secretRef.name },
       certSecretRef: certSecretRef && { name: certSecretRef.name },
       type: this.kind === Kinds.HelmRepository.kind && String(url).startsWith('oci://') ? 'oci' : undefined,
     };
-    return this._withSpec(specProps(props, 'secretRef', 'certSecretRef'), derived, values);
+    return this._withSpec(specProps(props, 'secretRef', 'certSecretRef', 'spec'), derived, spec, values);
   }
 }
 

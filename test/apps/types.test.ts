@@ -1,9 +1,10 @@
 import { compileErrors } from '../support/compiler';
 import { tempFile } from '../support/files';
 
-const PRELUDE = `import { apps, BackupPlan, GitRepository, Tenant } from 'cdk8s-cozystack';
+const PRELUDE = `import { apps, BackupPlan, GitRepository, HelmRelease, Kustomization, metallb, Tenant } from 'cdk8s-cozystack';
 declare const t: Tenant, db: apps.Postgres, disk: apps.VMDisk, vpc: apps.VirtualPrivateCloud, k8s: apps.Kubernetes, git: GitRepository;
-const name = 'a', schedule = { cron: '@daily' };`;
+declare const untyped: Record<string, any>;
+const widened = { install: { crds: 'Create' }, timeout: null }, name = 'a', schedule = { cron: '@daily' };`;
 
 /** Each mistake beside its correction, so that nothing else can be what the compiler objects to. */
 const CASES = [
@@ -40,6 +41,36 @@ const CASES = [
   ['a disk to peer with', 'vpc.peerWith(#)', 'disk', 'vpc'],
   ['a source to back up', "new BackupPlan(t, 'A', { name, schedule, applicationRef: # })", 'git', 'db'],
   ["a misspelt field of a tenant's module", 't.tuneIngress({ # })', 'replica: 3', 'replicas: 3'],
+  [
+    "a misspelt field of a CRD's class",
+    "new metallb.IpAddressPool(t, 'A', { spec: { addresses: [], # } })",
+    'autoAsign: true',
+    'autoAssign: true',
+  ],
+  [
+    "a misspelt inner field of a release's spec",
+    "new HelmRelease(t, 'A', { name, sourceRef: git, spec: { chart: { spec: { # } } } })",
+    'valueFiles: []',
+    'valuesFiles: []',
+  ],
+  [
+    "a wrong type in a release's spec",
+    "new HelmRelease(t, 'A', { name, sourceRef: git, spec: # })",
+    "{ maxHistory: '3' }",
+    'widened',
+  ],
+  [
+    "a wrong type in a Kustomization's spec",
+    "new Kustomization(t, 'A', { name, sourceRef: git, spec: # })",
+    "{ force: 'yes' }",
+    'untyped',
+  ],
+  [
+    "a wrong type in a source's spec",
+    "new GitRepository(t, 'A', { name, url: '', spec: { verify: # } })",
+    'true',
+    "{ mode: 'HEAD' }",
+  ],
   ['an output of another kind', 'void db.#', 'kubeconfig', 'host'],
 ];
 

@@ -25,6 +25,9 @@ test.each([
   expect(tree['cluster/platform.yaml']).toContain('https://api.a.example.org:443');
   expect(tree['cozy8s.schema.json']).toBe((await cozy8s('schema', '--cozystack', release)).stdout);
   expect(dependencies['cdk8s-cozystack']).toBe(GIT);
+  expect(['cluster/storage.yaml', 'cluster/addresses.yaml'].filter((file) => file in tree)).toHaveLength(
+    variant === 'isp-hosted' ? 0 : 2,
+  );
 
   const inProject = (script: string) => {
     const [, ...words] = script.split(' ');
@@ -65,6 +68,8 @@ test("a new repository's own README and .gitignore are kept", async () => {
 
 test.each([
   [['--host', 'a"; b'], 1, 'host'],
+  [['--disk', 'sdb'], 1, 'not a device path'],
+  [['--addresses', '192.0.2.9-192.0.2'], 1, '192.0.2.9-192.0.2'],
   [['--git-url', 'git@example.com:a.git'], 1, 'url'],
   [['--git-url', 'https://me:hunter2@example.com/a.git'], 1, 'holds credentials'],
   [['--library', './absent.tgz'], 1, '[invalid-library]'],

@@ -32,6 +32,13 @@ export function initCommand(program: Command, invocation: Invocation): void {
     .option('--api-server-endpoint <url>', "the address of the cluster's API (default: https://api.<host>:443)")
     .option('--git-url <url>', "where Flux will find the project's repository", 'https://git.example.com/cloud.git')
     .option(
+      '--addresses <range>',
+      'the unused addresses that Services get: a range or a CIDR',
+      '192.0.2.200-192.0.2.250',
+    )
+    // No disk has this name, so that a default never formats one.
+    .option('--disk <device>', 'the empty disk of each node that holds the storage pool', '/dev/sdX')
+    .option(
       '--library <source>',
       'where the project gets cdk8s-cozystack: a tarball, a folder, a git URL or a version (default: a copy of the version that is running)',
     )

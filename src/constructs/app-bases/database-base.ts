@@ -2,7 +2,9 @@ import { ApplicationBase } from './application-base';
 import type { BucketBackupOptions } from './bucket-backup-options';
 import { Fault } from '../../core/diagnostic';
 import { valueAt } from '../../core/json';
+import { annotate } from '../../core/manifest';
 import { isDnsSubdomain } from '../../core/names';
+import { Annotations } from '../../cozystack/annotations';
 import { describeApplication } from '../../cozystack/applications';
 import { BucketBackupRequest } from '../../cozystack/bucket-backup';
 import { describeKind } from '../../cozystack/describe-kind';
@@ -32,7 +34,9 @@ export abstract class DatabaseBase extends ApplicationBase {
     }
     this.backupBucket = bucket.name;
     if (route.values) this.addValues(route.values);
-    for (const object of route.objects ?? []) new ManifestObject(this, `Backup-${object.kind}`, object, () => object);
+    // They stay as long as the Plan that needs them, which is retained.
+    const retained = (route.objects ?? []).map((each) => annotate(each, { [Annotations.removalPolicy]: 'retain' }));
+    for (const object of retained) new ManifestObject(this, `Backup-${object.kind}`, object, () => object);
     if (!route.backupClass) return;
     new BackupPlan(this, 'BucketBackup', {
       name: `${this.releaseName}-to-bucket`,

@@ -9,7 +9,23 @@ export interface StarterOptions {
   readonly host: string;
   readonly apiServerEndpoint: string;
   readonly gitUrl: string;
+  /** The range or CIDR from which Services get their addresses. */
+  readonly addresses: string;
+  /** The disk of each node that holds the storage pool. */
+  readonly disk: string;
 }
+
+/** Whether the variant installs LINSTOR and MetalLB. A hosted cluster gets storage and addresses from its provider. */
+export function bringsInfrastructure({ variant }: StarterOptions): boolean {
+  return variant !== 'isp-hosted';
+}
+
+/** The comments above a starter's storage and addresses. */
+export const INFRASTRUCTURE_NOTES = {
+  storage:
+    'Before the first bootstrap, name a disk that is empty on every node. LINSTOR formats it, and it cannot change later.',
+  addresses: "The addresses that Services get. Give a range of the nodes' own network that nothing else uses.",
+};
 
 /** The part of a new project that depends on its language. */
 export interface Starter {

@@ -1,4 +1,13 @@
-import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions, SYNTH_FIRST } from './starter';
+import {
+  bringsInfrastructure,
+  INFRASTRUCTURE_NOTES,
+  OUTPUT_FOLDER,
+  SOURCE_NAME,
+  Starter,
+  STARTER_TESTS,
+  StarterOptions,
+  SYNTH_FIRST,
+} from './starter';
 
 const MAIN = `import { createApp } from "./cluster";
 
@@ -30,8 +39,11 @@ const TSCONFIG = `{
 /** A project whose cluster is a cdk8s app. It must give the objects of `starterInput`, whose snapshot it starts with. */
 export function typescriptStarter(options: StarterOptions): Starter {
   const { catalog, mode, variant, host, apiServerEndpoint, gitUrl } = options;
+  const imported = ['apps', 'Catalog', 'GitRepository', 'Platform', 'PlatformMode', 'PlatformVariant', 'StagedApp'];
+  const names = bringsInfrastructure(options) ? ['AddressPool', ...imported, 'StoragePool'] : imported;
   const app = `import { Chart } from "cdk8s";
-import { apps, Catalog, GitRepository, Platform, PlatformMode, PlatformVariant, StagedApp, Tenant } from "cdk8s-cozystack";
+import {
+${[...names, 'Tenant'].map((name) => `  ${name},\n`).join('')}} from "cdk8s-cozystack";
 
 export function createApp(): StagedApp {
   const app = new StagedApp({ outdir: "${OUTPUT_FOLDER}" });
@@ -55,7 +67,7 @@ export function createApp(): StagedApp {
       apiServerEndpoint: ${JSON.stringify(apiServerEndpoint)},
     },
   });
-
+${bringsInfrastructure(options) ? infrastructure(options) : ''}
   // An example of a tenant with a database. Renaming a running database creates a new, empty database.
   const shop = new Tenant(platform.rootTenant, "Shop", { name: "shop" });
   new apps.Postgres(shop, "Orders", { name: "orders", replicas: 2, size: "10Gi" });
@@ -74,4 +86,15 @@ export function createApp(): StagedApp {
     devDependencies: ['@types/jest', '@types/node', 'jest', 'ts-jest', 'ts-node', 'typescript'],
     jest: { preset: 'ts-jest' },
   };
+}
+
+function infrastructure({ disk, addresses }: StarterOptions): string {
+  return `
+  // A ZFS pool on each node, with the storage classes local and replicated. The replicated class needs three nodes.
+  // ${INFRASTRUCTURE_NOTES.storage}
+  new StoragePool(chart, "Storage", { name: "data", devices: [${JSON.stringify(disk)}] });
+
+  // ${INFRASTRUCTURE_NOTES.addresses}
+  new AddressPool(chart, "Addresses", { name: "cozystack", addresses: [${JSON.stringify(addresses)}] });
+`;
 }

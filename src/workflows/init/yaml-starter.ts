@@ -1,13 +1,27 @@
-import { OUTPUT_FOLDER, SOURCE_NAME, Starter, STARTER_TESTS, StarterOptions, SYNTH_FIRST } from './starter';
+import {
+  bringsInfrastructure,
+  INFRASTRUCTURE_NOTES,
+  OUTPUT_FOLDER,
+  SOURCE_NAME,
+  Starter,
+  STARTER_TESTS,
+  StarterOptions,
+  SYNTH_FIRST,
+} from './starter';
 import { mapValues } from '../../core/json';
-import { quoteYaml } from '../../core/yaml-writer';
+import { annotate } from '../../core/manifest';
+import { quoteYaml, toYamlStream } from '../../core/yaml-writer';
+import { Annotations } from '../../cozystack/annotations';
+import { configurationName, localClass, replicatedClass } from '../../cozystack/platform/storage';
 import { schemaFile } from '../schema-file';
 
 const SCHEMA_FILE = 'cozy8s.schema.json';
 
 /** The starter cluster as YAML input, by file. */
-export function starterInput({ variant, host, apiServerEndpoint, gitUrl }: StarterOptions): Record<string, string> {
+export function starterInput(options: StarterOptions): Record<string, string> {
+  const { variant, host, apiServerEndpoint, gitUrl } = options;
   return {
+    ...(bringsInfrastructure(options) && infrastructure(options)),
     'cluster/platform.yaml': `apiVersion: cozystack.io/v1alpha1
 kind: Package
 metadata:
@@ -49,6 +63,51 @@ spec:
   replicas: 2
   size: 10Gi
 `,
+  };
+}
+
+function infrastructure({ disk, addresses }: StarterOptions): Record<string, string> {
+  const classes = [localClass('local', 'data', true), replicatedClass('replicated', 'data', 3)];
+  return {
+    'cluster/addresses.yaml': `# ${INFRASTRUCTURE_NOTES.addresses}
+apiVersion: metallb.io/v1beta1
+kind: IPAddressPool
+metadata:
+  name: cozystack
+  namespace: cozy-metallb
+  annotations:
+    ${Annotations.removalPolicy}: retain
+spec:
+  addresses:
+    - ${quoteYaml(addresses)}
+---
+apiVersion: metallb.io/v1beta1
+kind: L2Advertisement
+metadata:
+  name: cozystack
+  namespace: cozy-metallb
+  annotations:
+    ${Annotations.removalPolicy}: retain
+spec:
+  ipAddressPools:
+    - cozystack
+`,
+    'cluster/storage.yaml': `# A ZFS pool on each node, with two storage classes. The replicated class needs three nodes.
+# ${INFRASTRUCTURE_NOTES.storage}
+apiVersion: piraeus.io/v1
+kind: LinstorSatelliteConfiguration
+metadata:
+  name: ${configurationName('data')}
+  annotations:
+    ${Annotations.removalPolicy}: retain
+spec:
+  storagePools:
+    - name: data
+      zfsPool: {}
+      source:
+        hostDevices:
+          - ${quoteYaml(disk)}
+${toYamlStream(classes.map((each) => annotate(each, { [Annotations.removalPolicy]: 'retain' })))}`,
   };
 }
 

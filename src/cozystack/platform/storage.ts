@@ -1,0 +1,44 @@
+/** The storage that Cozystack's getting-started guide recommends. */
+import { Manifest } from '../../core/manifest';
+
+const DRIVER = 'linstor.csi.linbit.com';
+
+/** Without quorum or data, a volume's I/O waits and does not fail, and a node that was cut off steps down and rejoins. */
+const DRBD_OPTIONS = {
+  'auto-quorum': 'suspend-io',
+  'Resource/on-no-data-accessible': 'suspend-io',
+  'Resource/on-suspended-primary-outdated': 'force-secondary',
+  'Net/rr-conflict': 'retry-connect',
+};
+
+/** The name of a pool's LinstorSatelliteConfiguration. The prefix keeps it from those of the package `cozystack.linstor`. */
+export function configurationName(pool: string): string {
+  return `pool-${pool.toLowerCase().replaceAll('_', '-')}`;
+}
+
+/** The StorageClass whose volumes lie on the node of their first pod. */
+export function localClass(name: string, pool: string, isDefault: boolean): Manifest {
+  const annotations = { 'storageclass.kubernetes.io/is-default-class': 'true' };
+  return storageClass({ name, ...(isDefault && { annotations }) }, 'WaitForFirstConsumer', {
+    [`${DRIVER}/storagePool`]: pool,
+    [`${DRIVER}/layerList`]: 'storage',
+    [`${DRIVER}/allowRemoteVolumeAccess`]: 'false',
+  });
+}
+
+/** The StorageClass whose volumes DRBD copies to several nodes. */
+export function replicatedClass(name: string, pool: string, replicas: number): Manifest {
+  const options = Object.entries(DRBD_OPTIONS).map(([key, value]) => [`property.${DRIVER}/DrbdOptions/${key}`, value]);
+  return storageClass({ name }, 'Immediate', {
+    [`${DRIVER}/storagePool`]: pool,
+    [`${DRIVER}/autoPlace`]: String(replicas),
+    [`${DRIVER}/layerList`]: 'drbd storage',
+    [`${DRIVER}/allowRemoteVolumeAccess`]: 'true',
+    ...Object.fromEntries(options),
+  });
+}
+
+function storageClass(metadata: Manifest['metadata'], volumeBindingMode: string, parameters: object): Manifest {
+  const body = { provisioner: DRIVER, parameters, volumeBindingMode, allowVolumeExpansion: true };
+  return { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata, ...body };
+}
