@@ -183,6 +183,44 @@ export interface ImageChange {
   readonly after?: string;
 }
 
+/** How a setting differs between two Cozystack releases. */
+export enum SettingChangeKind {
+  /** The setting has another default. */
+  DEFAULT = 'default',
+  /** The later release no longer has the setting. */
+  RETIRED = 'retired',
+  /** The later release no longer accepts some values of the setting. */
+  RETIRED_VALUES = 'retired-values',
+  /** The setting is new. */
+  ADDED = 'added',
+}
+
+/** A setting of the platform, the installer or an application kind that differs between two Cozystack releases. */
+export interface SettingChange {
+  /** How the setting differs. */
+  readonly kind: SettingChangeKind;
+  /** Whose setting it is: `platform`, `installer`, or an application kind such as `Postgres`. */
+  readonly owner: string;
+  /** The setting's keys, joined by dots. `*` stands for every entry of a map or a list. */
+  readonly path: string;
+  /** The earlier default, or the values that are no longer accepted. Absent if there is neither. */
+  readonly before?: any;
+  /** The later default. Absent if there is none. */
+  readonly after?: any;
+  /** The declared applications that take the default, or that set what is retired, as `namespace/name`. */
+  readonly applications: string[];
+}
+
+/** The Deployments, StatefulSets and DaemonSets that an upgrade affects. */
+export interface UpgradeWorkloads {
+  /** The workloads that are new. */
+  readonly added: string[];
+  /** The workloads that are deleted. */
+  readonly removed: string[];
+  /** The workloads whose pods are replaced. */
+  readonly restarted: string[];
+}
+
 /** What changes when a cluster moves to another Cozystack release or migration target. */
 export interface Upgrade {
   /** The cluster's name. Absent outside a fleet. */
@@ -197,8 +235,18 @@ export interface Upgrade {
   readonly addedPackages: string[];
   /** The packages that leave the manifests. */
   readonly removedPackages: string[];
-  /** The installed packages whose definition or values differ. */
+  /** The installed packages whose definition, values or rendered objects differ. */
   readonly changedPackages: string[];
   /** The images and artifacts whose version changes. */
   readonly images: ImageChange[];
+  /** The application kinds that only the later release has. */
+  readonly addedKinds: string[];
+  /** The application kinds that only the earlier release has. */
+  readonly removedKinds: string[];
+  /** The defaults that change, and the settings that are new or retired. */
+  readonly settings: SettingChange[];
+  /** The workloads that come, go or restart. Absent if the charts were not rendered. */
+  readonly workloads?: UpgradeWorkloads;
+  /** What else to know before upgrading, in whole sentences. */
+  readonly notes: string[];
 }

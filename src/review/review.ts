@@ -68,7 +68,7 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
     changes,
     rendered: rendered && inReportOrder(rendered.changes, risks, rendered.hazards),
     uncompared: unlessEmpty(options.rendered?.uncompared),
-    upgrade: upgradeOf(transition, changes, masker, options.rendered),
+    upgrade: upgradeOf(transition, changes, masker, options.rendered, rendered?.changes),
     notes: [
       ...blindSpots(transition, changes),
       ...renderingNotes(options.rendered),

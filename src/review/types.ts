@@ -142,10 +142,32 @@ export interface Upgrade {
   readonly to: string;
   /** The numbers of the migration scripts between the two targets, and whether they will run. */
   readonly migrations?: { readonly first: number; readonly last: number; readonly run: boolean };
-  /** The installed packages that come, that leave the manifests, and whose definition or values differ. */
+  /** The installed packages that come, that leave the manifests, and whose definition, values or rendered objects differ. */
   readonly packages: Readonly<Record<'added' | 'removed' | 'changed', readonly string[]>>;
   /** Images and artifacts, by repository. */
   readonly images: readonly { readonly name: string; readonly before?: string; readonly after?: string }[];
+  /** The application kinds that come and go with the release. */
+  readonly kinds: Readonly<Record<'added' | 'removed', readonly string[]>>;
+  readonly settings: readonly SettingChange[];
+  /** Deployments, StatefulSets and DaemonSets. Absent where nothing was rendered. */
+  readonly workloads?: Readonly<Record<'added' | 'removed' | 'restarted', readonly string[]>>;
+  /** What else to know before upgrading, in whole sentences. */
+  readonly notes: readonly string[];
+}
+
+/** How a setting differs between two releases. */
+export interface SettingChange {
+  readonly change: 'default' | 'retired' | 'retired-values' | 'added';
+  /** `platform`, `installer`, or an application kind. */
+  readonly of: string;
+  /** `*` stands for every entry of a map or a list. */
+  readonly path: string;
+  /** The earlier default, or the values that are no longer accepted. */
+  readonly before?: unknown;
+  /** The later default. */
+  readonly after?: unknown;
+  /** The declared applications that take the default, or that set what is retired, as `namespace/name`. */
+  readonly applications: readonly string[];
 }
 
 /** What a change does to a cluster. It holds no secret, so no format can show one. */

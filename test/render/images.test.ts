@@ -1,4 +1,4 @@
-import { imagesIn } from '../../src/render/images';
+import { imagesIn } from '../../src/model/named-images';
 import { formatOciReference, parseOciReference } from '../../src/tools/oci';
 
 const imagesOf = (body: object, kind = 'Thing') =>

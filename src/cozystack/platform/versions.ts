@@ -16,7 +16,34 @@ export function isOlder(version: string, other: string): boolean {
 
 /** The tag of the operator's image, which a user can set apart from the catalog. */
 export function operatorVersion({ objects }: Cluster): string | undefined {
-  const image = valueAt(objects.get(idOf(OPERATOR)), [...CONTAINER, 'image']);
+  return tagOf(valueAt(objects.get(idOf(OPERATOR)), [...CONTAINER, 'image']));
+}
+
+/**
+ * The two versions of a downgrade. Between releases, a checkout's images keep the tags of an earlier one, and an
+ * import may be named after those. So a tag counts only where the user chose it, and a name only where the release's
+ * migrations do not show that it is the later one.
+ */
+export function downgradeOf(before: Cluster, after: Cluster): readonly [string, string] | undefined {
+  const targetOf = ({ catalog }: Cluster) =>
+    Number(valueAt(catalog.platform.defaults, ['migrations', 'targetVersion']));
+  const chosen = [before, after].map(chosenOperatorVersion);
+  const [old, now] = [before, after].map(({ catalog }) => catalog.version);
+  const pairs = [
+    ...(targetOf(after) > targetOf(before) ? [] : [[old, now] as const]),
+    ...(chosen.some(Boolean) ? [[chosen[0] ?? old, chosen[1] ?? now] as const] : []),
+  ];
+  return pairs.find(([earlier, later]) => isOlder(later, earlier));
+}
+
+function chosenOperatorVersion(cluster: Cluster): string | undefined {
+  const stock = valueAt(cluster.catalog.installer.defaults, ['cozystackOperator', 'image']);
+  const version = operatorVersion(cluster);
+  return version === tagOf(stock) ? undefined : version;
+}
+
+/** The tag of an image, without its digest. */
+export function tagOf(image: unknown): string | undefined {
   return typeof image === 'string' ? splitImage(image).version.split('@')[0] : undefined;
 }
 

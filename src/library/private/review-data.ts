@@ -1,7 +1,17 @@
 /** Turns a review into the public structs. The types see to it that each enum has a member for every value. */
 import { compact } from '../../core/json';
 import type * as Internal from '../../review/types';
-import { Attention, AttentionKind, Change, ChangeAction, ObjectWriter, Risk, RiskKind, Upgrade } from '../review-types';
+import {
+  Attention,
+  AttentionKind,
+  Change,
+  ChangeAction,
+  ObjectWriter,
+  Risk,
+  RiskKind,
+  SettingChangeKind,
+  Upgrade,
+} from '../review-types';
 
 function member<Enum extends string>(value: `${Enum}`): Enum {
   return value as Enum;
@@ -45,7 +55,8 @@ export function publicAttention(
 }
 
 /** The upgrade of one cluster. */
-export function publicUpgrade({ from, to, migrations, packages, images }: Internal.Upgrade, cluster?: string): Upgrade {
+export function publicUpgrade(upgrade: Internal.Upgrade, cluster?: string): Upgrade {
+  const { from, to, migrations, packages, images, kinds, settings, workloads, notes } = upgrade;
   return compact({
     cluster,
     fromVersion: from,
@@ -55,5 +66,19 @@ export function publicUpgrade({ from, to, migrations, packages, images }: Intern
     removedPackages: [...packages.removed],
     changedPackages: [...packages.changed],
     images: [...images],
+    addedKinds: [...kinds.added],
+    removedKinds: [...kinds.removed],
+    settings: settings.map(({ change, of, applications, ...rest }) => ({
+      kind: member<SettingChangeKind>(change),
+      owner: of,
+      ...rest,
+      applications: [...applications],
+    })),
+    workloads: workloads && {
+      added: [...workloads.added],
+      removed: [...workloads.removed],
+      restarted: [...workloads.restarted],
+    },
+    notes: [...notes],
   });
 }

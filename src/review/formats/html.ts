@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SCRIPT, STYLE } from './html-assets';
+import { upgradeLines, upgradeTitle } from './upgrade-lines';
 import {
   ATTENTION_HEADING,
   attentionEntries,
@@ -14,8 +15,6 @@ import {
   summary,
   titleOf,
   unrenderedLines,
-  upgradeLines,
-  upgradeTitle,
   verdict,
 } from './wording';
 import { printable } from '../../core/diagnostic';

@@ -1,3 +1,4 @@
+import { upgradeLines, upgradeTitle } from './upgrade-lines';
 import {
   ATTENTION_HEADING,
   attentionEntries,
@@ -16,8 +17,6 @@ import {
   tally,
   titleOf,
   unrenderedLines,
-  upgradeLines,
-  upgradeTitle,
   verdict,
 } from './wording';
 import { printable } from '../../core/diagnostic';

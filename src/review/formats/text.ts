@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { upgradeLines, upgradeTitle } from './upgrade-lines';
 import {
   ATTENTION_HEADING,
   attentionEntries,
@@ -16,8 +17,6 @@ import {
   summary,
   titleOf,
   unrenderedLines,
-  upgradeLines,
-  upgradeTitle,
   verdict,
 } from './wording';
 import { printable } from '../../core/diagnostic';

@@ -5,7 +5,7 @@ import { driftVerdict } from '../drift/tally';
 import { hasChanges, unacceptedRisks } from '../verdict';
 import { MASK } from '../../core/secrets/text';
 import { ConcernKind } from '../../cozystack/concern';
-import { Action, ACTIONS, Attention, Change, FieldChange, Review, Upgrade } from '../types';
+import { Action, ACTIONS, Attention, Change, FieldChange, Review } from '../types';
 
 /** The sign of each action. */
 export const SIGNS: Readonly<Record<Action, string>> = { added: '+', changed: '~', orphaned: '!', removed: '-' };
@@ -162,23 +162,4 @@ export function groupLeadIn(group: readonly Change[]): string[] {
   const { fields, notes, readers, command } = group[0];
   const hasDetails = fields.length + notes.length > 0 || readers || command;
   return group.length > 1 && hasDetails ? [`Each of these ${group.length}:`] : [];
-}
-
-/** The heading of an upgrade. */
-export function upgradeTitle({ from, to }: Upgrade): string {
-  return from === to ? `Migrations of Cozystack ${to}` : `Cozystack ${from} to ${to}`;
-}
-
-/** What an upgrade brings, a line for each thing. */
-export function upgradeLines({ migrations, packages, images }: Upgrade): string[] {
-  const { first, last, run } = migrations ?? {};
-  const numbers = first === last ? `Migration ${first}` : `Migrations ${first} to ${last}`;
-  const short = (version = '(none)') => version.replace(/(sha256:[0-9a-f]{12})[0-9a-f]+/g, '$1');
-  return [
-    ...(migrations ? [run ? `${numbers} will run.` : `${numbers} will NOT run, because migrations are off.`] : []),
-    ...Object.entries(packages).flatMap(([what, names]) =>
-      names.length > 0 ? `Packages ${what}: ${listed(names)}` : [],
-    ),
-    ...images.map(({ name, before, after }) => `Image ${name}: ${short(before)} -> ${short(after)}`),
-  ];
 }
