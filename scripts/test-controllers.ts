@@ -20,7 +20,8 @@ const ON_THE_PATH = [
   ...['kubectl', 'helm', 'flux', 'git', 'sops', 'age-keygen'],
 ];
 
-function missingPrerequisites({ COZYSTACK_BIN, COZYSTACK_CHECKOUT, PATH = '' }: NodeJS.ProcessEnv): string[] {
+function missingPrerequisites(suites: readonly string[], env: NodeJS.ProcessEnv): string[] {
+  const { COZYSTACK_BIN, COZYSTACK_CHECKOUT, COZYSTACK_NEXT_CHECKOUT, PATH = '' } = env;
   const absentFrom = (folders: string[], names: string[]) =>
     names.filter((name) => !folders.some((folder) => folder && existsSync(path.join(folder, name)))).join(', ');
   const controllers = absentFrom([COZYSTACK_BIN ?? ''], CONTROLLERS);
@@ -28,6 +29,9 @@ function missingPrerequisites({ COZYSTACK_BIN, COZYSTACK_CHECKOUT, PATH = '' }: 
   return [
     controllers && `Set COZYSTACK_BIN to a folder that holds these programs: ${controllers}.`,
     absentFrom([COZYSTACK_CHECKOUT ?? ''], ['packages']) && 'Set COZYSTACK_CHECKOUT to a checkout of Cozystack v1.6.2.',
+    suites.includes('upgrade') && absentFrom([COZYSTACK_NEXT_CHECKOUT ?? ''], ['packages'])
+      ? 'Set COZYSTACK_NEXT_CHECKOUT to a checkout of a later Cozystack, such as its main branch.'
+      : '',
     programs && `Put these programs on the PATH: ${programs}.`,
     existsSync(WITH_CONTROLLERS) ? '' : `${WITH_CONTROLLERS}, which starts the cluster, is missing.`,
   ].filter(Boolean);
@@ -39,13 +43,13 @@ function passesOnNewCluster(name: string, jestFlags: readonly string[]): boolean
   return spawnSync(WITH_CONTROLLERS, [...jest, ...suite, ...jestFlags], { cwd: ROOT, stdio: 'inherit' }).status === 0;
 }
 
-const missing = missingPrerequisites(process.env);
+const args = process.argv.slice(2);
+const [suites, jestFlags] = SUITES.includes(args[0]) ? [[args[0]], args.slice(1)] : [SUITES, args];
+const missing = missingPrerequisites(suites, process.env);
 if (missing.length > 0) {
   console.error(['test:controllers cannot run. docs/architecture.md lists what it needs.', ...missing].join('\n  '));
   process.exitCode = 1;
 } else {
-  const args = process.argv.slice(2);
-  const [suites, jestFlags] = SUITES.includes(args[0]) ? [[args[0]], args.slice(1)] : [SUITES, args];
   const failed = suites.filter((name) => !passesOnNewCluster(name, jestFlags));
   if (failed.length > 0) process.exitCode = 1;
 }

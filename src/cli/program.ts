@@ -6,13 +6,13 @@ import { UsageError } from '../workflows/usage-error';
 
 const USAGE_HINT = '(add --help for the usage)';
 
-/** The commands, under the headings of the help. `commands/<name>.ts` exports each as `<name>Command`. */
+/** The commands, under the headings of the help. `commands/<name>.ts` exports each as `<name>Command`, in camel case. */
 const COMMANDS: Readonly<Record<string, readonly string[]>> = {
   Start: ['init', 'adopt', 'import', 'schema'],
   Synthesize: ['synth', 'check', 'expand'],
   Review: ['diff', 'render', 'images'],
   'Explore and edit': ['list', 'why', 'graph', 'add', 'del'],
-  Deliver: ['bootstrap', 'lock', 'mirror', 'sync', 'status'],
+  Deliver: ['bootstrap', 'switch-mode', 'lock', 'mirror', 'sync', 'status'],
 };
 
 /**
@@ -33,7 +33,8 @@ export function createProgram(invocation: Invocation, wanted?: string): Command 
   for (const [heading, names] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
     for (const name of names.filter((each) => !isKnown || each === wanted)) {
-      const define: DefineCommand = require(`./commands/${name}`)[`${name}Command`];
+      const exported = `${name.replace(/-(.)/g, (_, letter) => letter.toUpperCase())}Command`;
+      const define: DefineCommand = require(`./commands/${name}`)[exported];
       define(program, invocation);
     }
   }

@@ -122,6 +122,14 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], own(b, key)));
 }
 
+/** The paths at which two values differ. */
+export function differingPaths(a: unknown, b: unknown, path: Path = []): Path[] {
+  if (Array.isArray(a) && Array.isArray(b) && a.length === b.length)
+    return a.flatMap((item, index) => differingPaths(item, b[index], [...path, index]));
+  if (!isMap(a) || !isMap(b)) return a === b ? [] : [path];
+  return Object.keys({ ...a, ...b }).flatMap((key) => differingPaths(own(a, key), own(b, key), [...path, key]));
+}
+
 /** A path as people write it: `nodeGroups.md0.roles[0]`. */
 export function formatPath(path: Path): string {
   const format = (step: string | number, index: number) => {

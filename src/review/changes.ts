@@ -1,4 +1,4 @@
-import { comparable } from './effective';
+import { CLUSTER_VALUES_ID, comparable } from './effective';
 import { changedFields } from './fields';
 import { isSameItem, isTuningOnly, Item, packageOf, subjectOf } from './inventory';
 import { deleteCommand } from './kubectl-commands';
@@ -6,12 +6,15 @@ import { readersOf } from './readers';
 import { Masker } from '../core/secrets/masker';
 import { Cause, Outcome, Transition } from './transition';
 import { Action, Change, FieldChange } from './types';
+import { SYSTEM_NAMESPACE } from '../catalog/conventions';
 import { compact, JsonMap, nest, unlessEmpty } from '../core/json';
 import { Kinds } from '../core/kinds';
 import { describe, identity, Identity, idOf, isType } from '../core/manifest';
 import { Schema } from '../core/schema';
 import { TENANT_KIND } from '../cozystack/applications';
 import { isEncrypted } from '../core/ciphertext';
+import { CLUSTER_CA_KEY } from '../cozystack/platform/cluster-values';
+import { clusterCaChange } from '../cozystack/platform/risks';
 import { PLATFORM } from '../cozystack/platform/settings';
 import { isRetained } from '../model/retention';
 
@@ -19,6 +22,13 @@ import { isRetained } from '../model/retention';
 export type PlainChange = Omit<Change, 'risks'>;
 
 const RELEASE_VALUES = ['spec', 'values'];
+const HOLDS_PLATFORM = new Set(
+  [
+    PLATFORM,
+    identity(Kinds.CustomResourceDefinition, 'packages.cozystack.io'),
+    identity(Kinds.Namespace, SYSTEM_NAMESPACE),
+  ].map(idOf),
+);
 const SHARED_NAMESPACE = /^(?:default$|kube-|tenant-|cozy-(?:system|fluxcd|public)$)/;
 
 /** The kind and the names of a change. */
@@ -71,10 +81,21 @@ function fieldsOf(outcome: Outcome, transition: Transition, masker: Masker): Fie
     const given = after.application?.values as JsonMap | undefined;
     return given ? changedFields(nest(path, {}), nest(path, given), masker) : [];
   }
-  const isSame = isSameItem(before, after);
-  if (isSame && transition.before.catalog === transition.after.catalog) return [];
+  const isClusterValues = after.id === CLUSTER_VALUES_ID;
+  if (!isClusterValues && isSameItem(before, after) && transition.before.catalog === transition.after.catalog)
+    return [];
   const [old, now] = [comparable(before, transition.before, path), comparable(after, transition.after, path)];
-  return changedFields(old, now, masker, schema);
+  const fields = changedFields(old, now, masker, schema);
+  return isClusterValues ? withLookedUpCa(fields, transition) : fields;
+}
+
+/** In managed mode the cluster values hold a CA that no manifest shows. */
+function withLookedUpCa(fields: FieldChange[], transition: Transition): FieldChange[] {
+  const ca = clusterCaChange(transition);
+  if (!ca) return fields;
+  const path = `_cluster.${CLUSTER_CA_KEY}`;
+  const lookedUp = ca === 'stays' ? [] : [{ path, [ca === 'leaves' ? 'before' : 'after']: "(the cluster's CA)" }];
+  return [...fields.filter((field) => field.path !== path), ...lookedUp];
 }
 
 function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: Transition): Iterable<string> {
@@ -90,7 +111,7 @@ function* notesOn(outcome: Outcome, fields: readonly FieldChange[], transition: 
   if (note) yield note;
 }
 
-function noteOnOrphan(item: Item, cause: Cause, { future }: Transition): string | undefined {
+function noteOnOrphan(item: Item, cause: Cause, { after, future }: Transition): string | undefined {
   const { origin, object, application } = item;
   if (origin && cause === 'source-left')
     return `The PackageSource or the variant of ${origin.package} has left the manifests.`;
@@ -100,7 +121,10 @@ function noteOnOrphan(item: Item, cause: Cause, { future }: Transition): string 
   }
   if (application?.kind === TENANT_KIND || isType(object, Kinds.Namespace))
     return 'Deleting it deletes everything in it.';
-  if (item.id === idOf(PLATFORM)) return 'Deleting it deletes every PackageSource and the cluster values too.';
+  if (item.id === idOf(PLATFORM)) {
+    const remedy = after.mode === 'expanded' ? ' cozy8s switch-mode removes it safely.' : '';
+    return `Do not delete it: that deletes every PackageSource and the cluster values too.${remedy}`;
+  }
   const isNeeded = isType(object, Kinds.PackageSource) && future.packages.has(object.metadata.name);
   return isNeeded ? 'Its Package still needs it.' : undefined;
 }
@@ -128,9 +152,14 @@ function dropsKey(before: unknown, after: unknown): boolean {
   return Object.entries(before).some(([key, value]) => !Object.hasOwn(later, key) || dropsKey(value, later[key]));
 }
 
-/** Never for an object of which we own only the values: deleting it would delete its owner's release. */
+/**
+ * Never for an object of which we own only the values: deleting it would delete its owner's release. And never one
+ * that deletes the platform Package or its release, since Helm would then uninstall the platform chart.
+ */
 function removalCommand(item: Item, cause: Cause, { outcomes, namespacesInUse }: Transition): string | undefined {
   if (isTuningOnly(item) && cause !== 'left-chart') return undefined;
+  if (outcomes.has(idOf(PLATFORM)) && (HOLDS_PLATFORM.has(item.id) || item.origin?.package === PLATFORM.metadata.name))
+    return undefined;
   if (item.origin) {
     const owner = outcomes.get(idOf(identity(Kinds.Package, item.origin.package)));
     return owner?.action === 'orphaned' ? deleteCommand(owner.before.object) : undefined;

@@ -13,6 +13,7 @@ import { credentialsIn } from '../core/secrets/places';
 export const FIELD_MANAGER = 'kubectl-cozy8s';
 
 const REQUEST_TIMEOUT = '60s';
+const API_SERVICE = { apiVersion: 'apiregistration.k8s.io/v1', kind: 'APIService' };
 
 /** Which cluster to talk to. What is absent is left to kubectl. */
 export interface KubeTarget {
@@ -44,7 +45,7 @@ export interface ReadOptions {
   readonly withOwnership?: boolean;
 }
 
-/** kubectl, held to one context. Objects and their names reach it on standard input, and it never runs a dry run. */
+/** kubectl, held to one context. Objects and their names reach it on standard input. */
 export class Kubectl {
   /** Resolves the context once, so that a switch of context in another terminal cannot redirect a run. */
   public static async open({ kubeconfig, context }: KubeTarget): Promise<Kubectl> {
@@ -81,7 +82,7 @@ export class Kubectl {
   /** Those of the objects that exist. An object of a kind that is not served does not. */
   public async get(wanted: readonly Identity[], options: ReadOptions = {}): Promise<KubeResult> {
     if (wanted.length === 0) return { objects: [], errors: [] };
-    const identities = wanted.map((each) => identity(each, each.metadata.name, each.metadata.namespace));
+    const identities = wanted.map(identityOf);
     return read(await this.run(['get', '--filename=-', '--ignore-not-found', ...outputFlags(options)], identities));
   }
 
@@ -116,16 +117,40 @@ export class Kubectl {
   /** Applies on the server's side. One object's failure does not hold back the others. */
   public async apply(objects: readonly Manifest[], force: boolean): Promise<KubeResult> {
     const outcome: KubeResult = { objects: [], errors: [] };
-    // The server refuses unknown fields of an apply by itself, and kubectl is spared its whole OpenAPI document.
-    const options = { 'server-side': true, 'field-manager': FIELD_MANAGER, 'force-conflicts': force, validate: false };
     // kubectl names what it applied without the namespace.
     for (const batch of groupBy(objects, (object) => object.metadata.namespace).values()) {
-      const result = await this.run(['apply', ...asFlags(options), '--filename=-', '--output=name'], batch);
+      const result = await this.run([...applyCommand(force), '--output=name'], batch);
       const applied = new Set(result.stdout.toString().split(/\r?\n/));
       for (const object of batch) if (applied.has(printedName(object))) outcome.objects.push(object);
       for (const error of errorsOf(result)) outcome.errors.push(withoutSecrets(error, batch));
     }
     return outcome;
+  }
+
+  /**
+   * The object as a forced apply would leave it. Undefined unless Kubernetes itself serves the kind: an aggregated
+   * server may ignore that the run is dry, and Cozystack's does.
+   */
+  public async previewApply(object: Manifest): Promise<Manifest | undefined> {
+    const version = object.apiVersion.split('/').at(-1);
+    const [server] = (await this.get([identity(API_SERVICE, `${version}.${groupOf(object)}`)])).objects;
+    if (!server || valueAt(server, ['spec', 'service'])) return undefined;
+    return read(await this.run([...applyCommand(true), '--dry-run=server', '--output=json'], [object])).objects[0];
+  }
+
+  /** Writes back objects that were read and edited. One that has changed since is an error. Returns the errors. */
+  public async replace(objects: readonly Manifest[], manager: string): Promise<string[]> {
+    if (objects.length === 0) return [];
+    const flags = asFlags({ 'field-manager': manager, validate: false });
+    const result = await this.run(['replace', ...flags, '--filename=-', '--output=name'], objects);
+    return errorsOf(result).map((error) => withoutSecrets(error, objects));
+  }
+
+  /** Asks for the deletion of objects, and does not wait for it. Returns the errors. */
+  public async delete(objects: readonly Identity[]): Promise<string[]> {
+    if (objects.length === 0) return [];
+    const flags = ['--filename=-', '--ignore-not-found', '--wait=false'];
+    return errorsOf(await this.run(['delete', ...flags], objects.map(identityOf)));
   }
 
   private run(args: readonly string[], objects?: readonly Identity[]): Promise<RunResult> {
@@ -169,6 +194,16 @@ export function isConflict(error: string): boolean {
 function kubectl(args: readonly string[], input?: string): Promise<RunResult> {
   // A kuberc file could give `apply` other defaults, such as a dry run or pruning.
   return runProgram('kubectl', args, { input, env: { KUBERC: 'off' } });
+}
+
+function applyCommand(force: boolean): string[] {
+  // The server refuses unknown fields of an apply by itself, and kubectl is spared its whole OpenAPI document.
+  const options = { 'server-side': true, 'field-manager': FIELD_MANAGER, 'force-conflicts': force, validate: false };
+  return ['apply', ...asFlags(options), '--filename=-'];
+}
+
+function identityOf(object: Identity): Identity {
+  return identity(object, object.metadata.name, object.metadata.namespace);
 }
 
 /** Joined by `=`, a value cannot be taken for a flag. */

@@ -12,7 +12,7 @@ beforeAll(() => commitPlatform(fleet));
 bootstrapWithFlux(fleet);
 predictions(fleet);
 // By now Flux owns the deletion guard's match rules, with the defaults that the API server added to them.
-bootstrapWithoutRepository(fleet, '--force');
+bootstrapWithoutRepository(fleet);
 verdicts(fleet);
 components(fleet);
 objectKinds(fleet);

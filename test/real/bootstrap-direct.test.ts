@@ -176,6 +176,28 @@ describe('bootstrap', () => {
     expect((await standIn.get('helmrelease', 'etcd', 'tenant-acme')).spec.values).toEqual({ size: '8Gi' });
   });
 
+  test("the server's defaults in another writer's field are no conflict, but that writer's own values are", async () => {
+    const policy = (name: string, match: object = {}, labels?: object) => ({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'ValidatingAdmissionPolicy',
+      metadata: { name, labels },
+      spec: {
+        matchConstraints: {
+          resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['DELETE'], resources: ['pods'] }],
+          ...match,
+        },
+        validations: [{ expression: 'true' }],
+      },
+    });
+    await standIn.apply('kustomize-controller', policy('same'), policy('other', { matchPolicy: 'Exact' }));
+    const input = inputFile(policy('same', {}, { team: 'ops' }), policy('other'));
+    const { exitCode, stderr } = await bootstrap('-f', input);
+    expect(exitCode).toBe(1);
+    expect(stderr.match(/bootstrap-refused.*matchConstraints/g)).toHaveLength(1);
+    expect((await standIn.get('validatingadmissionpolicy', 'same')).metadata.labels).toEqual({ team: 'ops' });
+    expect((await standIn.get('validatingadmissionpolicy', 'other')).spec.matchConstraints.matchPolicy).toBe('Exact');
+  });
+
   test('a refused Secret is not quoted, and a stage that waits holds up no other', async () => {
     const metadata = { name: 'db', namespace: 'cozy-system' };
     const refused = await bootstrap(

@@ -1,7 +1,8 @@
 import { DESTROY, diff, diffOutputs, object, release, synth } from './support';
 import { overlay } from '../../src/core/merge';
 import { settled } from '../support/live-cluster';
-import { application, packageSource, pkg, platformPackage, tenant } from '../support/objects';
+import { tempFile } from '../support/files';
+import { application, CLUSTER_CA, packageSource, pkg, platformPackage, tenant } from '../support/objects';
 
 const component = (name: string, install: object = {}, path = `system/${name}`) => ({
   name,
@@ -211,16 +212,44 @@ describe.each(['expanded', 'managed'])('a platform in %s mode', (mode) => {
   });
 });
 
-describe('a change of mode', () => {
-  const inMode = (mode: string, values = {}) => synth([platformPackage(values)], '--mode', mode);
+describe.each([
+  ['expanded', 'managed'],
+  ['managed', 'expanded'],
+])('a change from %s to %s mode', (from, to) => {
+  const ca = ['--cluster-ca', tempFile(CLUSTER_CA)];
+  const inMode = (mode: string, flags: string[], values = {}) =>
+    synth([platformPackage(values)], '--mode', mode, ...(mode === 'expanded' ? flags : []));
 
-  test.each([
-    ['expanded', 'managed'],
-    ['managed', 'expanded'],
-  ])('from %s to %s is destructive, and hides nothing else', async (from, to) => {
-    const after = await inMode(to, { networking: { joinCIDR: '100.65.0.0/16' } });
-    expect((await diff(await inMode(from), after)).ids).toEqual(['address-range:platform:joinCIDR', 'mode:platform']);
+  test('is destructive, and hides nothing else', async () => {
+    const after = await inMode(to, ca, { networking: { joinCIDR: '100.65.0.0/16' } });
+    const { ids } = await diff(await inMode(from, ca), after);
+    expect(ids).toEqual(['address-range:platform:joinCIDR', 'mode:platform']);
   });
+
+  test('upgrades no release where the expanded side has the CA, and prints no command', async () => {
+    const { changes } = await diff(await inMode(from, ca), await inMode(to, ca));
+    expect(changes.filter((each) => each.readers ?? each.command)).toEqual([]);
+  });
+
+  test('announces the CA and its readers where the expanded side lacks it', async () => {
+    const { ids, change: of } = await diff(await inMode(from, []), await inMode(to, []));
+    expect(ids).toEqual(['mode:platform', 'mode:platform:kube-root-ca']);
+    const { fields, readers } = of('Secret', 'cozystack-values');
+    const side = to === 'expanded' ? 'before' : 'after';
+    expect(fields).toContainEqual({ path: '_cluster.kube-root-ca', [side]: "(the cluster's CA)" });
+    expect(readers).toContain('cozy-cilium/cilium');
+  });
+});
+
+test('no command deletes the platform Package, its release, its CRD or its namespace', async () => {
+  const { change: of } = await diffOutputs([platformPackage()], [], '--mode', 'managed');
+  const holders = [
+    of('Package', 'cozystack.cozystack-platform'),
+    of('HelmRelease', 'cozystack-platform'),
+    of('CustomResourceDefinition', 'packages.cozystack.io'),
+    of('Namespace', 'cozy-system'),
+  ];
+  expect(holders.map(({ action, command }) => [action, command])).toEqual(holders.map(() => ['orphaned', undefined]));
 });
 
 describe('in managed mode', () => {

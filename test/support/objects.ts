@@ -1,5 +1,8 @@
 import { overlay } from '../../src/core/merge';
 
+/** Has the form of a cluster's CA certificate. */
+export const CLUSTER_CA = '-----BEGIN CERTIFICATE-----\nMIIBszCCAVmgAwIBAgIU\n-----END CERTIFICATE-----\n';
+
 /** The platform Package, with a host and an endpoint. */
 export function platformPackage(values: object = {}, variant = 'isp-full') {
   const publishing = { host: 'cloud.example.com', apiServerEndpoint: 'https://api.cloud.example.com:443' };

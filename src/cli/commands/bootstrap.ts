@@ -4,18 +4,14 @@ import { counted } from '../../core/wording';
 import type { BootstrapInput } from '../../fleet/bootstrap/plan';
 import type { Step } from '../../fleet/bootstrap/steps';
 import type * as Bootstrapping from '../../workflows/bootstrap/bootstrap';
-import { timeoutOption, withClusterOptions } from '../cluster-options';
-import { agrees } from '../confirm';
+import { confirmsContext, withWriteOptions, WriteFlags } from '../write-options';
 import { InputFlags, inputPaths, withInputOptions } from '../input-options';
 import { Exit, Invocation } from '../io';
 import { printingListener, printLines } from '../report';
 
-interface BootstrapFlags extends InputFlags, Bootstrapping.BootstrapOptions {
+interface BootstrapFlags extends InputFlags, WriteFlags, Bootstrapping.BootstrapOptions {
   readonly dryRun?: boolean;
-  readonly yes?: boolean;
 }
-
-const DEFAULT_TIMEOUT = '30m';
 
 const REPOSITORY_FLAGS = {
   '--flux-source <[kind/]name[.namespace]>': 'the Flux source that holds the output, as given to synth',
@@ -32,7 +28,7 @@ const REPOSITORY_FLAGS = {
 
 /** `cozy8s bootstrap` */
 export function bootstrapCommand(program: Command, invocation: Invocation): void {
-  const bootstrap = withClusterOptions(withInputOptions(program.command('bootstrap'))).description(
+  const bootstrap = withWriteOptions(withInputOptions(program.command('bootstrap'))).description(
     'install Cozystack on a new cluster with kubectl, then hand the cluster over to Flux',
   );
   const ofRepository = Object.entries(REPOSITORY_FLAGS).map(([flags, help]) => new Option(flags, help));
@@ -43,14 +39,11 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
         ofRepository.map((option) => option.attributeName()),
       ),
     )
-    .option('--age-key-file <file>', "the cluster's private age key, for encrypted objects")
-    .addOption(timeoutOption('how long the whole run may take', DEFAULT_TIMEOUT))
     .option(
       '--force',
       'overwrite fields that other field managers own, another release or mode of Cozystack, and the path that Flux applies',
     )
     .option('--dry-run', 'print the steps; no cluster is contacted')
-    .option('-y, --yes', 'do not ask before writing to the current context')
     .addHelpText(
       'after',
       '\nExample:\n  cozy8s bootstrap -f clusters/prod --context prod --git-url https://git.example.com/fleet.git',
@@ -62,8 +55,7 @@ export function bootstrapCommand(program: Command, invocation: Invocation): void
         printLines(workflow.bootstrapSteps(paths, flags, listener).flatMap(describeStep), invocation.stdout);
         return;
       }
-      const asks = () => !flags.yes && flags.context === undefined && invocation.stdin?.isTTY;
-      const confirm = async () => !asks() || agrees(invocation);
+      const confirm = () => confirmsContext(flags, invocation);
       const applied = await workflow.bootstrap(paths, flags, { ...listener, confirm });
       printLines([applied ? outcome(applied) : 'Nothing was written'], invocation.stderr);
       if (!applied) invocation.exitCode = Exit.wrongInput;

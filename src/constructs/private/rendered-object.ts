@@ -1,11 +1,10 @@
 import { Construct } from 'constructs';
 import { ManifestObject } from './manifest-object';
 import { Fault } from '../../core/diagnostic';
-import { formatPath, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
+import { differingPaths, formatPath, mapAt, sameJson, unlessEmpty, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { describe, idOf, isType, Manifest } from '../../core/manifest';
 import { Hook, withRunName } from '../../render/components/hooks';
-import { differingPaths } from '../../render/components/differences';
 
 const MOST_PATHS_SHOWN = 4;
 

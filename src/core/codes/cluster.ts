@@ -1,6 +1,6 @@
 import { fatal, warning } from './definition';
 
-/** Bootstrap and adoption. */
+/** Bootstrap, the switch of modes, and adoption. */
 export const CLUSTER_CODES = {
   'cluster-unreachable': fatal(
     'kubectl does not know the context, cannot reach the cluster, or is not allowed to read from it.',
@@ -22,6 +22,13 @@ export const CLUSTER_CODES = {
   ),
   'bootstrap-timed-out': fatal('`bootstrap` reached its `--timeout` before everything was ready.'),
   'not-live': fatal('`status` cannot tell whether the commit given with `--revision` is applied.'),
+  'switch-changes-platform': fatal(
+    '`switch-mode` stopped because the input differs from the cluster in more than its mode.',
+  ),
+  'switch-upgrades-releases': fatal(
+    "`switch-mode` stopped because the cluster's CA would enter or leave the cluster values, which upgrades releases.",
+  ),
+  'switch-incomplete': fatal('`switch-mode` reached its `--timeout`, or the cluster refused one of its steps.'),
   'nothing-to-adopt': fatal('`adopt` found nothing that a user declared in the cluster or the dump.'),
   'not-adopted': warning('`adopt` left an object or a setting of the cluster out of the files that it wrote.'),
   'adopted-as-found': warning(

@@ -1,5 +1,7 @@
 import { PlatformSettings } from './settings';
 import { compact, JsonMap, mapAt, unlessEmpty, valueAt } from '../../core/json';
+import { Kinds } from '../../core/kinds';
+import { identity } from '../../core/manifest';
 
 /** For each DNS provider, its values by the suffix of their `_cluster` keys. */
 const DNS01_KEYS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
@@ -14,6 +16,15 @@ const DNS01_KEYS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     'secret-key': 'secretKey',
   },
 };
+
+/** The key of the cluster values that holds the cluster's CA certificate. */
+export const CLUSTER_CA_KEY = 'kube-root-ca';
+
+/** Where the platform chart looks that certificate up. */
+export const CLUSTER_CA = identity(Kinds.ConfigMap, 'kube-root-ca.crt', 'kube-system');
+
+/** The command that saves that certificate. */
+export const SAVE_CLUSTER_CA = `kubectl get configmap kube-root-ca.crt -n kube-system -o jsonpath='{.data.ca\\.crt}' > ca.crt`;
 
 const DNS01_PATH = ['publishing', 'certificates', 'dns01'];
 
@@ -65,7 +76,7 @@ export function clusterValues(settings: PlatformSettings): JsonMap {
     'ephemeral-storage-allocation-ratio': quoted(resources.ephemeralStorageAllocationRatio),
     scheduling: unlessEmpty(values.scheduling),
     // The cluster's own copy has Unix line ends, however the file was saved.
-    'kube-root-ca': clusterCa ? Buffer.from(clusterCa.replaceAll('\r\n', '\n')).toString('base64') : undefined,
+    [CLUSTER_CA_KEY]: clusterCa ? Buffer.from(clusterCa.replaceAll('\r\n', '\n')).toString('base64') : undefined,
   });
 }
 

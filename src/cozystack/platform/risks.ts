@@ -1,5 +1,6 @@
+import { CLUSTER_CA_KEY } from './cluster-values';
 import { NETWORKING, usesKubeOvn } from './component-values';
-import { isOlder, migrationsOf, operatorVersion } from './versions';
+import { downgradeOf, migrationsOf } from './versions';
 import { Cluster } from '../cluster';
 import { ClusterChange, Hazard } from '../hazard';
 import { guestWorkerHazards } from '../kinds/kubernetes/platform-settings';
@@ -14,17 +15,8 @@ const RANGES = { podCIDR: 'POD_CIDR', podGateway: 'POD_GATEWAY', serviceCIDR: 'S
 /** The destructive changes to the platform as a whole. */
 export function* platformHazards(change: ClusterChange): Iterable<Hazard> {
   const { before, after } = change;
-  if (before.mode && after.mode && before.mode !== after.mode) {
-    const message =
-      after.mode === 'managed'
-        ? "The mode changes from expanded to managed. Cozystack's platform chart must take over objects that it did not create, and Helm refuses those that lack its labels."
-        : 'The mode changes from managed to expanded. While the platform Package exists, its chart and Flux both write the same objects. Deleting that Package also deletes every PackageSource and the cluster values.';
-    yield { kind: 'mode', message };
-  }
-  const versions = [
-    [before.catalog.version, after.catalog.version],
-    [operatorVersion(before), operatorVersion(after)],
-  ].find(([old, now]) => old && now && isOlder(now, old));
+  yield* modeHazards(change);
+  const versions = downgradeOf(before, after);
   if (versions) {
     const message = `Cozystack is downgraded from ${versions[0]} to ${versions[1]}. Migrations do not run backwards, and older charts may not read what newer ones wrote.`;
     yield { kind: 'downgrade', message };
@@ -37,6 +29,40 @@ export function* platformHazards(change: ClusterChange): Iterable<Hazard> {
   yield* rangeHazards(change);
   yield* loadBalancerHazards(change);
   yield* guestWorkerHazards(change);
+}
+
+/**
+ * What a change of mode does to the cluster's CA in the cluster values. Undefined where the mode stays.
+ * The platform chart looks the CA up, so only the expanded side shows whether it is there.
+ */
+export function clusterCaChange({ before, after }: ClusterChange): 'leaves' | 'enters' | 'stays' | undefined {
+  if (!before.mode || !after.mode || before.mode === after.mode) return undefined;
+  const expanded = after.mode === 'expanded' ? after : before;
+  if (expanded.clusterValues?.[CLUSTER_CA_KEY] !== undefined) return 'stays';
+  return expanded === after ? 'leaves' : 'enters';
+}
+
+function* modeHazards(change: ClusterChange): Iterable<Hazard> {
+  const ca = clusterCaChange(change);
+  if (!ca) return;
+  const unguided =
+    change.after.mode === 'managed'
+      ? 'Flux lets go of the Packages before the platform chart holds them, and one that you tune can lose its variant and its releases'
+      : 'the platform chart and Flux both go on writing the same objects';
+  yield {
+    kind: 'mode',
+    message: `The mode changes from ${change.before.mode} to ${change.after.mode}. Run cozy8s switch-mode before you merge this. Without it, ${unguided}.`,
+  };
+  if (ca === 'stays') return;
+  const remedy =
+    ca === 'leaves'
+      ? "To avoid that, pass the cluster's CA as --cluster-ca or clusterCa."
+      : 'The platform chart always writes it.';
+  yield {
+    kind: 'mode',
+    detail: [CLUSTER_CA_KEY],
+    message: `${CLUSTER_CA_KEY} ${ca} the cluster values, so Helm upgrades every release that reads them. ${remedy}`,
+  };
 }
 
 function* rangeHazards({ before, after, future }: ClusterChange): Iterable<Hazard> {

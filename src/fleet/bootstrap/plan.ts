@@ -53,7 +53,7 @@ export function refuseOtherMode({ cluster }: BootstrapInput, live: ReadonlyMap<s
   throw new DiagnosticError({
     code: 'cluster-runs-other-mode',
     message: `the cluster's platform is in ${running} mode, and the input is for ${cluster.mode} mode`,
-    next: 'Check the kubectl context and --mode. To change the mode with bootstrap, review the change with cozy8s diff, and give --force.',
+    next: 'Check the kubectl context and --mode. To change the mode, run cozy8s switch-mode.',
   });
 }
 
@@ -79,7 +79,7 @@ export async function readyToApply(steps: readonly Step[], input: BootstrapInput
 }
 
 /** The server keeps no `stringData`, so fields that are applied there could never be taken over or removed. */
-function withEncodedData(object: Manifest): Manifest {
+export function withEncodedData(object: Manifest): Manifest {
   if (!isType(object, Kinds.Secret)) return object;
   const encode = (text: unknown) => Buffer.from(String(text ?? '')).toString('base64');
   const data = { ...mapAt(object, ['data']), ...mapValues(mapAt(object, ['stringData']), encode) };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { applyObjects } from './apply';
 import { Step } from './steps';
 import { Diagnostic, DiagnosticError } from '../../core/diagnostic';
 import { formatDuration } from '../../core/duration';
@@ -10,7 +11,9 @@ import { isCreateOnly } from '../../model/flux-settings';
 import { hasFailed, podFailure, whyNotReady } from '../../model/readiness';
 import { isConflict, isFinalRefusal, Kubectl } from '../../tools/kubectl';
 
-const [SHORTEST_PAUSE, LONGEST_PAUSE] = [250, 5000];
+/** The first pause between two looks at the cluster, in milliseconds. */
+export const SHORTEST_PAUSE = 250;
+const LONGEST_PAUSE = 5000;
 const MOST_LISTED = 5;
 const POD = { apiVersion: 'v1', kind: 'Pod' };
 
@@ -44,7 +47,7 @@ interface Progress {
 export async function runSteps(steps: readonly Step[], kubectl: Kubectl, options: RunStepsOptions): Promise<void> {
   const deadline = Date.now() + options.timeout;
   const open = new Map(steps.map((step): [string, Progress] => [step.name, { step, unapplied: step.objects }]));
-  for (let pause = SHORTEST_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+  for (let pause = SHORTEST_PAUSE; ; pause = longerPause(pause)) {
     for (const progress of open.values()) {
       const { name, after } = progress.step;
       if (after.some((earlier) => open.has(earlier))) continue;
@@ -62,6 +65,11 @@ export async function runSteps(steps: readonly Step[], kubectl: Kubectl, options
     if (Date.now() >= deadline) throw await timedOut([...open.values()], kubectl, options.timeout);
     await sleep(Math.min(pause, deadline - Date.now()));
   }
+}
+
+/** The pause that follows one after which nothing had happened. */
+export function longerPause(pause: number): number {
+  return Math.min(2 * pause, LONGEST_PAUSE);
 }
 
 async function advanceStep(
@@ -82,8 +90,9 @@ async function applyRest(progress: Progress, kubectl: Kubectl, options: RunSteps
   const wanted = unapplied.filter((object) => !(isCreateOnly(object) && find(object)));
   const lacksOwner = (object: Manifest) => isAddition(object) && !find(object);
 
-  const { objects, errors } = await kubectl.apply(
+  const { objects, errors } = await applyObjects(
     wanted.filter((object) => !lacksOwner(object)),
+    kubectl,
     options.force,
   );
   const applied = new Set(objects);
@@ -136,7 +145,8 @@ function transientErrors(step: Step, errors: readonly string[]): Obstacle[] {
   return errors.map((text) => ({ text }));
 }
 
-function summary(obstacles: readonly Obstacle[]): string {
+/** The first obstacle, and how many others there are. */
+export function summary(obstacles: readonly Obstacle[]): string {
   return `${obstacles[0]?.text}${obstacles.length > 1 ? ` (and ${obstacles.length - 1} more)` : ''}`;
 }
 

@@ -1,14 +1,5 @@
 import { ComponentPlan } from './plan';
 import { Fault } from '../../core/diagnostic';
-import { isMap, own, Path } from '../../core/json';
-
-/** The paths at which two values differ. */
-export function differingPaths(a: unknown, b: unknown, path: Path = []): Path[] {
-  if (Array.isArray(a) && Array.isArray(b) && a.length === b.length)
-    return a.flatMap((item, index) => differingPaths(item, b[index], [...path, index]));
-  if (!isMap(a) || !isMap(b)) return a === b ? [] : [path];
-  return Object.keys({ ...a, ...b }).flatMap((key) => differingPaths(own(a, key), own(b, key), [...path, key]));
-}
 
 /** The fault of a second run that renders more than the first. Any other difference shows in an object of the first. */
 export function addedObjects(first: ComponentPlan, second: ComponentPlan): Fault[] {

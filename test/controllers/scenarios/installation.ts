@@ -62,12 +62,12 @@ export function bootstrapWithFlux(fleet: TestFleet): void {
 }
 
 /** `bootstrap` applies every stage itself. */
-export function bootstrapWithoutRepository(fleet: TestFleet, ...flags: string[]): void {
+export function bootstrapWithoutRepository(fleet: TestFleet): void {
   describe('bootstrap without a repository', () => {
     test(
       'every release becomes ready',
       async () => {
-        await fleet.bootstrap('--no-repository', ...flags);
+        await fleet.bootstrap('--no-repository');
         await expectEveryReleaseReady();
       },
       2 * INSTALL_TIMEOUT,

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { eventually, list, reconcile, unready } from './cluster';
+import { compact } from '../../../src/core/json';
 import { toYaml, toYamlStream } from '../../../src/core/yaml-writer';
 import { output } from '../../real/support/programs';
 import { CLI, objectsIn } from '../../support/cli';
@@ -14,9 +15,17 @@ export const PACKAGES = path.resolve(process.env.COZYSTACK_CHECKOUT ?? '', 'pack
 
 const AUTHOR = ['-c', 'user.name=cozy8s', '-c', 'user.email=cozy8s@example.com'];
 
+/** How a command ended. */
+export interface Printed {
+  readonly status: unknown;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
 /** A fleet of one cluster, `prod`, and the Git repository through which its changes reach that cluster. */
 export class TestFleet {
-  private readonly folder = tempFolder();
+  /** The folder of the fleet file. */
+  public readonly folder = tempFolder();
   private readonly objects = new Map<string, object>();
   private readonly file = path.join(this.folder, 'fleet.yaml');
   private readonly remote = path.join(process.env.GIT_ROOT ?? '', 'fleet.git');
@@ -27,36 +36,58 @@ export class TestFleet {
   /** The stages that `sync` last committed. */
   public readonly stages = path.join(this.clone, 'clusters/prod');
 
-  constructor(private readonly mode: Mode) {}
+  private settings: object;
+
+  /** @param leftOut the files that the published charts lack, as lines of a .gitignore */
+  constructor(
+    mode: Mode,
+    private readonly leftOut: readonly string[] = [],
+  ) {
+    this.settings = { mode };
+  }
 
   /** Publishes upstream's charts in the registry, and creates the key, the fleet file and the empty repository. */
   public async create(): Promise<void> {
-    const packages = `oci://${process.env.REGISTRY}/packages`;
-    const origin = ['--source=https://github.com/cozystack/cozystack', '--revision=v1.6.2', '--insecure-registry'];
-    await output('flux', ['push', 'artifact', `${packages}:v1`, `--path=${PACKAGES}`, ...origin]);
     await output('age-keygen', ['-o', this.ageKey]);
     await output('git', ['init', '--bare', '--initial-branch=main', this.remote]);
     await output('git', ['clone', this.remote, this.clone]);
-    const fleet = {
+    const sops = { recipients: [await this.recipient()] };
+    this.configure({
       apiVersion: 'cozy8s/v1',
       kind: 'Fleet',
-      mode: this.mode,
       inputs: ['input'],
-      installerValues: { cozystackOperator: { platformSourceUrl: packages, platformSourceRef: 'tag=v1' } },
       git: { url: this.remote, fluxUrl: `${process.env.GIT_SERVER}/fleet.git` },
-      clusters: { prod: { sops: { recipients: [await this.recipient()] } } },
-    };
-    writeFiles(this.folder, { 'fleet.yaml': toYaml(fleet) });
+      clusters: { prod: { sops } },
+    });
+    await this.publish(PACKAGES, 'v1.6.2');
+  }
+
+  /** Publishes a release's charts in the registry, and points the operator at them. */
+  public async publish(packages: string, version: string): Promise<void> {
+    const url = `oci://${process.env.REGISTRY}/packages`;
+    const origin = ['--source=https://github.com/cozystack/cozystack', `--revision=${version}`, '--insecure-registry'];
+    const ignored = this.leftOut.length > 0 ? [`--ignore-paths=${this.leftOut}`] : [];
+    await output('flux', ['push', 'artifact', `${url}:${version}`, `--path=${packages}`, ...origin, ...ignored]);
+    const cozystackOperator = { platformSourceUrl: url, platformSourceRef: `tag=${version}` };
+    this.configure({ installerValues: { cozystackOperator } });
+  }
+
+  /** Changes settings of the fleet file. One that is undefined is taken out. */
+  public configure(settings: object): void {
+    this.settings = compact({ ...this.settings, ...settings });
+    writeFiles(this.folder, { 'fleet.yaml': toYaml(this.settings) });
   }
 
   /** Adds objects to the input, or replaces those of the same kind and name. */
   public declare(...objects: any[]): void {
     for (const object of objects) this.objects.set(keyOf(object), object);
+    this.writeInput();
   }
 
   /** Takes objects out of the input. */
   public remove(...objects: any[]): void {
     for (const object of objects) this.objects.delete(keyOf(object));
+    this.writeInput();
   }
 
   /** Adds an object to the input as a file of its own, with its secrets encrypted by sops. */
@@ -69,7 +100,6 @@ export class TestFleet {
 
   /** Commits the input with `cozy8s sync`, accepting whatever is destructive. */
   public async sync(): Promise<void> {
-    writeFiles(this.folder, { 'input/objects.yaml': toYamlStream([...this.objects.values()]) });
     const { stdout } = await this.run(['sync', '-f', this.file, '--dry-run'], [0, 3]);
     await this.run([
       'sync',
@@ -91,6 +121,11 @@ export class TestFleet {
   /** Runs `cozy8s bootstrap` on the fleet. */
   public async bootstrap(...flags: string[]): Promise<void> {
     await this.run(['bootstrap', '-f', this.file, '--yes', '--age-key-file', this.ageKey, '--timeout=50m', ...flags]);
+  }
+
+  /** Runs `cozy8s switch-mode` on the fleet, whatever comes of it. */
+  public switchMode(...flags: string[]): Promise<Printed> {
+    return this.run(['switch-mode', '-f', this.file, '--yes', ...flags], [0, 1]);
   }
 
   /** What `cozy8s diff` says of the last commit. */
@@ -127,11 +162,15 @@ export class TestFleet {
   }
 
   /** Runs the command line in a process of its own, with the age key. */
-  public async run(args: readonly string[], exitCodes: readonly unknown[] = [0]): Promise<{ stdout: string }> {
+  public async run(args: readonly string[], exitCodes: readonly unknown[] = [0]): Promise<Printed> {
     const env = { SOPS_AGE_KEY_FILE: this.ageKey, COZY8S_CACHE_DIR: path.join(this.folder, 'cache') };
     const { status, stdout, stderr } = await runProgram(process.execPath, [CLI, ...args], { env, cwd: this.clone });
     if (!exitCodes.includes(status)) throw new Error(`cozy8s ${args.join(' ')} exited with ${status}:\n${stderr}`);
-    return { stdout: stdout.toString() };
+    return { status, stdout: stdout.toString(), stderr };
+  }
+
+  private writeInput(): void {
+    writeFiles(this.folder, { 'input/objects.yaml': toYamlStream([...this.objects.values()]) });
   }
 
   private async recipient(): Promise<string> {
