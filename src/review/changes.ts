@@ -23,11 +23,9 @@ export type PlainChange = Omit<Change, 'risks'>;
 
 const RELEASE_VALUES = ['spec', 'values'];
 const HOLDS_PLATFORM = new Set(
-  [
-    PLATFORM,
-    identity(Kinds.CustomResourceDefinition, 'packages.cozystack.io'),
-    identity(Kinds.Namespace, SYSTEM_NAMESPACE),
-  ].map(idOf),
+  [identity(Kinds.CustomResourceDefinition, 'packages.cozystack.io'), identity(Kinds.Namespace, SYSTEM_NAMESPACE)].map(
+    idOf,
+  ),
 );
 const SHARED_NAMESPACE = /^(?:default$|kube-|tenant-|cozy-(?:system|fluxcd|public)$)/;
 
@@ -154,12 +152,11 @@ function dropsKey(before: unknown, after: unknown): boolean {
 
 /**
  * Never for an object of which we own only the values: deleting it would delete its owner's release. And never one
- * that deletes the platform Package or its release, since Helm would then uninstall the platform chart.
+ * that takes the platform Package along, since Helm would then uninstall the platform chart.
  */
 function removalCommand(item: Item, cause: Cause, { outcomes, namespacesInUse }: Transition): string | undefined {
   if (isTuningOnly(item) && cause !== 'left-chart') return undefined;
-  if (outcomes.has(idOf(PLATFORM)) && (HOLDS_PLATFORM.has(item.id) || item.origin?.package === PLATFORM.metadata.name))
-    return undefined;
+  if (outcomes.has(idOf(PLATFORM)) && HOLDS_PLATFORM.has(item.id)) return undefined;
   if (item.origin) {
     const owner = outcomes.get(idOf(identity(Kinds.Package, item.origin.package)));
     return owner?.action === 'orphaned' ? deleteCommand(owner.before.object) : undefined;

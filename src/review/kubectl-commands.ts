@@ -1,11 +1,16 @@
 /** Commands that reports give users to paste into a shell. */
 import { Labels } from '../catalog/conventions';
 import { Path } from '../core/json';
-import { groupOf, Identity, Manifest } from '../core/manifest';
+import { groupOf, Identity, idOf, Manifest } from '../core/manifest';
 import { shellWord } from '../core/shell-word';
+import { PLATFORM } from '../cozystack/platform/settings';
 
-/** Deletes an object, past Cozystack's deletion guard where that protects it. */
-export function deleteCommand(object: Manifest, context?: string): string {
+/**
+ * Deletes an object, past Cozystack's deletion guard where that protects it. There is no command for the platform
+ * Package, since Helm would uninstall the platform chart.
+ */
+export function deleteCommand(object: Manifest, context?: string): string | undefined {
+  if (idOf(object) === idOf(PLATFORM)) return undefined;
   const [kubectl, target] = [programFor('kubectl', context), targetOf(object)];
   const isGuarded = object.metadata.labels?.[Labels.noDelete] === 'true';
   return `${isGuarded ? `${kubectl} label ${target} ${Labels.noDelete}- && ` : ''}${kubectl} delete ${target}`;

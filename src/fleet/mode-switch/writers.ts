@@ -2,7 +2,8 @@
 import { PLATFORM_SOURCE, SYSTEM_NAMESPACE } from '../../catalog/conventions';
 import { compact, JsonMap, listAt, unlessEmpty, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
-import { groupOf, identity, Identity, Manifest } from '../../core/manifest';
+import { identity, Identity, idOf, Manifest } from '../../core/manifest';
+import { inventoryOf } from '../../model/live-stages';
 
 /** The release of the platform chart. */
 export const PLATFORM_RELEASE = identity(Kinds.HelmRelease, PLATFORM_SOURCE, SYSTEM_NAMESPACE);
@@ -30,9 +31,8 @@ export function holdsContent(manager: string, object: Manifest | undefined): boo
 
 /** Tells whether any of these Kustomizations applies an object. */
 export function appliedBy(kustomizations: readonly Manifest[]): (object: Identity) => boolean {
-  const entries = kustomizations.flatMap((each) => listAt(each, ['status', 'inventory', 'entries']));
-  const ids = new Set(entries.map((entry) => valueAt(entry, ['id'])));
-  return (object) => ids.has([object.metadata.namespace, object.metadata.name, groupOf(object), object.kind].join('_'));
+  const ids = new Set(kustomizations.flatMap((each) => inventoryOf(each).map(idOf)));
+  return (object) => ids.has(idOf(object));
 }
 
 /**

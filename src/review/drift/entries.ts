@@ -87,10 +87,10 @@ export class EntryWriter {
       command: `${programFor('cozy8s adopt', this.context)} -o adopted`,
     };
     const holdsMore = applicationOf(live)?.kind === TENANT_KIND || isType(live, Kinds.Namespace);
-    const deletion = {
-      advice: `Delete it, with ${holdsMore ? 'everything in it' : 'any data that it holds'}.`,
-      command: deleteCommand(live, this.context),
-    };
+    const command = deleteCommand(live, this.context);
+    const deletion = command
+      ? { advice: `Delete it, with ${holdsMore ? 'everything in it' : 'any data that it holds'}.`, command }
+      : { advice: 'Do not delete it: that uninstalls the platform chart. cozy8s switch-mode removes it safely.' };
     const wasInGit = fate.verdict !== 'never-in-git';
     return compact({
       ...this.heading(
