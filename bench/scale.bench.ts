@@ -81,7 +81,7 @@ export const benchmark: Benchmark = (scratch) => {
   }
 
   const sizes = [5000, 500].map((tenants) =>
-    [16, 32].map((cpu) => file(`${tenants}-${cpu}.yaml`, provider(tenants, cpu))),
+    [64, 128].map((cpu) => file(`${tenants}-${cpu}.yaml`, provider(tenants, cpu))),
   );
   const commands: Record<string, (sides: string[]) => string[]> = {
     synth: ([input]) => ['synth', '-f', input, '-o', out],

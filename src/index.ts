@@ -47,5 +47,7 @@ export * from './library/options';
 export * from './library/renderer';
 export * from './library/review';
 export * from './library/review-types';
+export * from './library/usage';
+export * from './library/usage-types';
 export * from './testing/cozystack-testing';
 export * from './testing/options';

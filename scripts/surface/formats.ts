@@ -9,6 +9,7 @@ import { SEALS_FORMAT_VERSION } from '../../src/fleet/secrets/seal';
 import { IMAGES_FORMAT_VERSION } from '../../src/render/images';
 import { INDEX_FORMAT_VERSION } from '../../src/render/output';
 import { REVIEW_FORMAT_VERSION } from '../../src/review/formats/json';
+import { USAGE_FORMAT_VERSION } from '../../src/review/usage/format';
 import { RISK_KINDS } from '../../src/cozystack/hazard';
 
 /** The files that users store, and the JSON that scripts read. */
@@ -21,6 +22,7 @@ const FORMATS = {
   'JSON of check': FINDINGS_FORMAT_VERSION,
   'JSON of diff': REVIEW_FORMAT_VERSION,
   'JSON of images': IMAGES_FORMAT_VERSION,
+  'JSON of usage': USAGE_FORMAT_VERSION,
   'JSON of list and why': EXPLORE_FORMAT_VERSION,
 };
 

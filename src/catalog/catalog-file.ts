@@ -61,6 +61,8 @@ function isKind(value: unknown, kind: string): value is ApplicationKind {
   const effects = valueAt(value, ['effects']);
   const hasLists = ['changes', 'harmless', 'unescaped'].every((key) => Array.isArray(valueAt(effects, [key])));
   if (effects !== undefined && !(hasLists && isMap(valueAt(effects, ['inherits'])))) return false;
+  const workloads = valueAt(effects, ['workloads']) ?? [];
+  if (!Array.isArray(workloads) || !workloads.every((each) => isMap(valueAt(each, ['figures'])))) return false;
   if (valueAt(value, ['unverified']) !== undefined && !Array.isArray(valueAt(value, ['unverified', 'outputs'])))
     return false;
   return valueAt(value, ['kind']) === kind && isText('prefix') && hasChart && isMap(valueAt(value, ['schema']));

@@ -18,7 +18,7 @@ export function borrowedEffects(kind: string, catalog?: CatalogData): KindEffect
   const effects = [catalog?.version ?? DEFAULT_VERSION, DEFAULT_VERSION]
     .map((version) => own(builtInEffects(version), kind))
     .find(Boolean);
-  return effects && { ...effects, harmless: [], unescaped: [] };
+  return effects && { ...effects, harmless: [], unescaped: [], workloads: undefined };
 }
 
 /** The effects of a kind's chart, if a built-in release has that very chart. */

@@ -1,3 +1,4 @@
+import type { WorkloadFormulas } from './usage';
 import type { HarmKind, Trigger } from '../object-kinds';
 
 /**
@@ -14,6 +15,8 @@ export interface KindEffects {
   /** The fields that the chart ignores, or that reach nothing harmful. A field in neither list was not judged. */
   readonly harmless: readonly string[];
   readonly unescaped: readonly UnescapedText[];
+  /** What the chart runs. A catalog from an earlier importer lacks it. */
+  readonly workloads?: readonly WorkloadFormulas[];
 }
 
 /** A way in which a value changes: a trigger of the table of object kinds, or one that only a chart's logic needs. */

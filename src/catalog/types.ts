@@ -32,13 +32,26 @@ export interface CatalogData {
 /** The objects that a release ships for applications to name. A cluster may have more. */
 export interface StockFacts {
   readonly instanceTypes: readonly string[];
-  /** The CPU and memory of each instance type. A catalog from an earlier importer lacks them. */
-  readonly instanceSizes?: Readonly<Record<string, { readonly cpu: string; readonly memory: string }>>;
+  /** The size of each instance type. A catalog from an earlier importer lacks them. */
+  readonly instanceSizes?: Readonly<Record<string, InstanceSize>>;
   readonly instanceProfiles: readonly string[];
   /** The default `images` of the package `cozystack.vm-default-images`. A catalog from an earlier importer lacks them. */
   readonly vmImages?: readonly string[];
   /** The kinds that each BackupClass has a strategy for. */
   readonly backupClasses: Readonly<Record<string, readonly string[]>>;
+}
+
+/** What a machine of one instance type takes. */
+export interface InstanceSize {
+  readonly cpu: string;
+  readonly memory: string;
+  /** The device name of each of its GPUs. */
+  readonly gpus?: readonly string[];
+  /** The size of the huge pages that its memory is made of. */
+  readonly hugepages?: string;
+  readonly hasDedicatedCpu?: boolean;
+  /** The percentage of its memory that its pod does not ask for. */
+  readonly overcommit?: number;
 }
 
 /** The facts of the platform chart. */

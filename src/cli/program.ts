@@ -10,7 +10,7 @@ const USAGE_HINT = '(add --help for the usage)';
 const COMMANDS: Readonly<Record<string, readonly string[]>> = {
   Start: ['init', 'adopt', 'import', 'schema'],
   Synthesize: ['synth', 'check', 'expand'],
-  Review: ['diff', 'render', 'images'],
+  Review: ['diff', 'render', 'images', 'usage'],
   'Explore and edit': ['list', 'why', 'graph', 'add', 'del'],
   Deliver: ['bootstrap', 'switch-mode', 'lock', 'mirror', 'sync', 'status'],
 };

@@ -22,7 +22,10 @@ export function parseQuantity(value: unknown): bigint | undefined {
 /** A Kubernetes quantity as a number of its unit, such as bytes or cores. */
 export function amountOf(value: unknown): number | undefined {
   const nanos = parseQuantity(value);
-  return nanos === undefined ? undefined : Number(nanos) / 10 ** NANO_DIGITS;
+  if (nanos === undefined) return undefined;
+  // Billionths of some gigabytes are too many for a number to hold exactly.
+  const unit = 10n ** BigInt(NANO_DIGITS);
+  return nanos % unit === 0n ? Number(nanos / unit) : Number(nanos) / 10 ** NANO_DIGITS;
 }
 
 /** Billionths of a unit as a quantity, in the largest unit that keeps it whole. */

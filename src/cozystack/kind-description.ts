@@ -60,6 +60,13 @@ export interface KindDescription {
   /** Why a Plan with this BackupClass would back up nothing. The problem continues a sentence that ends in its name. */
   readonly backupObstacle?: (userValues: unknown, backupClass: string) => { problem: string; next: string } | undefined;
 
+  // Quotas. What the chart runs is in the catalog's effects.
+
+  /** Whether the platform's settings turn its load balancer into a Service that takes no address. */
+  readonly takesNoAddress?: (namespace: string, cluster: Cluster) => boolean;
+  /** The containers that need more memory than a tenant's LimitRange gives to one without limits, each with the outcome. */
+  readonly hungryContainers?: Readonly<Record<string, string>>;
+
   // Earlier releases
 
   /** For a kind that no supported release has any more: what to use instead. */

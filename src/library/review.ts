@@ -2,6 +2,7 @@ import { IConstruct } from 'constructs';
 import { ReviewOptions, ReviewRenderOptions } from './options';
 import { lazy } from './private/lazy';
 import { Attention, Change, ReportFormat, Risk, Upgrade } from './review-types';
+import { UsageChange } from './usage-types';
 import { CheckFinding } from '../constructs/checks';
 import { DiagnosticError, hasErrors, isAboutHouseRule, plainFinding } from '../core/diagnostic';
 import type { DiffOutcome } from '../workflows/diff/diff';
@@ -52,6 +53,9 @@ export class Review {
   /** One entry for each cluster whose Cozystack release or migration target changes. */
   public readonly upgrades: Upgrade[];
 
+  /** One entry for each tenant whose use or quota changes. */
+  public readonly usageChanges: UsageChange[];
+
   /** Whether anything happens to any cluster. */
   public readonly hasChanges: boolean;
 
@@ -66,7 +70,7 @@ export class Review {
     // A function, so that printing a review does not reach the sides, which hold their secrets in the clear.
     private readonly render: (options: ReviewRenderOptions) => Promise<DiffOutcome>,
   ) {
-    const { publicAttention, publicChange, publicRisk, publicUpgrade } = lazy.reviewData();
+    const { publicAttention, publicChange, publicRisk, publicUpgrade, publicUsageChange } = lazy.reviewData();
     const { reviews, diagnostics } = outcome;
     this.changes = reviews.flatMap(({ changes, cluster }) => changes.map((each) => publicChange(each, cluster)));
     this.renderedChanges = reviews.flatMap(({ rendered = [], cluster }) =>
@@ -78,6 +82,9 @@ export class Review {
       attention.map((each) => publicAttention(each, cluster)),
     );
     this.upgrades = reviews.flatMap(({ upgrade, cluster }) => (upgrade ? publicUpgrade(upgrade, cluster) : []));
+    this.usageChanges = reviews.flatMap(({ usage = [], cluster }) =>
+      usage.map((each) => publicUsageChange(each, cluster)),
+    );
     this.hasChanges = reviews.some(lazy.review().hasChanges);
     this.notes = reviews.flatMap(({ notes, cluster }) => notes.map((note) => (cluster ? `${cluster}: ${note}` : note)));
     this.findings = diagnostics.map(plainFinding);

@@ -81,9 +81,12 @@ export class ApplicationRenderer {
     return this.runner.defaults;
   }
 
-  /** Renders the values as they are: a default that they leave out is unset. */
-  public render(values: JsonMap): Promise<Rendered> {
-    return this.renderOnce(this.runner, this.application.releaseName, values, 0);
+  /**
+   * Renders the values as they are: a default that they leave out is unset.
+   * @param cluster what differs from the ordinary cluster's `_cluster`
+   */
+  public render(values: JsonMap, cluster?: JsonMap): Promise<Rendered> {
+    return this.renderOnce(this.runner, this.application.releaseName, values, 0, cluster);
   }
 
   /** From now on, treats the nested releases that fail on these values as ones whose charts are not at hand. */
@@ -93,16 +96,28 @@ export class ApplicationRenderer {
     }
   }
 
-  private renderOnce(runner: BatchRunner, name: string, values: JsonMap, depth: number): Promise<Rendered> {
-    const key = JSON.stringify([depth, name, values]);
-    const known = this.renders.get(key) ?? this.renderWithNested(runner, name, values, depth);
+  private renderOnce(
+    runner: BatchRunner,
+    name: string,
+    values: JsonMap,
+    depth: number,
+    cluster?: JsonMap,
+  ): Promise<Rendered> {
+    const key = JSON.stringify([depth, name, values, cluster]);
+    const known = this.renders.get(key) ?? this.renderWithNested(runner, name, values, depth, cluster);
     this.renders.set(key, known);
     return known;
   }
 
-  private async renderWithNested(runner: BatchRunner, name: string, values: JsonMap, depth: number): Promise<Rendered> {
-    const own = await this.renderAlone(runner, name, values);
-    const nested = await Promise.all(own.objects.map((object) => this.renderNested(object, depth + 1)));
+  private async renderWithNested(
+    runner: BatchRunner,
+    name: string,
+    values: JsonMap,
+    depth: number,
+    cluster?: JsonMap,
+  ): Promise<Rendered> {
+    const own = await this.renderAlone(runner, name, values, cluster);
+    const nested = await Promise.all(own.objects.map((object) => this.renderNested(object, depth + 1, cluster)));
     const opaque = own.objects.filter(
       (object, index) => !isKnownKind(object) || (isType(object, Kinds.HelmRelease) && !nested[index]),
     );
@@ -116,8 +131,12 @@ export class ApplicationRenderer {
     };
   }
 
-  private async renderAlone(runner: BatchRunner, name: string, values: JsonMap): Promise<Rendered> {
-    const printed = await runner.print(name, this.application.namespace, overlay(values, PLATFORM_VALUES));
+  private async renderAlone(runner: BatchRunner, name: string, values: JsonMap, cluster?: JsonMap): Promise<Rendered> {
+    const printed = await runner.print(
+      name,
+      this.application.namespace,
+      overlay(values, PLATFORM_VALUES, { _cluster: cluster }),
+    );
     const nothing = { objects: [], opaque: [], texts: [], refusals: 0 };
     if ('error' in printed) return { ...nothing, error: printed.error };
     const parsed = printed.texts.map((text) => this.parse(text));
@@ -127,7 +146,7 @@ export class ApplicationRenderer {
     return { objects: (parsed as Manifest[][]).flat(), opaque: [], texts: printed.texts, refusals };
   }
 
-  private renderNested(object: Manifest, depth: number): Promise<Rendered> | undefined {
+  private renderNested(object: Manifest, depth: number, cluster?: JsonMap): Promise<Rendered> | undefined {
     if (!isType(object, Kinds.HelmRelease) || valueAt(object.spec, ['kubeConfig']) || depth > DEEPEST_NESTING)
       return undefined;
     const chartName = chartNameOf(object);
@@ -137,7 +156,9 @@ export class ApplicationRenderer {
     }
     const runner = this.nestedRunners.get(chartName);
     const name = String(valueAt(object.spec, ['releaseName']) ?? object.metadata.name);
-    return runner && this.renderOnce(runner, name, coalesce(runner.defaults, mapAt(object.spec, ['values'])), depth);
+    return (
+      runner && this.renderOnce(runner, name, coalesce(runner.defaults, mapAt(object.spec, ['values'])), depth, cluster)
+    );
   }
 
   private parse(text: string): Manifest[] | Error {

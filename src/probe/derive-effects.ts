@@ -5,6 +5,7 @@ import { fingerprintOf } from './chart-fingerprint';
 import { subjectOf } from './fields';
 import { unconfirmedOutputs } from './outputs';
 import { findUnescaped } from './unescaped';
+import { UsageProber } from './usage/derive-usage';
 import { KindEffects } from '../catalog/effects';
 import { ApplicationKind } from '../catalog/types';
 import { sortedBy } from '../core/collections';
@@ -76,10 +77,19 @@ async function probe(kind: ApplicationKind, chart: ChartFiles, findChart: ChartF
   await renderer.leaveOutFailingReleases(subject.sparse);
   const { error } = await renderer.render(subject.sparse);
   if (error) throw new Error(`the chart fails on sample values: ${error}`);
-  const [changes, unescaped, outputs] = await Promise.all([
+  const [changes, unescaped, outputs, workloads] = await Promise.all([
     new ChangeProber(subject, renderer, describeKind(kind.kind).repairs).derive(),
     findUnescaped(subject, renderer),
     unconfirmedOutputs(describeKind(kind.kind).outputs ?? {}, subject, renderer),
+    new UsageProber(kind, subject, renderer).derive(),
   ]);
-  return { effects: { chartFingerprint: fingerprintOf(kind, chart, findChart), ...changes, unescaped }, outputs };
+  return {
+    effects: {
+      chartFingerprint: fingerprintOf(kind, chart, findChart),
+      ...changes,
+      unescaped,
+      ...(workloads && { workloads }),
+    },
+    outputs,
+  };
 }

@@ -72,10 +72,10 @@ export async function exceptionsOf(
 }
 
 /** The fields that make a test fail, found by trying them in ever smaller groups. */
-export async function culpritsAmong(
-  fields: readonly Field[],
-  fails: (group: readonly Field[]) => Promise<boolean>,
-): Promise<Field[]> {
+export async function culpritsAmong<T>(
+  fields: readonly T[],
+  fails: (group: readonly T[]) => Promise<boolean>,
+): Promise<T[]> {
   if (fields.length === 0 || !(await fails(fields))) return [];
   if (fields.length === 1) return [...fields];
   // Each round starts Helm again, so few wide rounds cost less than many narrow ones.

@@ -17,6 +17,7 @@ import { Masker } from '../core/secrets/masker';
 import { Transition, transitionOf } from './transition';
 import { ACTIONS, Change, Review, ReviewOptions, Risk, Side } from './types';
 import { upgradeOf } from './upgrade';
+import { usageChangesOf } from './usage/changes';
 import { groupBy, sortedBy, unique } from '../core/collections';
 import { compact, unlessEmpty } from '../core/json';
 import { isLocalConfig } from '../core/kustomize';
@@ -58,17 +59,27 @@ export function reviewChange(before: Side, after: Side, options: ReviewOptions =
   const risks = asRisks(unique(hazards), masker, options);
   const placed = hazards.map((hazard) => ({ hazard, changeKeys: [String(hazard.changeKey)] }));
   const changes = inReportOrder(own.changes, risks, placed);
+  const usage = changes.length > 0 ? usageChangesOf(transition) : undefined;
   return compact({
     cluster: options.cluster,
     risks: [...risks.values()],
     attention: attentionOf(
-      { transition, guests, changes, hazards, rendered: options.rendered, reviewRules: after.reviewRules },
+      {
+        transition,
+        guests,
+        changes,
+        hazards,
+        rendered: options.rendered,
+        reviewRules: after.reviewRules,
+        ofQuotas: usage?.concerns,
+      },
       masker,
     ),
     changes,
     rendered: rendered && inReportOrder(rendered.changes, risks, rendered.hazards),
     uncompared: unlessEmpty(options.rendered?.uncompared),
     upgrade: upgradeOf(transition, changes, masker, options.rendered, rendered?.changes),
+    usage: unlessEmpty(usage?.changes),
     notes: [
       ...blindSpots(transition, changes),
       ...renderingNotes(options.rendered),

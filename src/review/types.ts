@@ -136,6 +136,20 @@ export interface Attention {
   readonly code?: string;
 }
 
+/** How a change moves what one tenant takes, together with the tenants below it. */
+export interface UsageChange {
+  readonly namespace: string;
+  readonly resources: readonly ResourceChange[];
+  /** Whether the figures leave nothing out. */
+  readonly isComplete: boolean;
+}
+
+/** One resource of a tenant whose use, maximum or quota changes. */
+export interface ResourceChange extends Record<'before' | 'after', { use: number; maximum: number; quota?: number }> {
+  /** Its name in a ResourceQuota, such as `limits.cpu`. */
+  readonly resource: string;
+}
+
 /** What a change of the Cozystack release, or of the migration target, brings. */
 export interface Upgrade {
   readonly from: string;
@@ -187,6 +201,8 @@ export interface Review {
   /** The releases that the change reaches and that Helm could not render on both sides. Their risks are unknown. */
   readonly uncompared?: readonly string[];
   readonly upgrade?: Upgrade;
+  /** Absent where no tenant's use or quota changes. */
+  readonly usage?: readonly UsageChange[];
   /** What the review could not see, in whole sentences. */
   readonly notes: readonly string[];
   /** The packages of both sides. Only the page draws them. */

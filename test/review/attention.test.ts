@@ -155,7 +155,7 @@ describe('the report', () => {
   test('gives one entry to many objects that change alike', async () => {
     const caches = (values: object) => [...'abcdefg'].map((name) => application('Redis', name, values));
     const { stdout } = await report(caches({}), caches({ external: true }));
-    expect(stdout.match(/load balancer/g)).toHaveLength(1);
+    expect(stdout.match(/a load balancer opens/g)).toHaveLength(1);
     expect(stdout).toContain('Each of 7 objects');
   });
 

@@ -2,6 +2,7 @@ import { Checkout } from './checkout';
 import { listAt, valueAt } from '../../core/json';
 import { Manifest } from '../../core/manifest';
 import { parseYamlValues } from '../../core/yaml-reader';
+import { instanceSizeOf } from '../instance-size';
 import { StockFacts } from '../types';
 
 const INSTANCE_TYPES = 'packages/system/kubevirt-instancetypes/templates';
@@ -25,14 +26,10 @@ export function readStock(checkout: Checkout): StockFacts | undefined {
       .sort();
   const kindsOf = ({ spec }: Manifest) =>
     listAt(spec, ['strategies']).map((strategy) => String(valueAt(strategy, ['application', 'kind'])));
-  const sizeOf = ({ spec }: Manifest) => ({
-    cpu: String(valueAt(spec, ['cpu', 'guest'])),
-    memory: String(valueAt(spec, ['memory', 'guest'])),
-  });
   return {
     instanceTypes: names('VirtualMachineClusterInstancetype'),
     instanceSizes: Object.fromEntries(
-      ofKind('VirtualMachineClusterInstancetype').map((each) => [each.metadata.name, sizeOf(each)]),
+      ofKind('VirtualMachineClusterInstancetype').map((each) => [each.metadata.name, instanceSizeOf(each)]),
     ),
     instanceProfiles: names('VirtualMachineClusterPreference'),
     ...(checkout.has(VM_IMAGES) && {

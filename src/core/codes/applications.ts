@@ -33,6 +33,16 @@ export const APPLICATION_CODES = {
     "A tenant's namespace is longer than 55 characters, so the Job that cleans up on deletion gets an invalid name.",
   ),
   'quota-exceeded': error("The `resourceQuotas` of child tenants add up to more than their parent's."),
+  'over-quota': warning("A tenant's applications and modules take more than its `resourceQuotas` allow."),
+  'no-room-to-start': warning(
+    "A tenant's applications fit its quota, but leave no room for a Job or a disk import that one of them needs.",
+  ),
+  'quota-without-defaults': warning(
+    "A tenant shares the CPU or memory quota of a tenant above it, and an application's containers state no limits. Its pods are never created.",
+  ),
+  'default-limit-too-low': warning(
+    "A tenant's quota brings a default memory limit of 128Mi, which is too little for a container of one of its applications.",
+  ),
   'root-quota': warning(
     "The root tenant has `resourceQuotas`, so Cozystack's API refuses the same quotas for its child tenants.",
   ),

@@ -13,6 +13,7 @@ export const description: KindDescription = {
   neededServices: () => [['seaweedfs'], ['ingress', 'gateway']],
   neededKeys: ['core', 'database', 'jobservice', 'redis', 'registry', 'trivy'],
   publishedHosts: (values) => hostAt(values, 'host'),
+  hungryContainers: { nginx: 'starts a worker for each CPU of the node, and is killed on a large one' },
   indirectRisks: nearerSeaweedFS,
   openings: () => [['exposure', "The registry is published through the tenant's ingress."]],
 

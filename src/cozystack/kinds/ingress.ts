@@ -4,6 +4,7 @@ import { describeApplication } from '../applications';
 import { Cluster } from '../cluster';
 import { CheckedApplication } from '../declared-applications';
 import { KindDescription } from '../kind-description';
+import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { Fault } from '../../core/diagnostic';
 import { widerWhitelist } from './shared/concerns';
 
@@ -19,6 +20,9 @@ export const description: KindDescription = {
   },
   neededKeys: ['resourcesPreset'],
   platformConflicts: publishingConflicts,
+  takesNoAddress: (namespace, { clusterValues }) =>
+    Boolean(clusterValues?.['expose-external-ips']) &&
+    namespace === (clusterValues?.['expose-ingress'] || ROOT_NAMESPACE),
   concerns: [widerWhitelist(/^whitelist$/)],
 
   outputs: {

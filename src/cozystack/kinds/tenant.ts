@@ -1,27 +1,21 @@
 import { chartObject, Field } from './shared/chart-objects';
 import { JsonMap, mapAt } from '../../core/json';
 import { ChartObject, KindDescription } from '../kind-description';
-
-/** The quotas that count objects. The chart puts `limits.` and `requests.` before any other. */
-const COUNTS =
-  /^(?:pods|services(?:\.(?:loadbalancers|nodeports|clusterip))?|configmaps|secrets|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
+import { quotaNames } from '../quotas';
 
 /** A name with a domain may begin so too: Kubernetes accepts any of those. */
 const PREFIXED = /^(?:limits|requests)(?:\.[^/]+)?$/;
 
 const quotasIn = (values: JsonMap) => Object.keys(mapAt(values, ['resourceQuotas']));
 
-/** Mirrors packages/library/cozy-lib/templates/_resources.tpl. One of the two prefixes is enough to judge a name. */
+/** One of the two prefixes is enough to judge a name. */
 function resourceQuota(values: JsonMap): ChartObject {
   const fields = quotasIn(values)
     .filter((key) => !PREFIXED.test(key))
-    .map((key): Field => {
-      const name = COUNTS.test(key) ? key : `${key === 'storage' ? 'requests' : 'limits'}.${key}`;
-      return [
-        ['spec', 'hard', name],
-        ['resourceQuotas', key],
-      ];
-    });
+    .map((key): Field => [
+      ['spec', 'hard', quotaNames(key)[0]],
+      ['resourceQuotas', key],
+    ]);
   return chartObject(values, 'v1', 'ResourceQuota', fields);
 }
 

@@ -7,4 +7,6 @@ export const lazy = {
   renderOutput: () => require('../../render/output') as typeof import('../../render/output'),
   review: () => require('../../review/review') as typeof import('../../review/review'),
   reviewData: () => require('./review-data') as typeof import('./review-data'),
+  usageData: () => require('./usage-data') as typeof import('./usage-data'),
+  usageFormats: () => require('../../review/usage/format') as typeof import('../../review/usage/format'),
 };

@@ -12,6 +12,7 @@ import {
   SettingChangeKind,
   Upgrade,
 } from '../review-types';
+import { UsageChange } from '../usage-types';
 
 function member<Enum extends string>(value: `${Enum}`): Enum {
   return value as Enum;
@@ -52,6 +53,11 @@ export function publicAttention(
   cluster?: string,
 ): Attention {
   return compact({ cluster, kind: member<AttentionKind>(kind), subject, message, names: [...names], code });
+}
+
+/** The change in use of one cluster's tenant. */
+export function publicUsageChange(change: Internal.UsageChange, cluster?: string): UsageChange {
+  return compact({ cluster, ...change, resources: [...change.resources] });
 }
 
 /** The upgrade of one cluster. */

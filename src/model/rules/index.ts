@@ -10,6 +10,7 @@ import { packageRules } from './packages';
 import { platformRules } from '../../cozystack/platform/rules/cluster';
 import { installerChartRules, platformChartRules } from '../../cozystack/platform/rules/rendered-charts';
 import { overriddenVariants, platformValueRules } from '../../cozystack/platform/rules/values';
+import { quotaRules } from './quotas';
 import { referencesAsText } from './references-as-text';
 import { refusedObjectRules } from './refused-objects';
 import { tenantRoleRules } from './tenant-role';
@@ -34,6 +35,7 @@ const RULES: readonly ((cluster: Cluster) => Iterable<Finding>)[] = [
   platformRules,
   applicationRules,
   tenantRules,
+  quotaRules,
   tenantRoleRules,
   guestRules,
 ];

@@ -1,13 +1,14 @@
 import { ROOT_NAMESPACE } from '../../catalog/conventions';
 import { groupBy } from '../../core/collections';
 import { Fault, Finding, findingsOf } from '../../core/diagnostic';
-import { mapAt, own, unlessEmpty, valueAt } from '../../core/json';
+import { own, unlessEmpty, valueAt } from '../../core/json';
 import { isDnsSubdomain, MAX_LABEL_LENGTH } from '../../core/names';
 import { parseQuantity } from '../../core/quantity';
 import { show } from '../../core/sensitive';
 import { listed } from '../../core/wording';
 import { Application, isRootTenant, TENANT_KIND } from '../../cozystack/applications';
 import { Cluster } from '../../cozystack/cluster';
+import { quotasOf } from '../../cozystack/quotas';
 import { lineage, TenantTree } from '../../cozystack/tenants';
 
 // The cleanup Job is named `<namespace>-cleanup`.
@@ -25,8 +26,6 @@ export function* tenantRules({ tenants, applications }: Cluster): Iterable<Findi
     if (parent) yield* findingsOf(parent.manifest, quotaFaults(parent, siblings));
   }
 }
-
-const quotasOf = (tenant: Application) => mapAt(tenant.values, ['resourceQuotas']);
 
 function* rootFaults(root: Application): Iterable<Fault> {
   for (const key of ['host', 'schedulingClass'].filter((each) => valueAt(root.values, [each]))) {

@@ -24,11 +24,12 @@ export interface ReviewedChange {
   readonly hazards: readonly Hazard[];
   readonly rendered?: RenderedSides;
   readonly reviewRules?: Side['reviewRules'];
+  readonly ofQuotas?: readonly Concern[];
 }
 
 /** The changes that destroy nothing and still need a reviewer's eye, most urgent first. */
 export function attentionOf(change: ReviewedChange, masker: Masker): Attention[] {
-  const { transition, guests, changes, hazards, rendered, reviewRules = [] } = change;
+  const { transition, guests, changes, hazards, rendered, reviewRules = [], ofQuotas = [] } = change;
   const hazardsByKey = groupBy(hazards, ({ changeKey }) => changeKey);
   const byOutcome = Array.from(transition.outcomes, ([id, outcome]) => ({
     outcome,
@@ -39,6 +40,7 @@ export function attentionOf(change: ReviewedChange, masker: Masker): Attention[]
     ...byOutcome.flatMap((each) => each.concerns),
     ...[...guests].flatMap(([id, guest]) => guestConcerns(id, guest, masker)),
     ...(rendered ? renderedConcerns(rendered, reportedByRelease(byOutcome), masker) : upgradedReaders(changes)),
+    ...ofQuotas,
     ...reviewRules.flatMap((rule) => rule(transition)),
   ];
   const entries = concerns.map(({ kind, subject, message, names, code }) =>

@@ -22,6 +22,7 @@ import { escapeMarkup, graphSvg } from '../graph/svg';
 import { hasChanges, unacceptedRisks } from '../verdict';
 import { DriftItem, driftSections } from '../drift/wording';
 import { ACTIONS, Change, FieldChange, Review, Risk } from '../types';
+import { USAGE_HEADING, usageLines } from '../usage/wording';
 
 // More would bury the list; the reader can open each one.
 const MOST_OPEN = 30;
@@ -93,6 +94,7 @@ function reviewSection(review: Review): string {
     part(ATTENTION_HEADING, attentionEntries(review).map(attentionElement).join('\n')),
     ...driftSections(review).map(([heading, items]) => part(heading, items.map(driftElement).join('\n'))),
     upgrade ? part(upgradeTitle(upgrade), list(upgradeLines(upgrade))) : '',
+    part(USAGE_HEADING, list(usageLines(review))),
     part('Not seen', list(notes)),
     ...byAction(changes).map(([action, members]) => part(HEADINGS[action], listing(members), 'listing')),
     part('Rendered objects', listing(rendered), 'listing'),

@@ -24,6 +24,7 @@ import { counted } from '../../core/wording';
 import { unacceptedRisks } from '../verdict';
 import { DriftItem, driftSections } from '../drift/wording';
 import { Change, Review, Risk } from '../types';
+import { USAGE_HEADING, usagePhrases } from '../usage/wording';
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for what a workflow adds. */
 export const MARKDOWN_LIMIT = 60_000;
@@ -97,7 +98,18 @@ function sectionsOf(review: Review, isSingle: boolean): Section[] {
       folded(4 + index, `${HEADINGS[action]}: ${members.length}`, members),
     ),
     folded(9, `Rendered objects: ${tally(rendered)}`, rendered),
+    usageSection(review),
   ];
+}
+
+/** A few tenants are shown, and many are folded. */
+function usageSection({ usage = [] }: Review): Section {
+  const entries = usage.map((change) => `- ${code(change.namespace)}: ${usagePhrases(change, prose)}`);
+  const wrap = (kept: readonly string[]) =>
+    usage.length <= MOST_NAMES_SHOWN
+      ? `#### ${USAGE_HEADING}\n\n${kept.join('\n')}\n\n`
+      : `<details><summary>${USAGE_HEADING}: ${usage.length} tenants</summary>\n\n${kept.join('\n')}\n\n</details>\n\n`;
+  return { rank: 8.5, entries, wrap };
 }
 
 function riskEntry({ id, subject, message, accepted }: Risk): string {

@@ -22,6 +22,7 @@ import {
 import { printable } from '../../core/diagnostic';
 import { DriftItem, driftSections } from '../drift/wording';
 import { Change, Review, Risk } from '../types';
+import { USAGE_HEADING, usageLines } from '../usage/wording';
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -59,6 +60,7 @@ function blocksOf(review: Review, colors: Colors): string[][] {
     ...(upgrade ? [[colors.bold(printable(upgradeTitle(upgrade))), ...indented(upgradeLines(upgrade))]] : []),
     ...byAction(changes).flatMap(([action, members]) => block(HEADINGS[action], listing(members))),
     ...block('Rendered objects', listing(rendered)),
+    ...block(USAGE_HEADING, indented(usageLines(review))),
     ...block('Not seen', indented(notes)),
     [colors.bold(summary(review))],
   ];

@@ -106,11 +106,19 @@ export interface Release {
 
 /** How Helm fails on a release, and at which guard if it is at one. The schema is skipped, so that every guard can be reached. */
 export async function helmFailure(release: Release): Promise<{ message: string; guard?: string } | undefined> {
+  return (await runHelm(release)).failure;
+}
+
+/** The objects of a release and of those that it creates on the host, up to the first that fails. */
+export async function runHelm(
+  release: Release,
+): Promise<{ objects: any[]; failure?: { message: string; guard?: string } }> {
   const { chart, name, namespace, values, only, flags = [] } = release;
   const args = ['template', name, markedCopy(chart, only), '-n', namespace, '-f', '-', '--skip-schema-validation'];
   const { ok, stdout, stderr } = await runProgram('helm', [...args, ...flags], { input: JSON.stringify(values) });
-  if (!ok) return { message: stderr, guard: MARK.exec(stderr)?.[1] };
-  for (const { kind, metadata, spec } of only ? [] : objectsIn(stdout.toString())) {
+  if (!ok) return { objects: [], failure: { message: stderr, guard: MARK.exec(stderr)?.[1] } };
+  const objects = objectsIn(stdout.toString());
+  for (const { kind, metadata, spec } of only ? [] : [...objects]) {
     if (kind !== 'HelmRelease' || spec.kubeConfig) continue;
     const { _cluster, _namespace } = values;
     const inner = {
@@ -118,8 +126,9 @@ export async function helmFailure(release: Release): Promise<{ message: string; 
       name: metadata.name,
       values: { _cluster, _namespace, ...spec.values },
     };
-    const failure = await helmFailure({ ...release, ...inner });
-    if (failure) return failure;
+    const nested = await runHelm({ ...release, ...inner });
+    objects.push(...nested.objects);
+    if (nested.failure) return { objects, failure: nested.failure };
   }
-  return undefined;
+  return { objects };
 }

@@ -1,14 +1,13 @@
-import { identity, idOf } from '../../../core/manifest';
-import { Cluster } from '../../cluster';
+import { INSTANCE_TYPE_KIND } from '../../instance-types';
 import { referenceFault } from './references';
 import { CheckedApplication, DeclaredApplications } from '../../declared-applications';
 import { Fault } from '../../../core/diagnostic';
-import { own, Path, valueAt } from '../../../core/json';
+import { Path, valueAt } from '../../../core/json';
 import { didYouMean, shortlist } from '../../../core/suggest';
 
 /** What a cluster's machines can name: the KubeVirt kind, and the list of those that a release ships. */
 const MACHINE_OBJECTS = {
-  instanceType: { kind: 'VirtualMachineClusterInstancetype', stock: 'instanceTypes' },
+  instanceType: { kind: INSTANCE_TYPE_KIND, stock: 'instanceTypes' },
   instanceProfile: { kind: 'VirtualMachineClusterPreference', stock: 'instanceProfiles' },
 } as const;
 
@@ -36,13 +35,4 @@ export function* machineObject(from: CheckedApplication, path: Path, declared: D
 export interface MachineSize {
   readonly cpu?: string | number;
   readonly memory?: string | number;
-}
-
-/** The size of an instance type that the manifests declare or that Cozystack ships. Of any other it is unknown. */
-export function sizeOfInstanceType(name: string, { objects, catalog }: Cluster): MachineSize | undefined {
-  const type = { apiVersion: 'instancetype.kubevirt.io/v1beta1', kind: MACHINE_OBJECTS.instanceType.kind };
-  const declared = objects.get(idOf(identity(type, name)));
-  if (!declared) return own(catalog.stock?.instanceSizes, name);
-  const [cpu, memory] = ['cpu', 'memory'].map((key) => valueAt(declared, ['spec', key, 'guest']));
-  return cpu && memory ? { cpu: String(cpu), memory: String(memory) } : undefined;
 }
