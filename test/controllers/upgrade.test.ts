@@ -6,6 +6,8 @@ import { PACKAGES, TestFleet } from './support/fleet';
 import { readyReleases, ReleaseState, smallPlatform, unusedCharts } from './support/small-platform';
 import { describe as titleOf } from '../../src/core/manifest';
 import { splitImage } from '../../src/cozystack/platform/versions';
+import { inputFile } from '../support/cli';
+import { platformPackage } from '../support/objects';
 
 const NEXT = path.resolve(process.env.COZYSTACK_NEXT_CHECKOUT ?? '');
 const VERSION = 'v1.7.0-dev';
@@ -22,6 +24,7 @@ interface Snapshot {
 }
 
 const fleet = new TestFleet('expanded', unusedCharts(INSTALLED));
+const catalog = path.join(fleet.folder, 'next/catalog.json');
 let before: Snapshot;
 let after: Snapshot;
 let report: any;
@@ -73,9 +76,7 @@ beforeAll(async () => {
     (await list('artifactgenerators')).map((each) => [each.metadata.name, each.status?.observedSourcesDigest]),
   );
 
-  const imported = path.join(fleet.folder, 'next');
-  const catalog = path.join(imported, 'catalog.json');
-  await fleet.run(['import', NEXT, '-o', imported, '--release-version', VERSION, '--no-effects']);
+  await fleet.run(['import', NEXT, '-o', path.dirname(catalog), '--release-version', VERSION, '--no-effects']);
   await fleet.publish(path.join(NEXT, 'packages'), VERSION);
   fleet.configure({ cozystack: 'next/catalog.json' });
   fleet.declare(smallPlatform(INSTALLED, {}, JSON.parse(readFileSync(catalog, 'utf8'))));
@@ -140,4 +141,15 @@ test("the Job for the report's migrations finished before the new charts were fe
   expect(jobs[0].spec.template.spec.containers[0].env).toContainEqual({ name: 'TARGET_VERSION', value: `${last + 1}` });
   const { artifact } = (await get('ocirepository', 'cozystack-packages', 'cozy-system')).status;
   expect(Date.parse(jobs[0].status.completionTime)).toBeLessThanOrEqual(Date.parse(artifact.lastUpdateTime));
+});
+
+test.each(['expanded', 'managed'])('a whole default platform in %s mode loses no release either', async (mode) => {
+  const input = inputFile(platformPackage());
+  const sides = [input, input, '--synth', '--mode', mode, '--base-cozystack', 'v1.6.2', '--cozystack', catalog];
+  const [{ risks, changes, upgrade }] = JSON.parse(
+    (await fleet.run(['diff', ...sides, '--format=json'])).stdout,
+  ).reviews;
+  expect(risks).toEqual([]);
+  expect(changes.filter((each: any) => each.kind !== 'Job' && /removed|orphaned/.test(each.action))).toEqual([]);
+  expect(upgrade.packages.added).toContain('cozystack.computeplane-application');
 });
