@@ -1,4 +1,5 @@
 import { PLATFORM_PACKAGE, Labels, ROOT_NAMESPACE } from '../catalog/conventions';
+import { crdKind, crdSchema } from '../catalog/crds';
 import { groupBy, memoize, unique } from '../core/collections';
 import { mapAt } from '../core/json';
 import { Kinds } from '../core/kinds';
@@ -41,7 +42,9 @@ const defaultPlatform = memoize((catalog: CatalogData) => {
  */
 export function standInsFor(cluster: Cluster, other?: Cluster): StandIns {
   const inUse = unique(cluster.declared.flatMap(({ metadata }) => metadata.namespace ?? [])).filter(canBeTenants);
-  if (inUse.length === 0 && cluster.packages.size === 0) return NO_STAND_INS;
+  const needsCrdOfChart = (object: Manifest) =>
+    crdKind(cluster.catalog, object)?.components.length && !crdSchema(cluster.catalog, object);
+  if (inUse.length === 0 && cluster.packages.size === 0 && !cluster.declared.some(needsCrdOfChart)) return NO_STAND_INS;
   const { platform, objects = [] } = cluster.mode ? { platform: undefined } : defaultPlatform(cluster.catalog);
   const kind = cluster.kinds.get(TENANT_KIND);
   const modules = groupBy(cluster.applications.filter(isModule), ({ namespace }) => namespace);

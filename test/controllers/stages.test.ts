@@ -63,7 +63,11 @@ test(
         ),
         components: { 'piraeus-operator': { enabled: false }, linstor: { enabled: false } },
       }),
-      pkg(KEYCLOAK, { ignoreDependencies: ['cozystack.keycloak'] }),
+      pkg(KEYCLOAK, {
+        ignoreDependencies: ['cozystack.keycloak'],
+        // The webhooks would need cert-manager.
+        components: { 'keycloak-operator': { values: { 'keycloak-operator': { enableWebhooks: false } } } },
+      }),
       storageClass('replicated'),
       ...LATE.map(inExtras),
     );
@@ -107,7 +111,8 @@ test(
   async () => {
     const original = await lateObjects();
     fleet.declare(note, ...LATE.map(inExtras));
-    await fleet.deliver();
+    await fleet.sync();
+    await fleet.applied();
     expect(await lateObjects()).toEqual(original.map(({ uid }) => ({ uid, owner: 'cozystack-extras' })));
 
     // The worst order: the old stage applies the commit, and prunes, before the new stages exist.

@@ -53,6 +53,8 @@ const KINDS: RuleCase[] = [
   ['a kind whose component is off', [platform, pkg('cozystack.metallb', { components: { metallb: { enabled: false } } }), addressPool('public')], 'kind-not-installed', 'the component metallb'],
   ['a kind whose component the variant lacks', [platform, objectOf('kilo.squat.ai/v1alpha1', 'Peer', 'laptop')], 'kind-not-installed', 'the component kilo'],
   ['a misspelt field of a CRD that may be another', [ownRelease('metallb'), misspeltPool], 'object-doubtful', 'A release of your own'],
+  ["an address pool outside MetalLB's namespace", [platform, { ...addressPool('public'), metadata: { name: 'public', namespace: 'metallb-system' } }], 'object-doubtful', 'Set metadata.namespace to cozy-metallb.'],
+  ['an object without its namespace', [platform, issuer('Issuer', 'corp')], 'object-doubtful', 'has no namespace'],
   ['a misspelt field of a StorageClass', [storageClass('local', { allowVolumeExpanson: true })], 'unknown-key', 'allowVolumeExpansion'],
   ['a number among its parameters', [storageClass('local', { parameters: { autoPlace: 3 } })], 'invalid-value', 'put it in quotes'],
   ['a version that Kubernetes has dropped', [objectOf('batch/v1beta1', 'CronJob', 'nightly', 'default', { spec: { schedule: '0 0 * * *', jobTemplate: { spec: { template: { spec: { containers: [{ name: 'a', image: 'a' }] } } } } } })], 'unknown-kind', 'Use batch/v1.'],

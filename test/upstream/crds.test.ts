@@ -11,7 +11,7 @@ import { viewCluster } from '../../src/model/view-cluster';
 import { deriveCrds } from '../../src/probe/derive-crds';
 import { startApiServer } from '../real/support/api-server';
 import { output } from '../real/support/programs';
-import { objectsIn } from '../support/cli';
+import { findingsIn, objectsIn } from '../support/cli';
 import { addressPool, keycloakGroup, objectOf, storageClass, storagePool } from '../support/platform-objects';
 
 const CHECKOUT = process.env.COZYSTACK_CHECKOUT ?? '';
@@ -41,6 +41,15 @@ test("every kind that upstream's own templates use is served in that version", (
   );
   expect(unserved.map(({ object, message }) => `${object?.metadata.name}: ${message}`)).toEqual([]);
 });
+
+test('check --render judges an object by a CRD whose schema the catalog lacks', async () => {
+  const rule = objectOf('operator.victoriametrics.com/v1beta1', 'VMRule', 'shop', 'default', { spec: { grups: [] } });
+  const flags = ['--render', '--source', `cozystack-packages=${CHECKOUT}`];
+  expect(await findingsIn([rule])).toEqual([]);
+  expect(await findingsIn([rule], ...flags)).toContainEqual(
+    expect.objectContaining({ severity: 'error', message: expect.stringContaining('needs spec.groups') }),
+  );
+}, 600_000);
 
 const SOUND = [
   addressPool('public', { addresses: ['192.0.2.0/25'], autoAssign: true, serviceAllocation: { priority: 5 } }),

@@ -12,7 +12,8 @@ import { APPLICATION_GROUP, Kinds } from '../../core/kinds';
 import { describe, groupOf, isType, Manifest } from '../../core/manifest';
 import { didYouMean, slipOf } from '../../core/suggest';
 import { Cluster, hasPackage } from '../../cozystack/cluster';
-import { activeComponents } from '../../cozystack/packages';
+import { activeComponents, releaseOf } from '../../cozystack/packages';
+import { ADDRESS_POOL } from '../../cozystack/platform-kinds';
 import { isKubernetesKind } from '../../object-kinds';
 import { checkAgainstSchema } from '../admission/custom-resource';
 import { foreignChartsMention } from './foreign-charts';
@@ -20,6 +21,8 @@ import { FILLED_IN_BY_FLUX } from './refused-objects';
 
 /** Anyone may add kinds to the groups of Cluster API's providers. */
 const OPEN_GROUP = /\.cluster\.x-k8s\.io$/;
+
+const METALLB = 'cozystack.metallb';
 
 const BUILT_IN_BY_KIND = groupBy(BUILT_IN_RESOURCES, ({ kind }) => kind);
 
@@ -65,7 +68,7 @@ function customFaults(object: Manifest, cluster: Cluster): Fault[] {
   if (!siblings) return misspeltGroup(object, catalog);
 
   const providers = kind?.components ?? unique(siblings.flatMap(({ facts }) => facts.components));
-  const absence = cluster.complete ? absenceOf(kind ?? { components: providers }, cluster) : undefined;
+  const absence = cluster.complete ? absenceOf(object, kind ?? { components: providers }, cluster) : undefined;
   const isForeign = (absence !== undefined || !cluster.complete) && providers.some((id) => mayBeForeign(id, cluster));
   const lender = lenderOfCrds(catalog);
   const doubt = isForeign
@@ -85,18 +88,21 @@ function customFaults(object: Manifest, cluster: Cluster): Fault[] {
     : kind.versions.includes(version)
       ? schemaFaults(object, crdSchema(catalog, object), kind.atRunTime)
       : [softened(unserved(object, 'apiVersion', `Use ${group}/${kind.versions[0]}.`), runTimeDoubt(kind.atRunTime))];
-  const ofPackage: Fault[] =
-    absence && !isForeign
-      ? [
-          {
-            code: 'kind-not-installed',
-            path: ['kind'],
-            ...absence,
-            message: `${describe(object)} needs ${absence.message}`,
-          },
-        ]
-      : [];
-  return [...ofPackage, ...ofType].map((fault) => softened(fault, doubt));
+  const ofPlatform = !cluster.complete || isForeign ? [] : absence ? [absence] : namespaceFaults(object, kind, cluster);
+  return [...ofPlatform, ...ofType].map((fault) => softened(fault, doubt));
+}
+
+function namespaceFaults(object: Manifest, { namespaced }: CrdKind, cluster: Cluster): Fault[] {
+  const { namespace } = object.metadata;
+  // MetalLB's webhooks refuse its objects in any namespace but its own.
+  const metallb = groupOf(object) === groupOf(ADDRESS_POOL) ? cluster.installations.get(METALLB) : undefined;
+  const home = metallb && activeComponents(metallb).map((each) => releaseOf(each).namespace)[0];
+  if (!namespaced || (home ? namespace === home : namespace !== undefined)) return [];
+  const problem = home
+    ? `is not in ${home}, the only namespace that MetalLB accepts`
+    : 'has no namespace, and Flux adds none';
+  const next = home ? `Set metadata.namespace to ${home}.` : 'Set metadata.namespace.';
+  return [{ code: 'object-doubtful', path: ['metadata'], message: `${describe(object)} ${problem}`, next }];
 }
 
 const kindsByGroup = memoize((catalog: CatalogData) =>
@@ -120,11 +126,12 @@ function misspeltGroup(object: Manifest, catalog: CatalogData): Fault[] {
   return [{ code: 'object-doubtful', path: ['apiVersion'], message, next: `Did you mean ${guess}?` }];
 }
 
-/** What is missing, where no component that could install a kind is active. */
+/** The missing package or component, where no component that could install a kind is active. */
 function absenceOf(
+  object: Manifest,
   { components, optionalIn = [] }: Pick<CrdKind, 'components' | 'optionalIn'>,
   cluster: Cluster,
-): Pick<Fault, 'message' | 'next'> | undefined {
+): Fault | undefined {
   const mayBeActive = (id: string) => {
     const [name, component] = id.split('/');
     const installation = cluster.installations.get(name);
@@ -136,16 +143,18 @@ function absenceOf(
   };
   if (components.length === 0 || [...components, ...optionalIn].some(mayBeActive)) return undefined;
   const [name, component] = components[0].split('/');
-  const orWaive = 'If the cluster gets this kind in another way, waive this finding.';
-  return hasPackage(cluster, name)
-    ? {
-        message: `the component ${component} of the package ${name}, which is not installed`,
-        next: `Enable the component, or choose a variant that has it. ${orWaive}`,
-      }
-    : {
-        message: `the package ${name}, which is not installed`,
-        next: `Enable the package, or install it with platform.addPackage() or a Package of that name. ${orWaive}`,
-      };
+  const [missing, next] = hasPackage(cluster, name)
+    ? [`the component ${component} of the package ${name}`, 'Enable the component, or choose a variant that has it.']
+    : [
+        `the package ${name}`,
+        'Enable the package, or install it with platform.addPackage() or a Package of that name.',
+      ];
+  return {
+    code: 'kind-not-installed',
+    path: ['kind'],
+    message: `${describe(object)} needs ${missing}, which is not installed`,
+    next: `${next} If the cluster gets this kind in another way, waive this finding.`,
+  };
 }
 
 function mayBeForeign(id: string, cluster: Cluster): boolean {
