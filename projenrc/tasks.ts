@@ -19,6 +19,7 @@ export function defineTasks(project: cdk8s.ConstructLibraryCdk8s): void {
   task('lint', 'Run eslint and prettier', 'eslint --max-warnings 0 .', 'prettier --check --log-level warn .');
   task('format', 'Apply what eslint and prettier can mend', 'prettier --write --log-level warn .', 'eslint --fix .');
   task('generate', 'Rewrite the files that follow from the catalogs and the source', `${RUN_TS} scripts/generate.ts`);
+  task('add-release', 'Make a Cozystack release a built-in one', `${RUN_TS} scripts/add-release.ts`);
   task('import-catalog', 'Rewrite a built-in catalog from a Cozystack checkout', `${RUN_TS} scripts/import-catalog.ts`);
   task('record-api', 'Record the public surface, and fail on a breaking change', `${RUN_TS} scripts/record-api.ts`);
   task('bench', 'Measure speed and memory beside their baselines', `${RUN_TS} bench/main.ts`);

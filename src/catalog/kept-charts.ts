@@ -1,24 +1,18 @@
+import { BUILT_IN_RELEASES } from './releases';
 import { CatalogData, InstallerFacts, KeptChart, PlatformFacts } from './types';
 import { memoize } from '../core/collections';
 import { FileMap } from '../core/file-tree';
-import { own } from '../core/json';
-
-/** The fingerprints of the charts whose logic `src/cozystack/platform` mirrors. */
-export const MIRRORED_CHARTS: Readonly<Record<string, string>> = {
-  '45454620b1b859416a7a802f34a488b0b42f965f11406592f4aae89b87f4264a': 'the platform of v1.5.4',
-  b2176c8ad11077fa7c7b1cbe02a1f239c701cb1649518bd9d82103b4231eb705: 'the installer of v1.5.4',
-  '8ad48e0ae2394024dd63ae2ed58a301f1ae9208eb46befc75861c4dc1e09fc39': 'the platform of v1.6.2',
-  cf4b7c826e8c04903bd01fb2a2bbbc72c51a57a013bb3fcfe881329ea3b6003f: 'the installer of v1.6.2',
-};
 
 /** Whether the model mirrors the chart with this fingerprint. */
 export function isMirrored(digest: string | undefined): boolean {
-  return own(MIRRORED_CHARTS, digest ?? '') !== undefined;
+  return [...BUILT_IN_RELEASES.values()].some(({ charts }) => charts.includes(digest ?? ''));
 }
 
 /** The files of the platform or the installer chart, where Helm must render it because the model does not mirror it. */
-export function chartForHelm({ chart, templatesDigest }: PlatformFacts | InstallerFacts): FileMap | undefined {
-  return chart && !isMirrored(templatesDigest) ? filesOf(chart) : undefined;
+export function chartForHelm(facts: PlatformFacts | InstallerFacts): FileMap | undefined {
+  // A catalog that was imported before the model mirrored its chart lacks the bundles that the model needs.
+  const isModelled = isMirrored(facts.templatesDigest) && !('variants' in facts && facts.bundles === undefined);
+  return facts.chart && !isModelled ? filesOf(facts.chart) : undefined;
 }
 
 /** Whether the model or Helm can tell what the platform chart creates. An earlier importer kept no charts. */

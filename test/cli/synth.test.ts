@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
+import { BUILT_IN_VERSIONS } from '../../src/catalog/built-in';
 import { isMap } from '../../src/core/json';
 import { MAX_FILE_SIZE } from '../../src/core/text-file';
 import { toYamlStream } from '../../src/core/yaml-writer';
@@ -454,7 +455,7 @@ test.each([
 
 test.each([
   [['-f', 'no-such-file.yaml'], 'no-such-file.yaml: error [unreadable-file]'],
-  [['-f', inputFile(tenant('a')), '--cozystack', 'v9'], 'Known: v1.5.4, v1.6.2.'],
+  [['-f', inputFile(tenant('a')), '--cozystack', 'v9'], `Known: ${BUILT_IN_VERSIONS.join(', ')}.`],
 ])('check %j exits 1', async (args, words) => {
   expect(await cozy8s('check', ...args)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(words) });
 });

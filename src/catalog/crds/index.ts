@@ -4,31 +4,19 @@ import { memoize } from '../../core/collections';
 import { isMap, JsonMap, mapValues, own, sameJson } from '../../core/json';
 import { groupOf, ObjectType } from '../../core/manifest';
 import { DEFAULT_VERSION, findBuiltInCatalog } from '../built-in';
+import { BUILT_IN_RELEASES } from '../releases';
 import { CatalogData } from '../types';
-
-/* eslint-disable @typescript-eslint/no-require-imports -- most runs need neither file. Naming one in a type makes the compiler copy it. */
-const BUILT_IN: Readonly<Record<string, Record<keyof CrdFacts, () => unknown>>> = {
-  'v1.5.4': {
-    kinds: () => require('../data/crds/v1.5.4.json') as typeof import('../data/crds/v1.5.4.json'),
-    schemas: () => require('../data/crds/v1.5.4.schemas.json') as typeof import('../data/crds/v1.5.4.schemas.json'),
-  },
-  'v1.6.2': {
-    kinds: () => require('../data/crds/v1.6.2.json') as typeof import('../data/crds/v1.6.2.json'),
-    schemas: () => require('../data/crds/v1.6.2.schemas.json') as typeof import('../data/crds/v1.6.2.schemas.json'),
-  },
-};
-/* eslint-enable @typescript-eslint/no-require-imports */
 
 /** The facts of a built-in release. */
 export function builtInCrds(version: string): CrdFacts | undefined {
-  const files = own(BUILT_IN, version);
+  const files = BUILT_IN_RELEASES.get(version);
   return (
     files && {
       get kinds() {
-        return files.kinds() as CrdKinds;
+        return files.crdKinds() as CrdKinds;
       },
       get schemas() {
-        return files.schemas() as CrdSchemas;
+        return files.crdSchemas() as CrdSchemas;
       },
     }
   );

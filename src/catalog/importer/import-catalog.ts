@@ -31,6 +31,8 @@ export interface ImportOptions {
   readonly keepDescriptions?: boolean;
   /** Keep the platform and installer charts. The built-in catalogs have none. */
   readonly keepCharts?: boolean;
+  /** Read the bundles although no built-in release has this platform chart: it is about to become one. */
+  readonly mirrored?: boolean;
   /** Supplies what a partial checkout lacks: the templates' facts, and the schemas of missing CRDs. */
   readonly base?: CatalogData;
 }
@@ -53,7 +55,7 @@ export function importCatalog(folder: string, options: ImportOptions = {}): Cata
   return {
     formatVersion: CATALOG_FORMAT_VERSION,
     version: options.version ?? /:([^:@/]+)(?:@|$)/.exec(image)?.[1] ?? 'unversioned',
-    platform: readPlatform(checkout, base?.platform, options.keepCharts),
+    platform: readPlatform(checkout, options),
     installer: compact({
       templatesDigest: installer?.digest ?? base?.installer.templatesDigest,
       chart: options.keepCharts ? installer?.chart : undefined,
@@ -74,6 +76,18 @@ export function importCatalog(folder: string, options: ImportOptions = {}): Cata
     schemas: { ...base?.schemas, ...schemasOf([...crds, ...OTHER_CRDS.flatMap((from) => crdsIn(checkout, from))]) },
     stock: readStock(checkout) ?? base?.stock,
   };
+}
+
+/** The files and folders of a checkout from which a built-in catalog can be written again. None of them is a template. */
+export function dataFilesOf(folder: string): string[] {
+  const checkout = new Checkout(folder);
+  return [
+    `${INSTALLER_CHART}/values.yaml`,
+    ...checkout.list(PLATFORM_CHART).filter((entry) => /\/(?:values[^/]*\.yaml|files|sources)$/.test(entry)),
+    ...definitionFolders(checkout),
+    OPERATOR_CRDS,
+    ...OTHER_CRDS,
+  ].filter((entry) => checkout.has(entry));
 }
 
 /** The kinds that definitions declare, each with the package whose artifact it installs. */
@@ -108,7 +122,8 @@ export function kindsOf(
   );
 }
 
-function readPlatform(checkout: Checkout, base?: PlatformFacts, keepsChart = false): PlatformFacts {
+function readPlatform(checkout: Checkout, options: ImportOptions): PlatformFacts {
+  const base = options.base?.platform;
   const presets = checkout.list(PLATFORM_CHART).flatMap((file) => {
     const variant = /\/values-([^/]+)\.yaml$/.exec(file)?.[1];
     return variant ? [[variant, checkout.values(file)] as const] : [];
@@ -120,10 +135,11 @@ function readPlatform(checkout: Checkout, base?: PlatformFacts, keepsChart = fal
   const { digest, chart } = readCoreChart(checkout, PLATFORM_CHART) ?? {};
   return compact({
     templatesDigest: digest ?? base?.templatesDigest ?? '',
-    chart: keepsChart ? chart : undefined,
+    chart: options.keepCharts ? chart : undefined,
     defaults: checkout.values(`${PLATFORM_CHART}/values.yaml`),
     variants: { [DEFAULT_VARIANT]: {}, ...Object.fromEntries(sortedBy(presets, ([name]) => name)) },
-    bundles: digest === undefined ? base?.bundles : isMirrored(digest) ? readBundles(checkout) : undefined,
+    bundles:
+      digest === undefined ? base?.bundles : options.mirrored || isMirrored(digest) ? readBundles(checkout) : undefined,
     gpuDevices: {
       passthrough: devices('gpu-passthrough-defaults.yaml', ['pciHostDevices']),
       vgpu: devices('gpu-vgpu-defaults.yaml', ['permittedHostDevices', 'mediatedDevices']),
@@ -141,10 +157,13 @@ function readSources(checkout: Checkout): Record<string, SourceFacts> {
   );
 }
 
+function definitionFolders(checkout: Checkout): string[] {
+  return checkout.list('packages/system').flatMap((chart) => (chart.endsWith('-rd') ? `${chart}/cozyrds` : []));
+}
+
 function definitionsIn(checkout: Checkout): Manifest[] {
-  return checkout
-    .list('packages/system')
-    .flatMap((chart) => (chart.endsWith('-rd') ? checkout.manifests(`${chart}/cozyrds`) : []))
+  return definitionFolders(checkout)
+    .flatMap((folder) => checkout.manifests(folder))
     .filter((each) => isType(each, Kinds.ApplicationDefinition));
 }
 
