@@ -3,13 +3,14 @@ import * as path from 'node:path';
 import { teamTenant } from './samples';
 import { PlatformMode } from '../../src';
 import { builtInCatalog } from '../../src/catalog/built-in';
+import { overlay } from '../../src/core/merge';
 import { fingerprintOf } from '../../src/probe/chart-fingerprint';
 import { cozy8s, findingsIn } from '../support/cli';
 import { compileErrors } from '../support/compiler';
 import { codesIn, stagedChart, synthesized } from '../support/constructs';
 import { readTree, tempFile, tempFolder, writeFiles } from '../support/files';
 import { imported, nextRelease } from '../support/next-release';
-import { application, find } from '../support/objects';
+import { application, find, tenant } from '../support/objects';
 
 let release: Awaited<ReturnType<typeof imported>>;
 beforeAll(async () => {
@@ -76,6 +77,19 @@ describe('a built-in kind with another chart', () => {
     const catalog = tempFile(JSON.stringify(stored), 'catalog.json');
     expect((await cozy8s('schema', '--cozystack', catalog)).stderr).toContain('Redis is damaged');
   });
+});
+
+test("a new module of a tenant has one writer: the tenant's chart, or an application", async () => {
+  const { Tenant, Etcd } = builtInCatalog().kinds;
+  const kinds = {
+    Tenant: overlay(Tenant, { schema: { properties: { computeplane: { type: 'boolean' } } } }),
+    ComputePlane: { ...Etcd, kind: 'ComputePlane' },
+  };
+  const catalog = tempFile(JSON.stringify({ formatVersion: 1, extends: 'v1.6.2', kinds }), 'catalog.json');
+  const findings = (computeplane: boolean) =>
+    findingsIn([tenant('acme', { computeplane }), application('ComputePlane', 'computeplane')], '--cozystack', catalog);
+  expect(await findings(false)).toEqual([]);
+  expect(await findings(true)).toMatchObject([{ code: 'release-collision', next: expect.stringContaining('Remove') }]);
 });
 
 describe("a chart's fingerprint", () => {

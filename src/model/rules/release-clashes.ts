@@ -1,3 +1,4 @@
+import { Labels } from '../../catalog/conventions';
 import { ApplicationKind } from '../../catalog/types';
 import { groupBy, unique } from '../../core/collections';
 import { Finding } from '../../core/diagnostic';
@@ -28,11 +29,13 @@ export function* releaseClashes(cluster: Cluster): Iterable<Finding> {
     ...cluster.applications.flatMap((each) => claimsOf(each, cluster.kinds.get(each.kind))),
     ...plainClaims(cluster),
   ];
+  const newModules = importedModules(cluster);
   for (const [release, claims] of groupBy(declared, (claim) => claim.release)) {
     const [namespace, name] = release.split('/');
     const isChartsOwn =
       name === 'info' ||
-      ((Object.hasOwn(MODULE_KINDS, name) || name === 'gateway') && cluster.tenants.runs(namespace, name));
+      ((Object.hasOwn(MODULE_KINDS, name) || name === 'gateway' || newModules.includes(name)) &&
+        cluster.tenants.runs(namespace, name));
     if (claims.length === 1 && !isChartsOwn) continue;
     const tunesModule = claims.some(({ object }) => isModuleObject(object));
     const ofTenant = isChartsOwn && !tunesModule ? [`the module ${name} of tenant ${tenantName(namespace)}`] : [];
@@ -40,9 +43,20 @@ export function* releaseClashes(cluster: Cluster): Iterable<Finding> {
     const rivals = unique(claims.map(({ writer, object }) => `${writer} ${object.kind}`));
     if (rivals.length + ofTenant.length === 1) continue;
     const message = `${[...claims.map(({ writer }) => writer).sort(), ...ofTenant].join(' and ')} would both write the HelmRelease ${release}`;
+    const next = newModules.includes(name)
+      ? `Remove ${name}: true from the tenant, and keep the application, which installs the same chart.`
+      : 'Rename one.';
     for (const { object } of claims)
-      yield { code: 'release-collision', object, path: ['metadata', 'name'], message, next: 'Rename one.' };
+      yield { code: 'release-collision', object, path: ['metadata', 'name'], message, next };
   }
+}
+
+/** The modules that only an imported release has. A tenant's switch and its release are named after the kind. */
+function importedModules({ kinds }: Cluster): string[] {
+  return [...kinds.values()]
+    .filter(({ labels }) => labels?.[Labels.tenantModule] === 'true')
+    .map(({ kind }) => kind.toLowerCase())
+    .filter((name) => !Object.hasOwn(MODULE_KINDS, name));
 }
 
 function isModuleObject(object: Manifest): boolean {
