@@ -47,6 +47,7 @@ async function addRelease(checkout: string, flags: Flags): Promise<void> {
   });
   const report = factsReport(previous, { ...catalog, kinds });
   report[TO_DO].push(`Compare src/model with: git -C ${checkout} diff ${previous.version} HEAD -- ${MIRRORED_CODE}`);
+  report[TO_DO].push("Compare src/catalog/importer/run-time-kinds.ts with the release's Cilium, KubeVirt and CDI.");
   const print = () => console.log(`Cozystack ${previous.version} to ${version}\n\n${formatReport(report)}`);
   if (!writes) {
     print();

@@ -74,6 +74,16 @@ test('an artifact is found by digest or under another name, and goes to imports/
   expect(readCatalogFile(path.join(cwd, 'imports/cozystack/catalog.json')).version).toBe('v1.6.2');
 });
 
+test('values that were saved on Windows give the same classes and the same pin', async () => {
+  const saved = Object.entries(readTree(path.join(checkout, 'packages'))).map(([name, text]) => [
+    name,
+    name.endsWith('values.yaml') ? `\uFEFF${text.replaceAll('\n', '\r\n')}` : text,
+  ]);
+  const other = await push('cozystack-packages:windows', tempFolder(Object.fromEntries(saved)));
+  const { text } = await imported(urlOf('cozystack-packages:windows'), '--release-version', 'v1.7.0');
+  expect(text.replaceAll(other, digest)).toBe(release.text);
+});
+
 test.each([
   ['cozystack-packages', 'names no release'],
   ['cozystack-packages:v9.9.9', '[source-unavailable]'],
