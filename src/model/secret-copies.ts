@@ -5,21 +5,49 @@
 import { waiversOf } from './waivers';
 import type { KustomizationSpec } from '../../imports/toolkit.fluxcd.io';
 import { unique } from '../core/collections';
+import { DiagnosticError, Finding } from '../core/diagnostic';
 import { Kinds } from '../core/kinds';
-import { Manifest } from '../core/manifest';
+import { describe, Manifest } from '../core/manifest';
 import { shellWord } from '../core/shell-word';
 import { toYaml } from '../core/yaml-writer';
+import { Annotations } from '../cozystack/annotations';
 import { ALL_KEYS, copiedKeys, Guest } from '../cozystack/guests';
 
-/** Whether Flux can read a Secret that has this key. Mirrors `varsubRegex` in fluxcd/pkg/kustomize. */
-export function isFluxVariable(key: string): boolean {
-  return /^[A-Za-z_]\w*$/.test(key);
+/** The keys that a Secret may have if Flux is to read it. Mirrors `varsubRegex` in fluxcd/pkg/kustomize. */
+const FLUX_VARIABLE = /^[A-Za-z_]\w*$/;
+
+/**
+ * Why Flux cannot fill in a copy, if it cannot.
+ * @param otherKeys further keys that the host's Secret is known to have
+ */
+export function copyFault(copy: Manifest, otherKeys: readonly string[] = []): Finding | undefined {
+  const keys = copiedKeys(copy) ?? [];
+  const finding = (problem: string, next: string): Finding => ({
+    code: 'secret-not-copied',
+    object: copy,
+    path: ['metadata', 'annotations', Annotations.copiedKeys],
+    message: `Flux cannot fill in ${describe(copy)}, because ${problem}`,
+    next: `${next} Otherwise waive secret-not-copied, and run the output's script that ends in .secrets.sh.`,
+  });
+  if (keys.includes(ALL_KEYS)) {
+    const next = 'Refer to single keys, as passwordOf() does, or name the keys with copySecret().';
+    return finding('it is used as a whole, and Flux copies only the keys that it is told', next);
+  }
+  const unreadable = [...keys, ...otherKeys].find((key) => !FLUX_VARIABLE.test(key));
+  if (unreadable === undefined) return undefined;
+  const problem = `the host's Secret has the key ${unreadable}, and Flux reads a Secret only if all its keys are names of variables`;
+  return finding(problem, "If the key is a user's name, use only letters, digits and underscores in it.");
 }
 
-/** The settings with which the Kustomization of a stage fills in the stage's copies, which are all of one Secret. */
+/**
+ * The settings with which the Kustomization of a stage fills in the stage's copies, which are all of one Secret. Throws
+ * where it cannot: the checks do not know that Flux delivers an app that uses the API form.
+ */
 export function substitutionSettings(objects: readonly Manifest[]): Pick<KustomizationSpec, 'patches' | 'postBuild'> {
   const isLeftToScript = (copy: Manifest) => waiversOf(copy).some(({ code }) => code === 'secret-not-copied');
-  const copies = objects.filter((object) => copiedKeys(object)?.every(isFluxVariable) && !isLeftToScript(object));
+  const copies = objects.filter((object) => copiedKeys(object) && !isLeftToScript(object));
+  const faults = copies.flatMap((copy) => copyFault(copy) ?? []);
+  if (faults.length > 0) throw new DiagnosticError(faults);
   if (copies.length === 0) return {};
   const patches = copies.map((copy) => {
     const { name, namespace } = copy.metadata;

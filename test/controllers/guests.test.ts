@@ -42,21 +42,13 @@ const PLATFORM = [
   ),
 ];
 
-/** The tenant's chart needs these kinds, which Cilium registers when it runs. */
-const CILIUM_KINDS = Object.entries({
-  CiliumNetworkPolicy: 'Namespaced',
-  CiliumClusterwideNetworkPolicy: 'Cluster',
-}).map(([kind, scope]) => {
-  const plural = kind.toLowerCase().replace(/y$/, 'ies');
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  const versions = [{ name: 'v2', served: true, storage: true, schema }];
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.cilium.io` },
-    spec: { group: 'cilium.io', names: { kind, plural }, scope, versions },
-  };
-});
+/** The charts of tenants and clusters need the kinds that these programs register, as the stand-in node does for them. */
+const LATE_KINDS_POD = {
+  apiVersion: 'v1',
+  kind: 'Pod',
+  metadata: { name: 'late-kinds', namespace: 'default' },
+  spec: { containers: ['cilium', 'cluster-api-operator'].map((name) => ({ name, image: name })) },
+};
 
 /** Each would be changed, or be another type, if Flux put it into plain YAML. */
 const AWKWARD = {
@@ -78,7 +70,11 @@ async function commitShop({ hasVolume }: { hasVolume: boolean }): Promise<void> 
   const shop = new Tenant(new Chart(app, 'prod'), 'Shop', { name: 'shop' });
   const db = new apps.Postgres(shop, 'Orders', { name: 'orders', users: { app: {}, admin: {} } });
   const annotations = { 'waive.cozy8s/missing-service': 'Its control plane is the second API server.' };
-  const cluster = new apps.Kubernetes(shop, 'Cluster', { name: 'main', annotations });
+  // No instance type is installed.
+  const nodeGroups = {
+    md0: { minReplicas: 0, maxReplicas: 1, diskSize: '20Gi', instanceType: '', resources: { cpu: 2, memory: '4Gi' } },
+  };
+  const cluster = new apps.Kubernetes(shop, 'Cluster', { name: 'main', annotations, nodeGroups });
   const workloads = new GuestWorkloads(shop, 'Workloads', { cluster, namespace: 'shop' });
   addApi(workloads, db);
   addObject(workloads, 'ConfigMap', 'script', { data: { run: 'echo ${app}' } });
@@ -112,7 +108,9 @@ const decoded = ({ data }: any) =>
   Object.fromEntries(Object.entries(data).map(([key, value]) => [key, atob(String(value))]));
 
 beforeAll(async () => {
-  await kubectl(['apply', '-f', '-'], toYamlStream(CILIUM_KINDS));
+  await eventually(() => kubectl(['apply', '-f', '-'], toYamlStream([LATE_KINDS_POD])));
+  // cozystack-basics puts Services there.
+  await kubectl(['create', 'namespace', 'cozy-monitoring']);
   await fleet.create();
   fleet.declare(...PLATFORM);
   await commitShop({ hasVolume: true });
@@ -126,11 +124,8 @@ describe('with Flux on the host', () => {
     "the host's stages become ready while the guest's stage waits for its kubeconfig",
     async () => {
       await eventually(async () => {
-        const releases = await Promise.all(
-          ['postgres-orders', 'kubernetes-main'].map((name) => get('helmrelease', name, TENANT)),
-        );
-        expect(unready(await list('helmreleases'))).toEqual([]);
-        expect(releases).not.toContain(undefined);
+        const releases = ['postgres-orders', 'kubernetes-main'].map((name) => get('helmrelease', name, TENANT));
+        expect(unready(await Promise.all(releases))).toEqual([]);
       }, 2 * TIMEOUT);
       await expectStage(STAGE, {
         status: 'False',

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { App, Chart } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { addApi, addClaim, addObject, GUEST, objectsOfStage, shop } from './support';
-import { apps, Checks, GuestWorkloads, Stage, Tenant } from '../../src';
+import { apps, Checks, GitRepository, GuestWorkloads, Stage, Tenant } from '../../src';
 import { cozy8s, objectsIn } from '../support/cli';
 import { addPlatform, codesIn, stagedChart } from '../support/constructs';
 import { readTree, tempFolder } from '../support/files';
@@ -238,6 +238,14 @@ describe('copies', () => {
     expect(codesIn(app)).toEqual(['secret-not-copied']);
     guest.copySecret(db.credentials.name, ['app']);
     expect(copiesIn(write())).toEqual([['shop', 'app']]);
+  });
+
+  test('that Flux cannot make stop an app in the API form too, once Flux delivers it', () => {
+    const { app, guest, db, write } = shop({ isTeam: true, users: ['read-only'] });
+    addApi(guest, db, 'read-only');
+    expect(write).not.toThrow();
+    app.deliverFrom({ source: GitRepository.fromName('fleet'), path: 'prod' });
+    expect(write).toThrow('secret-not-copied');
   });
 
   test("are refused where any user's name is no variable of Flux, and a waiver leaves them to the script", () => {

@@ -17,7 +17,7 @@ import { ALL_KEYS, copiedKeys, GUEST_DOMAIN, GUEST_KIND, guestId, parseGuest } f
 import { passwordKeys } from '../../cozystack/password-keys';
 import { isForTenantRole } from '../../cozystack/tenant-roles';
 import { isTenantNamespace } from '../../cozystack/tenants';
-import { isFluxVariable } from '../secret-copies';
+import { copyFault } from '../secret-copies';
 import { stageOf } from '../stages';
 
 const SERVICE_OF_TENANT = /[a-z0-9-]+\.(tenant-[a-z0-9-]+)\.svc\.([a-z0-9-]+(?:\.[a-z0-9-]+)*)/g;
@@ -134,32 +134,16 @@ function* malformedCopy(object: Manifest): Iterable<Finding> {
   yield { code: 'invalid-guest', object, path: ['metadata'], message, next: 'Set metadata.namespace.' };
 }
 
-function* notCopiedByFlux(object: Manifest, neighbours: readonly Application[], cluster: Cluster): Iterable<Finding> {
-  const keys = copiedKeys(object);
-  if (!keys) return;
-  const byScript = "Otherwise waive secret-not-copied, and run the output's script that ends in .secrets.sh.";
-  const finding = (problem: string, next: string): Finding => ({
-    code: 'secret-not-copied',
-    object,
-    path: annotation(Annotations.copiedKeys),
-    message: `Flux cannot fill in ${describe(object)}, because ${problem}`,
-    next: `${next} ${byScript}`,
-  });
-  if (keys.includes(ALL_KEYS)) {
-    const next = 'Refer to single keys, as passwordOf() does, or name the keys with copySecret().';
-    return yield finding('it is used as a whole, and Flux copies only the keys that it is told', next);
-  }
+function notCopiedByFlux(object: Manifest, neighbours: readonly Application[], cluster: Cluster): Finding[] {
+  if (!copiedKeys(object)) return [];
   const ofUsers = neighbours.flatMap((application) => passwordKeys(object.metadata.name, application, cluster));
-  const unreadable = [...keys, ...ofUsers].find((key) => !isFluxVariable(key));
-  if (unreadable === undefined) return;
-  const problem = `the host's Secret has the key ${unreadable}, and Flux reads a Secret only if all its keys are names of variables`;
-  yield finding(problem, "If the key is a user's name, use only letters, digits and underscores in it.");
+  return [copyFault(object, ofUsers) ?? []].flat();
 }
 
 /** A Kustomization reads its kubeconfig and its key from its own namespace. */
 function needsKey(id: string, object: Manifest): Finding {
   const { namespace } = parseGuest(id);
   const message = `${describe(object)} is encrypted, and Flux looks for the key of a guest's stage in ${namespace}`;
-  const next = `Create the Secret with the SOPS key in ${namespace} too, then waive guest-needs-key.`;
+  const next = `Create the Secret with the SOPS key in ${namespace} too, if you trust that tenant with it. Then waive guest-needs-key.`;
   return { code: 'guest-needs-key', object, message, next };
 }
