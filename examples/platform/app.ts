@@ -82,7 +82,7 @@ function addShop(root: Tenant, hasMachines: boolean): void {
     name: 'shop',
     host: 'shop.example.com',
     ingress: true,
-    resourceQuotas: { cpu: 32, memory: '128Gi' },
+    resourceQuotas: { cpu: 64, memory: '256Gi' },
   });
   const orders = new apps.Postgres(shop, 'Orders', {
     name: 'orders',
