@@ -1,7 +1,7 @@
 import { ApiObject, Chart, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { valuesOf } from './outputs';
-import { apps, Checks, Tenant } from '../../src';
+import { apps, BackupPlan, Checks, Tenant } from '../../src';
 import { addPlatform, codesIn, stagedChart, synthesized } from '../support/constructs';
 
 const bucketName = 'bucket-0b0e6c5e-5d6c-4f0e-9a41-7c2a1f3d9e88';
@@ -37,6 +37,14 @@ describe('backUpTo', () => {
       s3CredentialsSecret: { name: SECRET, accessKeyIDKey: 'accessKey', secretAccessKeyKey: 'secretKey' },
     });
     expect(codesIn(tenant)).toEqual([]);
+  });
+
+  test("a Plan that would send Postgres's backups to the platform's bucket instead earns a warning", () => {
+    const { tenant, bucket } = shop();
+    const db = new apps.Postgres(tenant, 'Db', { name });
+    db.backUpTo(bucket, options);
+    new BackupPlan(tenant, 'Plan', { name, applicationRef: db, schedule: { cron: '@daily' } });
+    expect(findingsOf(tenant)).toEqual([expect.stringMatching("doubtful-value.*replaced with the platform's bucket")]);
   });
 
   test('ClickHouse needs no text, and gets a Plan', () => {
