@@ -7,7 +7,7 @@ import { DiagnosticError } from '../src/core/diagnostic';
 import { idOf } from '../src/core/manifest';
 import { overlay } from '../src/core/merge';
 import { planSwitch, refuseUpgrades } from '../src/fleet/mode-switch/plan';
-import { withoutManagers } from '../src/fleet/mode-switch/writers';
+import { appliedBy, withoutManagers } from '../src/fleet/mode-switch/writers';
 import { viewCluster } from '../src/model/view-cluster';
 
 const configMap = (name: string, namespace: string, data: object) => ({
@@ -120,4 +120,16 @@ test('a former writer takes along only the labels that nobody else holds', () =>
   );
   expect(withoutManagers(object, ['old'])).toEqual(left);
   expect(withoutManagers(object, ['other'])).toBeUndefined();
+});
+
+test("Flux's inventories tell which objects it applies, with and without a namespace or a group", () => {
+  const entries = [
+    { id: '_cozystack.metallb_cozystack.io_Package', v: 'v1alpha1' },
+    { id: 'cozy-system_cozystack-values__Secret', v: 'v1' },
+  ];
+  const isApplied = appliedBy([{ ...pkg('stage'), status: { inventory: { entries } } }]);
+  expect(expanded.filter(isApplied).map(({ kind, metadata }) => `${kind} ${metadata.name}`)).toEqual([
+    'Secret cozystack-values',
+    'Package cozystack.metallb',
+  ]);
 });
