@@ -11,6 +11,8 @@ import {
   tenantsWithRedis,
 } from '../test/real/support/healthy-cluster';
 
+const ROUNDS = 3;
+
 /** Needs etcd, kube-apiserver and kubectl. The same server holds first the few tenants and then the many. */
 export const benchmark: Benchmark = async (scratch) => {
   const server = await startApiServer();
@@ -23,10 +25,9 @@ export const benchmark: Benchmark = async (scratch) => {
       runNode([CLI, 'synth', '-f', input, '-o', output, ...DELIVERY_FLAGS]);
       await fillHealthy(server, output);
       const status = () => runNode([CLI, 'status', '-f', output, '--kubeconfig', server.kubeconfig]);
-      const [{ seconds }] = medians(3, status);
       const before = await answeredReads(server);
-      status();
-      costs.push({ seconds, requests: (await answeredReads(server)) - before });
+      const [{ seconds }] = medians(ROUNDS, status);
+      costs.push({ seconds, requests: ((await answeredReads(server)) - before) / ROUNDS });
     }
     const [few, many] = costs;
     return [

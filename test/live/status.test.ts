@@ -289,6 +289,18 @@ test('a long table leaves out what is ready, and a message cannot reach the term
   expect(text).not.toContain('\x1b');
 });
 
+test('a message that many objects have is printed once, with all that wait on them', () => {
+  const status = judged({}, [nested(ready('False', 'Failed', 'the same words'))]);
+  const causes = ['a', 'b', 'c', 'd'].map((name) => ({
+    ...status.causes[0],
+    object: { kind: 'HelmRelease', name },
+    waiting: [{ kind: 'Package', name }],
+  }));
+  const text = statusAsText([{ ...status, causes, context: 'prod' }]);
+  expect(text.match(/the same words/g)).toHaveLength(1);
+  expect(text).toMatch(/^failing: HelmRelease a, and 3 more with the same message\n[^]*4 objects wait on them/m);
+});
+
 describe('the command line', () => {
   test('gives each cluster of a fleet its value', () => {
     expect(valuesByCluster('--revision', ['abc', 'b=def'], ['a', 'b'], true)).toEqual(['abc', 'def']);

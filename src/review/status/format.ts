@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import { ClusterStatus, FirstCause, ObjectName, State, SubjectStatus } from './types';
-import { unique } from '../../core/collections';
+import { groupBy, unique } from '../../core/collections';
 import { formatLocation, printable } from '../../core/diagnostic';
 import { counted, listed } from '../../core/wording';
 import { lineage } from '../../cozystack/tenants';
@@ -11,6 +11,8 @@ export const STATUS_FORMAT_VERSION = 1;
 /** Past this many rows, those that are ready would push the others off the screen. */
 const MOST_ROWS = 60;
 const MOST_CAUSES = 20;
+/** Up to this many causes with one message are each shown with their own source line. */
+const MOST_ALIKE = 3;
 
 /** How to print a status for people. */
 export interface StatusStyle {
@@ -31,8 +33,9 @@ export function statusAsJson(clusters: readonly ClusterStatus[]): string {
 export function statusAsText(clusters: readonly ClusterStatus[], { color = false, all }: StatusStyle = {}): string {
   const colors = picocolors.createColors(color);
   const blocks = clusters.flatMap((status) => {
-    const causes = all ? status.causes : status.causes.slice(0, MOST_CAUSES);
-    const more = status.causes.length - causes.length;
+    const groups = all ? status.causes.map((cause) => [cause]) : groupAlike(status.causes);
+    const causes = all ? groups : groups.slice(0, MOST_CAUSES);
+    const more = groups.slice(causes.length).flat().length;
     return [
       status.cluster === undefined ? [] : [colors.bold(colors.underline(`Cluster ${printable(status.cluster)}`))],
       tableLines(status.subjects, colors, all),
@@ -97,16 +100,26 @@ function labelOf(subject: SubjectStatus, tenants: ReadonlySet<string>): string {
   return `${'  '.repeat(depth)}${tenants.has(tenant) ? `${kind} ${name}` : titleOfObject(subject)}`;
 }
 
-function causeLines({ state, object, message, chain, waiting, source }: FirstCause, colors: Colors): string[] {
+/** One fault can show in many objects in the same words, such as a source that every PackageSource reads. */
+function groupAlike(causes: readonly FirstCause[]): FirstCause[][] {
+  const groups = groupBy(causes, ({ state, object, message }) => `${state} ${object.kind} ${message}`);
+  return [...groups.values()].flatMap((group) => (group.length > MOST_ALIKE ? [group] : group.map((cause) => [cause])));
+}
+
+function causeLines(group: readonly FirstCause[], colors: Colors): string[] {
+  const [{ state, object, message, chain, source }] = group;
+  const waiting = unique(group.flatMap((cause) => cause.waiting.map(titleOfObject)));
   const count = waiting.length === 1 ? '1 object waits' : `${waiting.length} objects wait`;
+  const [others, them] =
+    group.length > 1 ? [`, and ${group.length - 1} more with the same message`, 'them'] : ['', 'it'];
   const details = [
     message,
     ...(chain.length > 1 ? [`Chain: ${chain.map(titleOfObject).join(' > ')}`] : []),
-    ...(waiting.length > 0 ? [`${count} on it: ${listed(waiting.map(titleOfObject), 3)}`] : []),
+    ...(waiting.length > 0 ? [`${count} on ${them}: ${listed(waiting, 3)}`] : []),
     ...(source ? [`Declared at ${formatLocation(source)}`] : []),
   ];
   return [
-    paintOf(state, colors)(printable(`${state}: ${titleOfObject(object)}`)),
+    paintOf(state, colors)(printable(`${state}: ${titleOfObject(object)}${others}`)),
     ...details.map((line) => `  ${printable(line)}`),
   ];
 }

@@ -1,7 +1,14 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { Agent, request } from 'node:https';
+import { text } from 'node:stream/consumers';
+import { load } from 'js-yaml';
 import { ApiServer } from './api-server';
+import { groupOf, Manifest } from '../../../src/core/manifest';
 import { readInput } from '../../../src/manifests/read';
 import { stageKustomization } from '../../../src/model/stage-files';
 import { planStages } from '../../../src/model/stages';
+import { resourceOf } from '../../../src/tools/kubectl';
 import { application, tenant } from '../../support/objects';
 
 /** The commit that the cluster has applied. */
@@ -60,9 +67,12 @@ export async function fillHealthy(server: ApiServer, output: string): Promise<vo
     kind: 'GitRepository',
     metadata: { name: 'fleet', namespace: 'cozy-system' },
   };
-  const namespaces = new Set(['cozy-system', ...declared.map(({ metadata }) => metadata.namespace)]);
+  const namespaces = new Set(['cozy-system', ...declared.flatMap(({ metadata }) => metadata.namespace ?? [])]);
+  await apply(
+    server,
+    Array.from(namespaces, (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
+  );
   await apply(server, [
-    ...Array.from(namespaces, (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
     { ...source, status: { ...READY, artifact: { revision: REVISION } } },
     ...stages.map((stage) => ({
       ...stageKustomization(stage, delivery),
@@ -81,7 +91,29 @@ export async function answeredReads(server: ApiServer): Promise<number> {
   return reads.reduce((sum, line) => sum + Number(line.split(' ').pop()), 0);
 }
 
-function apply(server: ApiServer, objects: readonly object[]): Promise<string> {
-  const flags = ['--server-side', '--validate=false', '--field-manager=kustomize-controller'];
-  return server.kubectl(['apply', ...flags, '-f', '-'], objects.map((object) => JSON.stringify(object)).join('\n'));
+/** Sends the requests itself and several at once. kubectl takes minutes for thousands of objects. */
+async function apply(server: ApiServer, objects: readonly Manifest[]): Promise<void> {
+  const config: any = load(readFileSync(server.kubeconfig, 'utf8'));
+  const { server: address, 'certificate-authority': authority } = config.clusters[0].cluster;
+  const agent = new Agent({ ca: readFileSync(authority), keepAlive: true, maxSockets: 16 });
+  const headers = {
+    authorization: `Bearer ${config.users[0].user.token}`,
+    'content-type': 'application/apply-patch+yaml',
+  };
+  const send = async (object: Manifest) => {
+    const { name, namespace } = object.metadata;
+    const steps = [
+      groupOf(object) ? 'apis' : 'api',
+      object.apiVersion,
+      ...(namespace ? ['namespaces', namespace] : []),
+    ];
+    const url = `${[address, ...steps, resourceOf(object).plural, name].join('/')}?fieldManager=kustomize-controller`;
+    const [response] = await once(
+      request(url, { method: 'PATCH', agent, headers }).end(JSON.stringify(object)),
+      'response',
+    );
+    const answer = await text(response);
+    if (response.statusCode >= 300) throw new Error(answer);
+  };
+  await Promise.all(objects.map(send)).finally(() => agent.destroy());
 }
