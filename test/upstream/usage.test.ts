@@ -65,12 +65,11 @@ async function rendererOf(name: string): Promise<ApplicationRenderer> {
   return new ApplicationRenderer(kind, findChart(kind.chartRef.name)!, findNested, await helmVersion());
 }
 
-function figuresOf({ use, maximum, temporary, unseen, bareContainers }: Footprint) {
+function figuresOf({ use, maximum, temporary, bareContainers }: Footprint) {
   return {
     use,
     maximum,
     temporary,
-    unseen: [...unseen].sort(),
     bare: [...new Set(bareContainers.map((each) => JSON.stringify(each)))].sort(),
   };
 }
@@ -91,8 +90,10 @@ test.each(Object.keys(catalog.kinds))(
         .filter((each) => each.kind !== 'HelmRelease')
         .flatMap((each) => workloadsOf(each, objects));
       const predicted = workloadsFrom(formulas!, effectiveValues(values, kind), kind.schema, RATIOS);
-      const [ours, theirs] = [predicted, rendered].map((workloads) => figuresOf(footprintOf(workloads, surroundings)));
-      expect({ values, ...ours }).toEqual({ values, ...theirs });
+      const [ours, theirs] = [predicted, rendered].map((workloads) => footprintOf(workloads, surroundings));
+      expect({ values, ...figuresOf(ours) }).toEqual({ values, ...figuresOf(theirs) });
+      // Saying too much is safe. Postgres has its backup container only with one of two kinds of credentials.
+      expect(ours.unseen).toEqual(expect.arrayContaining([...theirs.unseen]));
       return [values];
     });
     expect(compared.length).toBeGreaterThan(DRAWS / 3);

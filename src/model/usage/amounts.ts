@@ -1,5 +1,6 @@
 import { InstanceSize } from '../../catalog/types';
 import { Ratios } from '../../catalog/usage';
+import { memoizeByText } from '../../core/collections';
 import { amountOf } from '../../core/quantity';
 import { inMillicores, LIMIT_RANGE } from '../../cozystack/quotas';
 import type { Amounts, Container, Machine, Workload } from '../../object-kinds/workloads';
@@ -30,10 +31,10 @@ export function roundedToThousandths(amount: number): number {
 
 /** Amounts for several units. What is zero or could not be worked out is left out. */
 export function multiplied(amounts: Amounts, count: number): Amounts {
-  const products = Object.entries(amounts).map(
-    ([name, amount]) => [name, roundedToThousandths(amount * count)] as const,
-  );
-  return Object.fromEntries(products.filter(([, amount]) => amount > 0));
+  const products: Record<string, number> = {};
+  for (const name in amounts)
+    if (amounts[name] * count > 0) products[name] = roundedToThousandths(amounts[name] * count);
+  return products;
 }
 
 /** The larger amount of each resource. */
@@ -57,17 +58,19 @@ export function amountsOfUnit(workload: Workload, surroundings: Surroundings): A
 }
 
 /** A container's resources after the API server has given each limit as the request that it lacks. */
-export function statedBy({ resources = {} }: Container): Amounts {
+function statedBy({ resources = {} }: Container): Amounts {
   const stated: Record<string, number> = {};
-  for (const [name, amount] of Object.entries(resources)) {
-    stated[name] = name.endsWith('.cpu') ? inMillicores(amount) : Math.trunc(amount);
-    stated[name.replace(/^limits\./, 'requests.')] ??= stated[name];
+  for (const name in resources) {
+    stated[name] = name.endsWith('.cpu') ? inMillicores(resources[name]) : Math.trunc(resources[name]);
+    stated[requestOf(name)] ??= stated[name];
   }
   return stated;
 }
 
+const requestOf = memoizeByText((name) => name.replace(/^limits\./, 'requests.'));
+
 function podAmounts(containers: readonly Container[], { hasLimitRange }: Surroundings): Amounts {
-  const amountsOf = (container: Container) => ({ ...(hasLimitRange && LIMIT_RANGE), ...statedBy(container) });
+  const amountsOf = (container: Container) => Object.assign({}, hasLimitRange ? LIMIT_RANGE : {}, statedBy(container));
   const [early, lasting] = [true, false].map((isInit) => containers.filter((each) => each.isInit === isInit));
   return largestOf([sumOf(lasting.map(amountsOf)), ...early.map(amountsOf)]);
 }

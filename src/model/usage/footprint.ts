@@ -1,4 +1,4 @@
-import { amountsOfUnit, largestOf, multiplied, statedBy, sumOf, Surroundings } from './amounts';
+import { amountsOfUnit, largestOf, multiplied, sumOf, Surroundings } from './amounts';
 import { unique } from '../../core/collections';
 import type { Amounts, Workload } from '../../object-kinds/workloads';
 
@@ -24,8 +24,10 @@ export interface BareContainer {
   readonly lacks: readonly string[];
 }
 
-/** A ResourceQuota for one of these admits only the pods in which every container states it. */
-const DEMANDED = ['limits.cpu', 'limits.memory', 'requests.cpu', 'requests.memory'];
+/** A ResourceQuota for one of these admits only the pods in which every container states it, or its limit. */
+const DEMANDED = ['cpu', 'memory'].flatMap((name) =>
+  ['limits', 'requests'].map((side) => [`${side}.${name}`, `limits.${name}`]),
+);
 
 /** Adds workloads up. */
 export function footprintOf(workloads: readonly Workload[], surroundings: Surroundings): Footprint {
@@ -57,9 +59,10 @@ function whyUnknown({ name, machine }: Workload): string {
 }
 
 function bareContainersOf({ containers = {} }: Workload): BareContainer[] {
-  return Object.entries(containers).flatMap(([name, container]) => {
-    const stated = statedBy(container);
-    const lacks = DEMANDED.filter((resource) => stated[resource] === undefined);
+  return Object.entries(containers).flatMap(([name, { resources = {} }]) => {
+    const lacks = DEMANDED.flatMap(([resource, fallback]) =>
+      (resources[resource] ?? resources[fallback]) === undefined ? resource : [],
+    );
     return lacks.length > 0 ? { name, lacks } : [];
   });
 }

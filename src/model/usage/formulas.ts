@@ -56,7 +56,12 @@ export function workloadsFrom(
 ): Workload[] {
   return formulas.flatMap((workload) =>
     entriesOf(values, workload.each?.split('.') ?? []).flatMap((entry) => {
-      const inputs = { ratios, read: (path: string) => valueBeside(path, entry, values, schema) };
+      const known = new Map<string, unknown>();
+      const read = (path: string) => {
+        if (!known.has(path)) known.set(path, valueBeside(path, entry, values, schema));
+        return known.get(path);
+      };
+      const inputs = { ratios, read };
       const [count, maximum] = [workload.figures.count, workload.figures.maximum].map((formula = 0) =>
         Math.max(0, Number(evaluate(formula, inputs) ?? 0)),
       );

@@ -23,7 +23,8 @@ h1 { font-size: 1.5rem; }
 .tenant h3 { display: inline; margin: 0 8px 0 0; font-size: 1rem; }
 ${Array.from({ length: DEEPEST_INDENT }, (_, index) => `.depth${index + 1} { margin-left: ${2 * (index + 1)}%; }`).join('\n')}
 .gauges { display: grid; grid-template-columns: repeat(auto-fill, minmax(230px, 1fr)); gap: 6px 24px; margin-top: 4px; }
-.gauge p { display: flex; flex-wrap: wrap; gap: 0 8px; margin: 0; font-size: 14px; }
+.gauge { display: flex; flex-direction: column; justify-content: space-between; }
+.gauge p { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 8px; margin: 0; font-size: 14px; }
 .gauge.over b, .problem { color: #a40e26; }
 svg { display: block; width: 100%; height: 10px; border-radius: 3px; background: #eff2f5; }
 .used { fill: #0969da; } .reserved { fill: #8c959f; } .growth { fill: #b6dcff; } .limit { fill: #1f2328; }
