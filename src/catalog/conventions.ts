@@ -61,3 +61,9 @@ export const SKIP_VALUES_ANNOTATION = 'operator.cozystack.io/skip-cozystack-valu
 export function artifactName(source: string, variant: string, component: string): string {
   return `${source}-${variant}-${component}`.replaceAll('.', '-');
 }
+
+/** The namespace that every tenant can read, which holds the VM images. */
+export const PUBLIC_NAMESPACE = 'cozy-public';
+
+/** The ClusterKeycloakRealm that holds the platform's users and groups. */
+export const KEYCLOAK_REALM = 'keycloakrealm-cozy';

@@ -4,6 +4,7 @@ import { layered } from './private/layers';
 import { misuse, requirePlain, specProps } from './private/props';
 import { Resource, ResourceProps } from './resource';
 import { Tenant } from './tenant';
+import { KEYCLOAK_REALM } from '../catalog/conventions';
 import { unique } from '../core/collections';
 import { identity, Identity, manifest, Manifest } from '../core/manifest';
 import { canBeTenants } from '../cozystack/tenants';
@@ -12,7 +13,7 @@ import { canBeTenants } from '../cozystack/tenants';
 const NAMESPACE = 'cozy-keycloak';
 
 /** Mirrors packages/system/keycloak-configure. */
-const REALM = { kind: 'ClusterKeycloakRealm', name: 'keycloakrealm-cozy' };
+const REALM = { kind: 'ClusterKeycloakRealm', name: KEYCLOAK_REALM };
 
 /** What a user may do in a tenant. Each role includes those before it. */
 export enum TenantRole {

@@ -11,3 +11,6 @@ export const BFD_PROFILE = { apiVersion: METALLB, kind: 'BFDProfile' };
 export const ISSUER = { apiVersion: CERT_MANAGER, kind: 'Issuer' };
 export const CLUSTER_ISSUER = { apiVersion: CERT_MANAGER, kind: 'ClusterIssuer' };
 export const REALM_GROUP = { apiVersion: 'v1.edp.epam.com/v1', kind: 'KeycloakRealmGroup' };
+
+/** The provisioner of LINSTOR's StorageClasses, and the prefix of their parameters. */
+export const LINSTOR_DRIVER = 'linstor.csi.linbit.com';

@@ -4,6 +4,7 @@
  * objects outside the tenants are split by what they wait for.
  */
 import { builtInCatalog } from '../catalog/built-in';
+import { PUBLIC_NAMESPACE } from '../catalog/conventions';
 import { crdKind, packageOfKind } from '../catalog/crds';
 import { groupOf, Manifest } from '../core/manifest';
 import { MAX_LABEL_LENGTH, shorten } from '../core/names';
@@ -13,7 +14,7 @@ import { isKubernetesKind } from '../object-kinds';
 export const EXTRAS = 'extras';
 
 /** The operator creates every other namespace of the platform at once, whatever its Package waits for. */
-const PACKAGE_OF_NAMESPACE = new Map([['cozy-public', 'cozystack.cozystack-basics']]);
+const PACKAGE_OF_NAMESPACE = new Map([[PUBLIC_NAMESPACE, 'cozystack.cozystack-basics']]);
 
 /** The stage of an object outside the tenants that is no part of the platform. */
 export function extrasStageOf(object: Manifest): string {

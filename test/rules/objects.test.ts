@@ -94,7 +94,7 @@ const VALID: [about: string, objects: object[]][] = [
   ['a class that is like none, without a platform', [storageClass('replicated'), postgres('replicated-nvme')]],
   ['a class that a release of your own names', [platform, storageClass('local'), ownRelease('nfs', { className: 'shared' }), postgres('shared')]],
   ['the class of an object store', [platform, storageClass('local'), objectOf('acme.example/v1', 'Dump', 'all', 'default', { spec: { s3: { storageClass: 'GLACIER' } } })]],
-  ['the group of a tenant that is declared elsewhere', [withOidc, tenant('shop'), user('tenant-shop-staging-admin')]],
+  ['the group of a tenant that is declared elsewhere', [withOidc, tenant('shop'), user('tenant-shop-staging-admin', 'tenant-foo-admin')]],
   ['an external issuer', [platform, certificate({ group: 'awspca.cert-manager.io', kind: 'ClusterIssuer', name: 'pca' })]],
   ['an image that Cozystack ships', [withImages, disk('debian-13')]],
   ["an image in the package's values", [withImages, pkg('cozystack.vm-default-images', { components: { 'vm-default-images': { values: { images: [{ name: 'windows' }] } } } }), disk('windows')]],

@@ -1,7 +1,6 @@
 /** The storage that Cozystack's getting-started guide recommends. */
 import { Manifest } from '../../core/manifest';
-
-const DRIVER = 'linstor.csi.linbit.com';
+import { LINSTOR_DRIVER, STORAGE_CLASS } from '../platform-kinds';
 
 /** Without quorum or data, a volume's I/O waits and does not fail, and a node that was cut off steps down and rejoins. */
 const DRBD_OPTIONS = {
@@ -20,25 +19,28 @@ export function configurationName(pool: string): string {
 export function localClass(name: string, pool: string, isDefault: boolean): Manifest {
   const annotations = { 'storageclass.kubernetes.io/is-default-class': 'true' };
   return storageClass({ name, ...(isDefault && { annotations }) }, 'WaitForFirstConsumer', {
-    [`${DRIVER}/storagePool`]: pool,
-    [`${DRIVER}/layerList`]: 'storage',
-    [`${DRIVER}/allowRemoteVolumeAccess`]: 'false',
+    [`${LINSTOR_DRIVER}/storagePool`]: pool,
+    [`${LINSTOR_DRIVER}/layerList`]: 'storage',
+    [`${LINSTOR_DRIVER}/allowRemoteVolumeAccess`]: 'false',
   });
 }
 
 /** The StorageClass whose volumes DRBD copies to several nodes. */
 export function replicatedClass(name: string, pool: string, replicas: number): Manifest {
-  const options = Object.entries(DRBD_OPTIONS).map(([key, value]) => [`property.${DRIVER}/DrbdOptions/${key}`, value]);
+  const options = Object.entries(DRBD_OPTIONS).map(([key, value]) => [
+    `property.${LINSTOR_DRIVER}/DrbdOptions/${key}`,
+    value,
+  ]);
   return storageClass({ name }, 'Immediate', {
-    [`${DRIVER}/storagePool`]: pool,
-    [`${DRIVER}/autoPlace`]: String(replicas),
-    [`${DRIVER}/layerList`]: 'drbd storage',
-    [`${DRIVER}/allowRemoteVolumeAccess`]: 'true',
+    [`${LINSTOR_DRIVER}/storagePool`]: pool,
+    [`${LINSTOR_DRIVER}/autoPlace`]: String(replicas),
+    [`${LINSTOR_DRIVER}/layerList`]: 'drbd storage',
+    [`${LINSTOR_DRIVER}/allowRemoteVolumeAccess`]: 'true',
     ...Object.fromEntries(options),
   });
 }
 
 function storageClass(metadata: Manifest['metadata'], volumeBindingMode: string, parameters: object): Manifest {
-  const body = { provisioner: DRIVER, parameters, volumeBindingMode, allowVolumeExpansion: true };
-  return { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata, ...body };
+  const body = { provisioner: LINSTOR_DRIVER, parameters, volumeBindingMode, allowVolumeExpansion: true };
+  return { ...STORAGE_CLASS, metadata, ...body };
 }

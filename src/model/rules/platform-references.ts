@@ -15,12 +15,13 @@ import {
   BGP_PEER,
   CLUSTER_ISSUER,
   ISSUER,
+  LINSTOR_DRIVER,
   REALM_GROUP,
   SATELLITE_CONFIGURATION,
   STORAGE_CLASS,
 } from '../../cozystack/platform-kinds';
 import { PLATFORM, VALUES_PATH } from '../../cozystack/platform/settings';
-import { ROOT_NAMESPACE } from '../../catalog/conventions';
+import { KEYCLOAK_REALM, ROOT_NAMESPACE } from '../../catalog/conventions';
 
 /** The names that a reference can have. */
 interface Targets {
@@ -37,14 +38,14 @@ const CLASS_KEY = /^storageClass(?:Name)?$/;
 /** Below these keys are the classes of an object store, and those of a guest cluster for its addons. */
 const OTHER_CLASSES = /^(?:s3\w*|gcs|objectStorage|valuesOverride)$/;
 const POOL_ANNOTATIONS = ['metallb.io/address-pool', 'metallb.universe.tf/address-pool'];
-const POOL_PARAMETERS = ['linstor.csi.linbit.com/storagePool', 'storagePool'];
+const POOL_PARAMETERS = [`${LINSTOR_DRIVER}/storagePool`, 'storagePool'];
 
 /** Mirrors packages/system/cert-manager-issuers. */
 const SHIPPED_ISSUERS = ['letsencrypt-prod', 'letsencrypt-stage', 'selfsigned-cluster-issuer'];
 /** Mirrors packages/system/keycloak-configure. */
-const [REALM, ADMIN_GROUP] = ['keycloakrealm-cozy', 'cozystack-cluster-admin'];
+const ADMIN_GROUP = 'cozystack-cluster-admin';
 /** Mirrors packages/apps/tenant/templates/keycloakgroups.yaml. */
-const TENANT_GROUP = /^tenant-.+-(?:view|use|admin)$/;
+const TENANT_GROUP = /^tenant-(.+)-(?:view|use|admin)$/;
 const TENANT_ROLES = ['view', 'use', 'admin', 'super-admin'];
 
 /** A name that is not declared may have been created by hand, so each of these findings is a warning. */
@@ -94,9 +95,11 @@ function adviceOn(name: string, target: TargetName, known: Targets, cluster: Clu
   // A path names a subgroup, which is not listed.
   if (target === 'group' && name.includes('/')) return undefined;
   const candidates = shortlist(name, known.names);
+  const guess = slipOf(name, candidates);
+  const [tenant, meant] = [name, guess].map((each) => TENANT_GROUP.exec(each ?? '')?.[1]);
   // Tenants are also made in the dashboard, and by other apps.
-  const isWhole = known.isWhole && !(target === 'group' && TENANT_GROUP.test(name));
-  if (!isWhole && !slipOf(name, candidates)) return undefined;
+  if (target === 'group' && tenant && !(meant && slipOf(tenant, [meant]))) return undefined;
+  if (!known.isWhole && !guess) return undefined;
   return `${didYouMean(name, candidates, 'Declare it.')} If it is created in another way, waive this finding.`;
 }
 
@@ -186,7 +189,7 @@ function* referencesOf(object: Manifest, withClasses: boolean): Iterable<Referen
   }
   switch (`${groupOf(object)}/${object.kind}`) {
     case 'storage.k8s.io/StorageClass':
-      if (object.provisioner === 'linstor.csi.linbit.com')
+      if (object.provisioner === LINSTOR_DRIVER)
         yield* POOL_PARAMETERS.map((key): Reference => ['storagePool', ['parameters', key]]);
       return;
     case 'metallb.io/L2Advertisement':
@@ -201,7 +204,7 @@ function* referencesOf(object: Manifest, withClasses: boolean): Iterable<Referen
       return;
     }
     case 'v1.edp.epam.com/KeycloakRealmUser':
-      if (valueAt(object, ['spec', 'realmRef', 'name']) === REALM) yield* each('group', ['spec', 'groups']);
+      if (valueAt(object, ['spec', 'realmRef', 'name']) === KEYCLOAK_REALM) yield* each('group', ['spec', 'groups']);
       return;
   }
 }

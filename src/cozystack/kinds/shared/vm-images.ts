@@ -1,4 +1,5 @@
 import { referenceFault } from './references';
+import { PUBLIC_NAMESPACE } from '../../../catalog/conventions';
 import { memoize } from '../../../core/collections';
 import { isFilledInLater } from '../../../core/ciphertext';
 import { Fault } from '../../../core/diagnostic';
@@ -10,7 +11,7 @@ import { CheckedApplication, DeclaredApplications } from '../../declared-applica
 /** The package that downloads the images that every tenant can copy. */
 export const IMAGES_PACKAGE = 'cozystack.vm-default-images';
 
-const [IMAGES_NAMESPACE, CLAIM_PREFIX] = ['cozy-public', 'vm-default-images-'];
+const CLAIM_PREFIX = 'vm-default-images-';
 
 /** The image at a path is one that the package downloads, or a claim that is declared beside those. */
 export function* vmImage(from: CheckedApplication, path: Path, { cluster }: DeclaredApplications): Iterable<Fault> {
@@ -31,7 +32,7 @@ const imagesOf = memoize(({ packages, catalog, declared }: Cluster) => {
     ? chosen.map((each) => String(valueAt(each, ['name'])))
     : catalog.stock?.vmImages;
   const claims = declared.flatMap(({ kind, metadata: { name, namespace } }) => {
-    const isClaim = ['DataVolume', 'PersistentVolumeClaim'].includes(kind) && namespace === IMAGES_NAMESPACE;
+    const isClaim = ['DataVolume', 'PersistentVolumeClaim'].includes(kind) && namespace === PUBLIC_NAMESPACE;
     return isClaim && name.startsWith(CLAIM_PREFIX) ? name.slice(CLAIM_PREFIX.length) : [];
   });
   return ofPackage && [...ofPackage, ...claims];
