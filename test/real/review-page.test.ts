@@ -63,8 +63,8 @@ test('it opens with the verdict and the destructive changes', async () => {
 
 test('it shows field changes, and no password', async () => {
   const cells = (field: string) => page.locator('tr:visible', { hasText: field }).locator('td').allTextContents();
-  expect(await cells('spec.values.replicas')).toEqual(['spec.values.replicas', '2', '3']);
-  expect(await cells('password')).toEqual(['spec.values.users.app.password', '(hidden)', '(hidden)']);
+  expect(await cells('replicas')).toEqual(['replicas', '2', '3']);
+  expect(await cells('password')).toEqual(['users.app.password', '(hidden)', '(hidden)']);
   expect(await page.content()).not.toContain('-word');
 });
 
