@@ -76,7 +76,7 @@ export function obstacleToApplying(
 export function failureNote(applier: Manifest | undefined): string[] {
   const ready = applier && conditionOf(applier, 'Ready');
   return applier && ready?.status === 'False'
-    ? [`Flux does so only once ${describe(applier)} is ready again. cozy8s status shows why it is not.`]
+    ? [`Flux applies it only once ${describe(applier)} is ready again. cozy8s status shows why it is not.`]
     : [];
 }
 
