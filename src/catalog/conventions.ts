@@ -12,6 +12,9 @@ export const ROOT_NAMESPACE = 'tenant-root';
 /** What every tenant's namespace begins with. */
 export const TENANT_PREFIX = 'tenant-';
 
+/** The name of the operator's Deployment and of its container. */
+export const OPERATOR_NAME = 'cozystack-operator';
+
 /** The Package whose chart expands the platform. */
 export const PLATFORM_PACKAGE = 'cozystack.cozystack-platform';
 

@@ -5,6 +5,7 @@ import { Chart, Lazy } from 'cdk8s';
 import { forkedCheckout } from './support/forked-platform';
 import { output } from './support/programs';
 import { Catalog, Platform, PlatformMode, PlatformProps, PlatformVariant, StagedApp } from '../../src';
+import { withoutCachingRenders } from '../../src/tools/cache';
 import { runProgram } from '../../src/tools/process';
 import { CLI, cozy8s, findingsIn, inputFile, objectsIn, printed } from '../support/cli';
 import { readTree, tempFile, tempFolder } from '../support/files';
@@ -109,9 +110,38 @@ describe('the output', () => {
       'apiVersion: v1\nkind: Pod\nmetadata: { name: backup, annotations: { helm.sh/hook: pre-upgrade } }',
     ],
     ['chart-reads-cluster', '{{ if lookup "v1" "Secret" "cozy-system" "seed" }}{{ end }}'],
+    ['chart-reads-cluster', '{{ if .Release.IsUpgrade }}{{ end }}'],
     ['chart-reads-cluster', '{{ $seed := randAlphaNum 8 }}'],
   ])('says what it cannot reproduce: %s', async (code, template) => {
     expect(await codesOf({}, await imported({ 'platform/templates/more.yaml': template }))).toEqual([code]);
+  });
+
+  test.each([
+    ['hook-left-out', 'platform/templates/migrations.yaml'],
+    ['platform-refused', 'installer/templates/operator.yaml'],
+    ['managed-mode-only', 'platform/templates/sources.yaml'],
+  ])('is refused with %s where %s renders nothing', async (code, file) => {
+    expect(await codesOf({}, await imported({ [file]: '' }))).toContain(code);
+  });
+
+  test('retains what Helm would keep', async () => {
+    const kept =
+      'apiVersion: v1\nkind: Secret\nmetadata: { name: seed, annotations: { helm.sh/resource-policy: keep } }';
+    const objects = await printed(
+      'synth',
+      '--stdout',
+      ...input({}, await imported({ 'platform/templates/more.yaml': kept })),
+    );
+    expect(find(objects, 'Secret', 'seed').metadata.annotations['kustomize.toolkit.fluxcd.io/prune']).toBe('disabled');
+  });
+
+  test('reaches the cache, unless it is made from decrypted secrets', () => {
+    const cache = (process.env.COZY8S_CACHE_DIR = tempFolder());
+    const synth = (host: string) => declare({ publishing: { host } }).objects();
+    synth('open.example.com');
+    withoutCachingRenders(() => synth('secret.example.com'));
+    const cached = Object.values(readTree(cache)).join();
+    expect([cached.includes('open.example.com'), cached.includes('secret.example.com')]).toEqual([true, false]);
   });
 
   test('is made from a chart that has rearranged its values, with a warning', async () => {

@@ -3,7 +3,9 @@ import { error, fatal, warning } from './definition';
 /** Faults of the platform's settings. */
 export const PLATFORM_CODES = {
   'multiple-platforms': fatal('One cluster has two platforms, or mixes expanded and managed mode.'),
-  'managed-mode-only': fatal('The catalog lacks its platform chart. Import it again, or use `--mode managed`.'),
+  'managed-mode-only': fatal(
+    'The catalog lacks its platform chart, or expanded mode cannot use it. Use `--mode managed`.',
+  ),
   'platform-refused': fatal('The platform or installer chart of an imported release fails on its values.'),
   'hook-left-out': error("An imported platform or installer chart has a Helm hook that cozy8s's output would not run."),
   'chart-reads-cluster': warning(

@@ -6,6 +6,7 @@ import {
   DEFAULT_VARIANT,
   HELM_KEEP,
   Labels,
+  OPERATOR_NAME,
   PLATFORM_PACKAGE,
   PLATFORM_SOURCE,
   SKIP_VALUES_ANNOTATION,
@@ -25,7 +26,6 @@ import { Annotations } from '../annotations';
 import { RELEASE_FLAGS } from '../release-settings';
 
 const ACCOUNT = 'cozystack';
-const OPERATOR_NAME = 'cozystack-operator';
 
 /** The operator's Deployment. */
 export const OPERATOR = identity(Kinds.Deployment, OPERATOR_NAME, SYSTEM_NAMESPACE);

@@ -19,8 +19,10 @@ import { chartForHelm } from '../../catalog/kept-charts';
 import { reachable } from '../../core/graph';
 import { compact, isMap, JsonMap, mapAt, own, unlessEmpty, valueAt } from '../../core/json';
 import { fluxSourceType } from '../../core/kinds';
-import { identity, Identity, manifest, Manifest } from '../../core/manifest';
+import { annotate, identity, Identity, manifest, Manifest } from '../../core/manifest';
 import { overlay } from '../../core/merge';
+import { isKeptByHelm } from '../../object-kinds';
+import { Annotations } from '../annotations';
 import { findVariant } from '../packages';
 
 const BACKUP_STRATEGIES = 'cozystack.backupstrategy-controller';
@@ -101,8 +103,13 @@ export function planPlatform(request: PlatformRequest): PlatformPlan {
     source,
     packages: packageSpecs(variants, settings),
     bundled: new Set(bundled.keys()),
-    objects: [...operatorObjects(installer, request.catalog), ...ofMode],
+    objects: [...operatorObjects(installer, request.catalog), ...ofMode].map(withHelmsRetention),
   };
+}
+
+/** What Helm would keep when its chart drops it, Flux must not prune. */
+function withHelmsRetention(object: Manifest): Manifest {
+  return isKeptByHelm(object) ? annotate(object, { [Annotations.fluxPrune]: 'disabled' }) : object;
 }
 
 /** As released, `isp-hosted` installs applications and not the system that they wait for. */

@@ -1,5 +1,5 @@
 import { ChartOutput, renderChart } from './run-chart';
-import { PLATFORM_SOURCE, SYSTEM_NAMESPACE, VERSION_CONFIG_MAP } from '../../../catalog/conventions';
+import { OPERATOR_NAME, PLATFORM_SOURCE, SYSTEM_NAMESPACE, VERSION_CONFIG_MAP } from '../../../catalog/conventions';
 import { chartForHelm } from '../../../catalog/kept-charts';
 import { CatalogData } from '../../../catalog/types';
 import { memoize } from '../../../core/collections';
@@ -120,6 +120,10 @@ export function renderInstaller({ given, operator, apiServer }: InstallerSetting
     renders.get(key) ??
     renderChart({ catalog, files: withLookupsAnswered(chart, []), releaseName: 'cozystack', values });
   renders.set(key, rendered);
+  const isOperator = (object: Manifest) => isType(object, Kinds.Deployment) && object.metadata.name === OPERATOR_NAME;
+  if (rendered.refusal === undefined && !rendered.objects.some(isOperator)) {
+    return { objects: [], refusal: `it renders no Deployment ${OPERATOR_NAME}, by which cozy8s knows a platform` };
+  }
   return address?.host === '' ? JSON.parse(JSON.stringify(rendered).replaceAll(MISSING_HOST, '')) : rendered;
 }
 

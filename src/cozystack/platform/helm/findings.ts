@@ -1,11 +1,14 @@
-import { renderInstaller, renderPlatform } from './core-charts';
+import { migrationHook, renderInstaller, renderPlatform } from './core-charts';
 import { ASSUMED_APIS } from './run-chart';
+import { PACKAGES_SOURCE } from '../../../catalog/conventions';
+import { TEMPLATE_COMMENT } from '../../../catalog/importer/stock';
 import { chartForHelm } from '../../../catalog/kept-charts';
 import { CatalogData } from '../../../catalog/types';
 import { unique } from '../../../core/collections';
 import { Fault } from '../../../core/diagnostic';
 import { FileMap } from '../../../core/file-tree';
 import { formatPath, JsonMap, Path, sameJson, withValueAt } from '../../../core/json';
+import { isFluxSource } from '../../../core/kinds';
 import { describe, Manifest } from '../../../core/manifest';
 import { listed } from '../../../core/wording';
 import { isHelmHook } from '../../../object-kinds';
@@ -23,6 +26,8 @@ const NAMESPACE_LABELER = 'cozy-system-labeler';
 const KNOWN_LOOKUPS =
   /"(?:kube-root-ca\.crt|cozystack-version|cozystack|cozystack\.ouroboros)"$|^\$apiVersion \$kind \$namespace \$name$/;
 
+const STATE_OF_CLUSTER = /\.Release\.(?:IsUpgrade|IsInstall|Revision)\b|\.Capabilities\.KubeVersion\b/g;
+
 const GENERATORS = [
   ...'randAlphaNum randAlpha randNumeric randAscii randBytes randInt uuidv4 now htpasswd bcrypt'.split(' '),
   ...'genPrivateKey genCA genSelfSignedCert genSignedCert'.split(' '),
@@ -37,7 +42,7 @@ export function* platformChartFaults(
   const { catalog, given } = settings;
   const label = `the platform chart of Cozystack ${catalog.version}`;
   const render = (values: JsonMap) => renderPlatform({ ...settings, given: values }, source);
-  const { refusal, hooks, migration } = render(given);
+  const { refusal, hooks, migration, objects } = render(given);
   if (refusal !== undefined) return yield refused(label, refusal);
   const outputOf = (values: JsonMap) => {
     const { packages, ...others } = render(values);
@@ -53,7 +58,20 @@ export function* platformChartFaults(
     "Use managed mode, where the chart runs on the cluster. Or check that the output doesn't need it, and waive this finding.";
   yield* unpredictable(label, files, next);
   // The migration Job runs as the operator's account, so it needs none of the hook's own.
-  const isMigrations = ({ metadata }: Manifest) => metadata.name === migration?.metadata.name;
+  const isMigrations = ({ kind, metadata }: Manifest) =>
+    metadata.name === migration?.metadata.name && /^(?:Job|ServiceAccount|(?:Cluster)?Role(?:Binding)?)$/.test(kind);
+  if (settings.values.migrations.targetVersion !== undefined && !migrationHook(settings)) {
+    const message = `${label} has migrations, but no hook with the variable CURRENT_VERSION, so the output would not run them`;
+    yield { code: 'hook-left-out', path: ['migrations'], message, next };
+  }
+  if (!objects.some((each) => isFluxSource(each) && each.metadata.name === PACKAGES_SOURCE)) {
+    const message = `${label} renders no source ${PACKAGES_SOURCE}, which expanded mode holds back until the migrations have run`;
+    yield {
+      code: 'managed-mode-only',
+      message,
+      next: "Use managed mode: --mode managed, or the Platform's prop mode.",
+    };
+  }
   yield* hooksLeftOut(
     label,
     hooks.filter((each) => !isMigrations(each)),
@@ -78,7 +96,7 @@ export function* installerChartFaults(installer: InstallerSettings, catalog: Cat
 }
 
 function refused(label: string, refusal: string): Fault {
-  return { code: 'platform-refused', message: `${label} fails: ${refusal}`, next: 'Change the values that it names.' };
+  return { code: 'platform-refused', message: `${label} fails: ${refusal}`, next: 'If it names values, change those.' };
 }
 
 /** A key that the defaults lack is taken because the chart has the word somewhere. Only a render shows that it is read. */
@@ -111,6 +129,7 @@ function* unpredictable(label: string, files: FileMap, next: string): Iterable<F
   const calls = unique([
     ...argumentsOfCalls(files, 'lookup').flatMap((args) => (KNOWN_LOOKUPS.test(args) ? [] : `lookup ${args}`)),
     ...apis.flatMap((api) => (ASSUMED_APIS.includes(api) ? [] : `APIVersions.Has "${api}"`)),
+    ...templates.flatMap((text) => text.replace(TEMPLATE_COMMENT, '').match(STATE_OF_CLUSTER) ?? []),
     ...GENERATORS.filter((name) => argumentsOfCalls(files, name).length > 0),
   ]);
   if (calls.length === 0) return;
