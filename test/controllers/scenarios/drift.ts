@@ -159,7 +159,8 @@ export function drift(fleet: TestFleet): void {
 
     test('a dump with its owners gets the same verdicts, and claims no other change', async () => {
       const ofDump = await reviewOf(await dump('--show-managed-fields'));
-      expect(listing(ofDump)).toEqual(listing(review));
+      // A dump may hold only some ConfigMaps, so one that it lacks is named in a warning as not compared.
+      expect(listing(ofDump)).toEqual(listing(review).filter((line) => line !== 'reverted ConfigMap deleted'));
       const redis = ofDump.changes.find(({ name }: any) => name === 'carts');
       expect(redis.fields.map(({ path }: any) => path)).toEqual(['spec.values.replicas']);
       expect(ofDump.changes.filter(({ action }: any) => action === 'removed')).toEqual([]);

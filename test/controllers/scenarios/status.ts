@@ -167,6 +167,7 @@ export function failures(fleet: TestFleet): void {
     test('only what fails is not ready', () => {
       expect(statesOf(report)).toEqual({
         'Platform platform': 'failing',
+        'Deployment web': 'ready',
         'Tenant root': 'ready',
         'Tenant shop': 'ready',
         'Qdrant search': 'failing',
@@ -181,7 +182,7 @@ export function failures(fleet: TestFleet): void {
       expect(cause.message).toMatch(/updates to statefulset spec .* are forbidden/);
       expect(cause.chain).toEqual(['HelmRelease qdrant-search', 'HelmRelease qdrant-search-system']);
       const lines = readFileSync(path.resolve(fleet.clone, cause.source.file), 'utf8').split('\n');
-      expect(lines.slice(cause.source.line - 1).join('\n')).toMatch(/^apiVersion: helm[^]*size: 20Gi/);
+      expect(lines.slice(cause.source.line - 1).join('\n')).toMatch(/^apiVersion: helm[^]*size: "20Gi"/);
     });
 
     test("a NATS under its parent's quota: the event of its StatefulSet", () => {
