@@ -5,6 +5,7 @@ import { diff } from '../review/support';
 import { cozy8s, findingsIn } from '../support/cli';
 import { tempFolder } from '../support/files';
 import { application } from '../support/objects';
+import { Gi, usageOf } from '../usage/support';
 
 const text = (usual = '') => ({ type: 'string', default: usual });
 const SCHEMA = {
@@ -109,6 +110,13 @@ describe('a third-party kind whose chart is at hand', () => {
 
   test('is not called safe in a field that reaches an unknown kind of object', async () => {
     expect((await change({}, { plugin: 'b' })).notes).toEqual([expect.stringMatching(/Wiki's plugin .*not judged/)]);
+  });
+
+  test('counts against a quota with the volumes that its chart renders', async () => {
+    const wiki = application('Wiki', 'x', { servers: 4, spaces: { a: {}, b: { capacity: '20Gi' } } });
+    const { use, items } = (await usageOf([wiki], '--cozystack', catalog)).acme;
+    expect(use['requests.storage']).toBe((4 + 8 + 20) * Gi);
+    expect(items[0].unseen).toEqual(['What a Plugin runs is not known.']);
   });
 
   test('is refused with a text that its chart does not escape', async () => {

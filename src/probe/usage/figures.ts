@@ -1,5 +1,5 @@
 import { ENTRY_NAME } from './knobs';
-import { isMap, sameJson } from '../../core/json';
+import { isMap } from '../../core/json';
 import { Figure } from '../../model/usage/formulas';
 import { Workload } from '../../object-kinds/workloads';
 import { SAMPLE_WORD } from '../samples';
@@ -23,7 +23,8 @@ export function figuresByName(workloads: readonly Workload[], ownNames: readonly
     for (let nth = 1; ; nth++) {
       const key = nth === 1 ? stable : `${stable} (${nth})`;
       const { count: earlier = 0, maximum: earlierMaximum = 0, ...others } = byName.get(key) ?? figures;
-      if (!sameJson(others, figures)) continue;
+      // As text, because a figure may be `NaN`, which equals nothing.
+      if (JSON.stringify(others) !== JSON.stringify(figures)) continue;
       byName.set(key, { count: Number(earlier) + count, maximum: Number(earlierMaximum) + maximum, ...figures });
       break;
     }

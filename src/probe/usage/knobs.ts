@@ -102,7 +102,10 @@ function optionalMaps(schema: Schema, path: string[], subject: Subject): Knob[] 
 }
 
 /** The unit in which to mark a quantity. */
-function unitOf({ pattern, schema, samples }: Field): string | undefined {
+function unitOf(field: Field): string | undefined {
+  const { pattern, schema } = field;
+  // A text without a default is of the same sort as the one that it may inherit from.
+  const { samples } = field.namesakes[0] ?? field;
   const isBytes = /(?:size|storage|memory)$/i.test(pattern) || /i$/.test(String(samples[0]));
   const isAmount = schema.type === 'quantity' || isBytes || /cpu$/i.test(pattern);
   if (!isAmount || schema.enum || !isQuantity(String(samples[0]))) return undefined;
