@@ -240,13 +240,13 @@ export interface Upgrade {
   /** The images and artifacts whose version changes. */
   readonly images: ImageChange[];
   /** The application kinds that only the later release has. */
-  readonly addedKinds: string[];
+  readonly addedKinds?: string[];
   /** The application kinds that only the earlier release has. */
-  readonly removedKinds: string[];
+  readonly removedKinds?: string[];
   /** The defaults that change, and the settings that are new or retired. */
-  readonly settings: SettingChange[];
+  readonly settings?: SettingChange[];
   /** The workloads that come, go or restart. Absent if the charts were not rendered. */
   readonly workloads?: UpgradeWorkloads;
   /** What else to know before upgrading, in whole sentences. */
-  readonly notes: string[];
+  readonly notes?: string[];
 }
