@@ -73,3 +73,8 @@ export function sourceOf(
     (facts && manifest(Kinds.PackageSource, { name, annotations: facts.annotations }, { spec: facts.spec }))
   );
 }
+
+/** The applications that are written for Cozystack's API. An unknown kind has no other form, so it shows no such choice. */
+export function applicationsInApiForm({ applications, kinds }: Cluster): Application[] {
+  return applications.filter(({ form, kind }) => form === 'api-object' && kinds.has(kind));
+}

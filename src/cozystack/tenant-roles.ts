@@ -1,4 +1,4 @@
-import { Cluster } from './cluster';
+import { applicationsInApiForm, Cluster } from './cluster';
 import { APPLICATION_GROUP } from '../core/kinds';
 import { groupOf, ObjectType } from '../core/manifest';
 
@@ -20,6 +20,6 @@ export function tenantMayWrite(type: ObjectType): boolean {
 }
 
 /** Whether the manifests are written for a tenant's role: they use the API form, and hold no platform. */
-export function isForTenantRole({ mode, applications }: Cluster): boolean {
-  return mode === undefined && applications.some(({ form }) => form === 'api-object');
+export function isForTenantRole(cluster: Cluster): boolean {
+  return cluster.mode === undefined && applicationsInApiForm(cluster).length > 0;
 }

@@ -51,6 +51,10 @@ describe('beyond-tenant-role', () => {
     expect(await codesOf([redis, configMap])).toEqual([]);
     expect(await codesOf([platformPackage(), redis, configMap], ...apiForm)).toEqual(['api-objects']);
   });
+
+  test('a misspelt kind, which has no HelmRelease to become, is not a choice of the API form', async () => {
+    expect(await codesOf([redis, application('Redsi', 'typo', {}, 'tenant-root')])).toEqual(['unknown-kind']);
+  });
 });
 
 describe("a guest's objects", () => {

@@ -19,7 +19,7 @@ import { schemaAt } from '../../core/schema';
 import { checkSchema, valueReadAsKey } from '../../core/schema-check';
 import { didYouMean } from '../../core/suggest';
 import { Application, describeApplication, effectiveValues, TENANT_KIND } from '../../cozystack/applications';
-import { Cluster } from '../../cozystack/cluster';
+import { applicationsInApiForm, Cluster } from '../../cozystack/cluster';
 import { canBeTenants } from '../../cozystack/tenants';
 import { CheckedApplication, DeclaredApplications } from '../../cozystack/declared-applications';
 import { describeKind } from '../../cozystack/describe-kind';
@@ -244,10 +244,8 @@ function emptyEntries(values: JsonMap, kind: ApplicationKind, subject: string): 
 }
 
 /** One warning for all of them: it is about the form, not about any one object. */
-function* apiObjects({ applications, kinds }: Cluster): Iterable<Finding> {
-  const objects = applications.filter(
-    (application) => application.form === 'api-object' && kinds.has(application.kind),
-  );
+function* apiObjects(cluster: Cluster): Iterable<Finding> {
+  const objects = applicationsInApiForm(cluster);
   if (objects.length === 0) return;
   yield {
     code: 'api-objects',
