@@ -1,4 +1,5 @@
-import { Admission, isCustom, MUTATING_WEBHOOKS, tableObjections } from './admission/admission';
+import { Admission, isCustom, MUTATING_WEBHOOKS } from './admission/admission';
+import { tableObjections } from '../model/admission/table';
 import { Objection } from '../model/admission/verdict';
 import { blameValue, Trial, valueNamedIn, withPositions } from './blame';
 import { ClusterRenderer } from './cluster-renderer';

@@ -5,7 +5,7 @@ import { Fault, Finding } from '../../core/diagnostic';
 import { valueAt } from '../../core/json';
 import { describe, Manifest } from '../../core/manifest';
 import { Cluster } from '../../cozystack/cluster';
-import { refusals } from '../../object-kinds';
+import { tableObjections } from '../admission/table';
 
 /** Flux decrypts these, or substitutes a variable, before the cluster sees the object. */
 export const FILLED_IN_BY_FLUX = /ENC\[|\$\{/;
@@ -34,10 +34,12 @@ export function* refusedObjectRules(cluster: Cluster): Iterable<Finding> {
 
 /** What the table refuses in one object. Each message is a clause that still lacks its subject. */
 export function refusalFaults(object: Manifest): Fault[] {
-  return refusals(object)
+  return tableObjections(object)
     .filter(({ path, problem }) => !FILLED_IN_BY_FLUX.test(`${problem} ${JSON.stringify(valueAt(object, path))}`))
-    .map(({ path, problem, next, isDoubt }) => {
-      const message = problem.replace(/^(?:The|A) /, (article) => article.toLowerCase()).replace(/\.$/, '');
-      return { code: isDoubt ? 'object-doubtful' : 'object-refused', path, message, next };
-    });
+    .map(({ path, problem, next, isDoubt }) => ({
+      code: isDoubt ? 'object-doubtful' : 'object-refused',
+      path,
+      message: problem,
+      next,
+    }));
 }

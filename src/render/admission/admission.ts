@@ -6,7 +6,6 @@ import { ObjectStore } from '../object-store';
 import { listAt, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { groupOf, identity, Manifest, ObjectType } from '../../core/manifest';
-import { refusals } from '../../object-kinds';
 
 /** The kind that registers mutating webhooks. */
 export const MUTATING_WEBHOOKS = {
@@ -18,14 +17,6 @@ const BUILT_IN_GROUPS = new Set(BUILT_IN_RESOURCES.map(groupOf));
 /** Whether an object's kind is none of Kubernetes' own. */
 export function isCustom(type: ObjectType): boolean {
   return !BUILT_IN_GROUPS.has(groupOf(type));
-}
-
-/** What the table of object kinds refuses in an object. */
-export function tableObjections(object: Manifest): Objection[] {
-  return refusals(object).map((refusal) => ({
-    ...refusal,
-    problem: refusal.problem.replace(/^(?:The|A) /, (article) => article.toLowerCase()).replace(/\.$/, ''),
-  }));
 }
 
 /** Judges objects by the CRDs and the admission policies that one cluster holds, and keeps count of what it cannot judge. */
