@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { SCRIPT, STYLE } from './html-assets';
 import { upgradeLines, upgradeTitle } from './upgrade-lines';
 import {
@@ -17,8 +16,8 @@ import {
   unrenderedLines,
   verdict,
 } from './wording';
-import { printable } from '../../core/diagnostic';
-import { escapeMarkup, graphSvg } from '../graph/svg';
+import { graphSvg } from '../graph/svg';
+import { htmlPage, text } from '../html-page';
 import { hasChanges, unacceptedRisks } from '../verdict';
 import { DriftItem, driftSections } from '../drift/wording';
 import { ACTIONS, Change, FieldChange, Review, Risk } from '../types';
@@ -29,8 +28,6 @@ const MOST_OPEN = 30;
 
 /** Reviews as one page that needs no network. */
 export function reviewsAsHtml(reviews: readonly Review[]): string {
-  const digest = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-  const policy = `default-src 'none'; style-src ${digest(STYLE)}; script-src ${digest(SCRIPT)}`;
   const isStopped = reviews.some((review) => unacceptedRisks(review).length > 0 || review.uncompared);
   const mood = isStopped
     ? 'stop'
@@ -38,31 +35,13 @@ export function reviewsAsHtml(reviews: readonly Review[]): string {
       ? 'look'
       : 'go';
   const changes = reviews.flatMap((review) => [...review.changes, ...(review.rendered ?? [])]);
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Cozystack review: ${verdict(reviews)}</title>
-<style>${STYLE}</style>
-</head>
-<body>
-<header><h1>Cozystack review</h1><p id="verdict" class="${mood}">${verdict(reviews)}</p></header>
-${changes.length > 0 ? filterBar(changes) : ''}
+  const body = `${changes.length > 0 ? filterBar(changes) : ''}
 <main>
 ${unrenderedLines(reviews)
   .map((line) => `<p>${line}</p>\n`)
   .join('')}${reviews.map(reviewSection).join('\n')}
-</main>
-<script>${SCRIPT}</script>
-</body>
-</html>
-`;
-}
-
-function text(value: string): string {
-  return escapeMarkup(printable(value));
+</main>`;
+  return htmlPage({ title: 'Cozystack review', verdict: verdict(reviews), mood, style: STYLE, script: SCRIPT, body });
 }
 
 function filterBar(changes: readonly Change[]): string {

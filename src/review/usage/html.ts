@@ -1,11 +1,9 @@
-import { createHash } from 'node:crypto';
 import { depthOf, headingOf, resourcesOf, unseenLines, usageVerdict } from './columns';
-import { printable } from '../../core/diagnostic';
 import { counted } from '../../core/wording';
 import { QuotaUse } from '../../model/usage/pools';
 import { ItemUsage, TenantUsage, UsageReport } from '../../model/usage/report';
 import { formatAmount } from '../../model/usage/wording';
-import { escapeMarkup } from '../graph/svg';
+import { htmlPage, text } from '../html-page';
 
 const DEEPEST_INDENT = 6;
 
@@ -49,28 +47,11 @@ export function usageAsHtml(reports: readonly UsageReport[]): string {
   const tenants = reports.flatMap((report) => report.tenants);
   const isUnknown = tenants.some(({ quotas }) => quotas.some(({ verdict }) => verdict === 'unknown'));
   const mood = tenants.some(({ problems }) => problems.length > 0) ? 'over' : isUnknown ? 'unknown' : 'fits';
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Cozystack usage: ${usageVerdict(reports)}</title>
-<style>${STYLE}</style>
-</head>
-<body>
-<header><h1>Cozystack usage</h1><p id="verdict" class="${mood}">${usageVerdict(reports)}</p></header>
-<p class="legend">A tenant's figures include the tenants below it. Each bar is a quota:${LEGEND.join('')}</p>
+  const body = `<p class="legend">A tenant's figures include the tenants below it. Each bar is a quota:${LEGEND.join('')}</p>
 <main>
 ${reports.map(reportElement).join('\n')}
-</main>
-</body>
-</html>
-`;
-}
-
-function text(value: string): string {
-  return escapeMarkup(printable(value));
+</main>`;
+  return htmlPage({ title: 'Cozystack usage', verdict: usageVerdict(reports), mood, style: STYLE, body });
 }
 
 function reportElement(report: UsageReport): string {
