@@ -207,7 +207,12 @@ describe('bootstrap', () => {
     expect(refused.stderr).toContain('[bootstrap-refused]');
     expect(refused.stderr).not.toContain('48151623');
 
-    const pool = { apiVersion: 'metallb.io/v1beta1', kind: 'IPAddressPool', metadata };
+    const pool = {
+      apiVersion: 'metallb.io/v1beta1',
+      kind: 'IPAddressPool',
+      metadata,
+      spec: { addresses: ['192.0.2.128/25'] },
+    };
     const note = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'note', namespace: 'tenant-acme' } };
     const { stderr } = await attempt('-f', inputFile(pool, note));
     expect(stderr).toMatch(/extras-metallb is not ready.*no matches for kind "IPAddressPool"/);
