@@ -54,7 +54,7 @@ test('the page asks for nothing and raises no error', () => {
 });
 
 test('it opens with the verdict and the destructive changes', async () => {
-  expect(await page.textContent('#verdict')).toBe('2 destructive changes, not accepted.');
+  expect(await page.textContent('#verdict')).toBe('2 destructive changes, not accepted. 2 changes need attention.');
   expect(await page.locator('.risk code').allTextContents()).toEqual([
     '--accept drop:Postgres/tenant-acme/orders:databases.audit',
     '--accept uninstall:HelmRelease/cozy-dashboard/dashboard',
