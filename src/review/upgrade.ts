@@ -64,7 +64,7 @@ export function upgradeOf(
     settings,
     images,
     workloads: rendered && workloadChanges(differences),
-    notes: staleImageNotes(transition, migrations?.run),
+    notes: [...(migrations ? staleNameNotes(from, to) : []), ...staleImageNotes(transition, migrations?.run)],
   });
 }
 
@@ -106,6 +106,14 @@ function workloadChanges(differences: readonly RenderedDifference[]): Upgrade['w
     removed: named(({ change }) => change.action === 'removed'),
     restarted: named(({ before, after }) => before && after && restartsPods(before, after)),
   };
+}
+
+/** An import that was given no version is named after its images, and the heading then reads as a downgrade. */
+function staleNameNotes(from: string, to: string): string[] {
+  if (!isOlder(to, from)) return [];
+  return [
+    `This is an upgrade: the release named ${to} has later migrations than ${from}. To correct its name, import it again with --release-version.`,
+  ];
 }
 
 /** Between releases, a checkout names the images of an earlier one. Its migration image then lacks the new scripts. */

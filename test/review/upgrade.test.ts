@@ -104,6 +104,7 @@ describe('a release whose images keep older tags', () => {
     expect(risks).toEqual([]);
     expect(upgrade?.migrations).toEqual({ first: 54, last: 55, run: true });
     expect(upgrade?.notes).toEqual([
+      ...(version === 'v1.6.0' ? [expect.stringMatching(/^This is an upgrade: .*--release-version/)] : []),
       expect.stringContaining('The migration image is tagged v1.6.0'),
       expect.stringContaining("The operator's image is tagged v1.6.0"),
     ]);
