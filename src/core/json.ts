@@ -64,6 +64,16 @@ export function withValueAt(root: unknown, [step, ...rest]: Path, value: unknown
   return map;
 }
 
+/** A copy without the value at a path, which must exist. Later items of a list move up. */
+export function withoutValueAt(root: unknown, path: Path): unknown {
+  const [last, above] = [path.at(-1), path.slice(0, -1)];
+  const parent = valueAt(root, above);
+  const rest = Array.isArray(parent)
+    ? parent.filter((_, index) => index !== last)
+    : Object.fromEntries(Object.entries(mapAt(root, above)).filter(([key]) => key !== last));
+  return withValueAt(root, above, rest);
+}
+
 /** Nests a value under a path of map keys. */
 export function nest(path: readonly string[], value: unknown): JsonMap {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value) as JsonMap;

@@ -3,7 +3,7 @@ import { overlay } from '../../src/core/merge';
 import { DESTROY, diff, object, release, synth } from '../review/support';
 import { cozy8s, inputFile } from '../support/cli';
 import { chartsRelease } from '../support/live-cluster';
-import { application } from '../support/objects';
+import { application, pkg } from '../support/objects';
 
 const SHOP = 'tenant-shop';
 const values = (given: object) => ({ spec: { values: given } });
@@ -94,6 +94,30 @@ describe('a field', () => {
     );
     expect(review.drift?.[0].undo?.command).toContain('"path":"/spec/values/users/a~1b"');
     expect(JSON.stringify(review)).not.toContain('correct-horse');
+  });
+
+  test.each([
+    [
+      'Postgres',
+      { databases: { audit: { extensions: ['hstore'] } } },
+      /^Remove the field from the cluster\. That is destructive: databases\.audit is removed\. The database is dropped/,
+    ],
+    ['Redis', { size: '9Gi' }, /That is destructive: size changes from "9Gi" to "1Gi"/],
+    ['Redis', { external: true }, /^Remove the field from the cluster\.$/],
+  ])('added to a %s, %j, is undone with a word of what that destroys', async (kind, added, advice) => {
+    const review = await edited(kind, {}, { 'cozystack-api': values(added) });
+    expect(review.drift?.map(({ undo }) => undo?.advice)).toEqual([expect.stringMatching(advice)]);
+    expect(review.exitCode).toBe(0);
+  });
+
+  test('added to a Package is undone with a word that this is not judged', async () => {
+    const manifest = pkg('cozystack.monitoring-agents', { variant: 'default' });
+    const added = { spec: { components: { 'monitoring-agents': { values: { keep: true } } } } };
+    const review = await diff(
+      [applied(manifest, 'packages', { k9s: added }), stage('packages', [manifest])],
+      [manifest],
+    );
+    expect(review.drift?.map(({ undo }) => undo?.advice)).toEqual([expect.stringContaining('may uninstall some')]);
   });
 
   test('of a module that Git does not declare was never in Git, and deleting the module is not the remedy', async () => {
@@ -197,6 +221,17 @@ describe('the command line', () => {
   test('exits with 4 for drift only with --fail-on drift', async () => {
     expect((await cozy8s('diff', ...sides())).exitCode).toBe(0);
     expect((await cozy8s('diff', ...sides(), '--fail-on', 'drift')).exitCode).toBe(4);
+  });
+
+  test('shows words in parentheses as words in Markdown', async () => {
+    const live = applied(manifest, 'extras', { 'cozystack-api': { data: { b: '2' } } });
+    const { stdout } = await cozy8s(
+      'diff',
+      inputFile(live, stage('extras', [manifest])),
+      inputFile(manifest),
+      '--format=markdown',
+    );
+    expect(stdout).toContain("Set by cozystack-api (Cozystack's dashboard or API).");
   });
 
   test("keeps the cluster's text as text", async () => {

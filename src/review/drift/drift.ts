@@ -63,7 +63,7 @@ export function driftOf(
     declared.flatMap((each) => [each, asRelease(each, catalog)]),
   );
   const showsFlux = context !== undefined || objects.some((each) => isType(each, Kinds.Kustomization));
-  const writer = new EntryWriter(new Masker([...declared, ...objects.map(withoutBookkeeping)]), context);
+  const writer = new EntryWriter(new Masker([...declared, ...objects.map(withoutBookkeeping)]), catalog, context);
   const byId = new Map(objects.map((each) => [idOf(each), each]));
   const find = (object: Manifest) =>
     formsOf(object, catalog)

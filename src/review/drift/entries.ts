@@ -1,9 +1,11 @@
 /** Puts a drift into words: its fields with secrets hidden, who made it, and how to keep or undo it. */
 import { Difference } from './differences';
 import { failureNote, Fate } from './fates';
+import { removalLosses } from './removal-losses';
 import { Author, DriftedField, DriftEntry, Remedy } from './types';
 import { identityFields } from '../changes';
 import { deleteCommand, fluxCommand, programFor, removeFieldsCommand } from '../kubectl-commands';
+import { CatalogData } from '../../catalog/types';
 import { sortedBy } from '../../core/collections';
 import { compact, formatPath, isMap, Path, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
@@ -24,6 +26,7 @@ export class EntryWriter {
   /** @param context the kubeconfig context that the commands are held to, where it is known */
   constructor(
     private readonly masker: Masker,
+    private readonly catalog: CatalogData,
     private readonly context?: string,
   ) {}
 
@@ -126,7 +129,10 @@ export class EntryWriter {
 
   private removal(live: Manifest, differences: readonly Difference[]): Remedy {
     const paths = differences.map(({ path }) => path);
-    const advice = `Remove ${paths.length === 1 ? 'the field' : 'the fields'} from the cluster.`;
+    const advice = [
+      `Remove ${paths.length === 1 ? 'the field' : 'the fields'} from the cluster.`,
+      ...removalLosses(live, paths, this.catalog, this.masker),
+    ].join(' ');
     const hidesKey = paths.flat().some((step) => typeof step === 'string' && this.masker.name(step) !== step);
     return hidesKey ? { advice } : { advice, command: removeFieldsCommand(live, paths, this.context) };
   }

@@ -20,7 +20,7 @@ export interface DriftedField {
 
 /** Something to do about a drift. */
 export interface Remedy {
-  /** A whole sentence. */
+  /** Whole sentences. */
   readonly advice: string;
   readonly command?: string;
 }

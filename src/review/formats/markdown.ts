@@ -174,7 +174,7 @@ function code(text: string, longest?: number): string {
 /** A sentence in which every word that is not plainly a word is a code span. */
 function prose(text: string): string {
   return clipped(text, 4 * LONGEST_LINE).replace(/\S+/g, (word) => {
-    if (/^[A-Za-z0-9]+(?:['-][A-Za-z]+)*[.,:]?$/.test(word)) return word;
+    if (/^\(?[A-Za-z0-9]+(?:['-][A-Za-z]+)*\)?[.,:]?$/.test(word)) return word;
     const [, body, stop] = /^(.+?)([.,:]?)$/su.exec(word) ?? [];
     return code(body, Infinity) + stop;
   });

@@ -2,6 +2,7 @@ import { Hazard } from '../../cozystack/hazard';
 import { objectHazards } from './harms';
 import { chartSourceOf, reinstallHazards } from './reinstalls';
 import { valueHazards } from './values';
+import { CatalogData } from '../../catalog/types';
 import { JsonMap, mapAt, valueAt } from '../../core/json';
 import { Kinds } from '../../core/kinds';
 import { idOf, isType } from '../../core/manifest';
@@ -21,6 +22,7 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
   if (!earlier) return [];
   if (isType(after.object, Kinds.Package)) return packageHazards(earlier, after, transition, masker);
   const isSame = isSameItem(earlier, after);
+  const { catalog } = after.application ? transition.after : transition.before;
   const source = chartSourceOf(after.object);
   // A release that stays as it is still gets another chart when its source does.
   const mayReinstall = !isSame || (source !== undefined && transition.after.objects.has(idOf(source)));
@@ -28,7 +30,7 @@ export function changeHazards({ before, after }: Outcome, transition: Transition
     ...(before && mayReinstall && isType(after.object, Kinds.HelmRelease)
       ? reinstallHazards(before, after, transition)
       : []),
-    ...(isSame ? [] : contentHazards(earlier, after, transition, masker)),
+    ...(isSame ? [] : contentHazards(earlier, after, catalog, masker)),
     ...((after.application && describeKind(after.application.kind).indirectRisks?.(after.application, transition)) ??
       []),
   ];
@@ -52,7 +54,10 @@ export function untunedModule(item: Item, { before, after }: Transition): Item |
     : undefined;
 }
 
-function contentHazards(before: Item, after: Item, transition: Transition, masker: Masker): Hazard[] {
+type Content = Pick<Item, 'object' | 'application' | 'kind'>;
+
+/** The destructive changes that an object's own fields show, whatever else the cluster holds. */
+export function contentHazards(before: Content, after: Content, catalog: CatalogData, masker: Masker): Hazard[] {
   if (before.application || after.application) {
     // A release that gains or loses its labels is still the same chart.
     const { application, kind } = after.application ? after : before;
@@ -61,7 +66,6 @@ function contentHazards(before: Item, after: Item, transition: Transition, maske
         item.application ? item : { kind, application: application && { ...application, values: releaseValues(item) } },
       ),
     );
-    const { catalog } = after.application ? transition.after : transition.before;
     return valueHazards(old, now, { kind: application?.kind, facts: kind, earlierFacts: before.kind, catalog, masker });
   }
   if (isType(after.object, Kinds.HelmRelease))
@@ -69,7 +73,7 @@ function contentHazards(before: Item, after: Item, transition: Transition, maske
   return objectHazards(before.object, after.object, masker);
 }
 
-function releaseValues({ object }: Item): JsonMap {
+function releaseValues({ object }: Content): JsonMap {
   return mapAt(object, ['spec', 'values']);
 }
 
