@@ -99,12 +99,16 @@ describe('a release whose images keep older tags', () => {
     return reviewChange({ manifests, catalog: NEW }, { manifests: later, catalog });
   };
 
-  test.each(['v1.7.0-dev', 'v1.6.0', 'main'])('is no downgrade under the name %s, but says so', async (version) => {
+  test.each([
+    ['v1.7.0-dev', []],
+    ['v1.6.0', [expect.stringMatching(/^This is an upgrade: .*--release-version/)]],
+    ['main', []],
+  ])('is no downgrade under the name %s, but says so', async (version, aboutTheName) => {
     const { risks, upgrade } = await review(next(version), stale);
     expect(risks).toEqual([]);
     expect(upgrade?.migrations).toEqual({ first: 54, last: 55, run: true });
     expect(upgrade?.notes).toEqual([
-      ...(version === 'v1.6.0' ? [expect.stringMatching(/^This is an upgrade: .*--release-version/)] : []),
+      ...aboutTheName,
       expect.stringContaining('The migration image is tagged v1.6.0'),
       expect.stringContaining("The operator's image is tagged v1.6.0"),
     ]);
