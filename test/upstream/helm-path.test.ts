@@ -99,14 +99,16 @@ test('probing the chart finds when each package is installed', () => {
   expect(spelledOut(rendered)).toEqual(spelledOut(modelled));
 });
 
-test('the conformance cases pass with Helm', async () => {
-  const root = path.join(SHARED, 'conformance');
-  const isOurs = (folder: string) => (/^v\d/.test(folder) ? folder : DEFAULT_VERSION) === modelled.version;
-  const folders = readdirSync(path.join(root, 'cases')).filter(isOurs);
-  // The last --cozystack wins over the one that a case has.
-  const file = tempFile(JSON.stringify(rendered), 'catalog.json');
-  const command = ['sh', '-c', 'exec "$@" --cozystack "$0"', file, process.execPath, CLI];
-  const args = [...folders.map((each) => path.join(root, 'cases', each)), '--', ...command];
-  const { stdout } = await runProgram(path.join(root, 'check'), args);
-  expect(stdout.toString()).toMatch(/^conformance: [1-9]\d* passed, 0 failed\n$/);
-}, 1_800_000);
+const root = path.join(SHARED, 'conformance');
+const isOurs = (folder: string) => (/^v\d/.test(folder) ? folder : DEFAULT_VERSION) === modelled.version;
+
+// A release that was just added has no recorded cases, and so gets no test here.
+for (const folder of readdirSync(path.join(root, 'cases')).filter(isOurs))
+  test(`the conformance cases of ${folder} pass with Helm`, async () => {
+    // The last --cozystack wins over the one that a case has.
+    const file = tempFile(JSON.stringify(rendered), 'catalog.json');
+    const command = ['sh', '-c', 'exec "$@" --cozystack "$0"', file, process.execPath, CLI];
+    const args = [path.join(root, 'cases', folder), '--', ...command];
+    const { stdout } = await runProgram(path.join(root, 'check'), args);
+    expect(stdout.toString()).toMatch(/^conformance: [1-9]\d* passed, 0 failed\n$/);
+  }, 1_800_000);
